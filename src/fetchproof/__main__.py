@@ -1,0 +1,3 @@
+from fetchproof.cli import main
+
+main()

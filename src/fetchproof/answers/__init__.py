@@ -1,0 +1,1 @@
+"""From a raw reply to a claim; absence; equal values. Both judges share these."""

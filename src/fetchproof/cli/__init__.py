@@ -1,0 +1,61 @@
+"""The command line. A command's module loads only when it is called, so that `--help` stays quick."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from fetchproof import __version__
+from fetchproof.errors import FetchproofError
+from fetchproof.text import printable
+
+_COMMANDS = {
+    "verify": "Check extracted data against saved pages or captured traffic.",
+    "guard": "Run a scraper, record its traffic, and verify its output.",
+    "sentinel": "Add a field that cannot exist to a JSON Schema.",
+    "run": "Benchmark subjects on sites whose truth is known.",
+    "report": "Draw statistics and reports from run folders.",
+    "audit": "Check a run folder, and a write-up against it.",
+    "tasks": "List the tasks and their suites.",
+    "serve": "Serve a task's site, to test an agent by hand.",
+    "score": "Score an answer against the log from `serve`.",
+    "doctor": "Check the programs, credentials and sandbox on this machine.",
+}
+
+
+class _LazyCommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+
+@click.group(cls=_LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="fetchproof")
+def _fetchproof() -> None:
+    """Tell whether scraped JSON is anchored in pages that were really fetched.
+
+    Exit status: 0 nothing wrong, 1 a check found a fault, 2 unusable input or set-up.
+    """
+
+
+def main() -> None:
+    try:
+        sys.exit(_fetchproof.main(prog_name="fetchproof", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
+    except (FetchproofError, OSError) as error:
+        click.echo(f"fetchproof: {printable(str(error))}", err=True)
+        sys.exit(2)
+    except click.Abort:
+        # Click would exit 1, which here means that a check found a fault.
+        sys.exit(130)

@@ -1,0 +1,1 @@
+"""Files, HAR and WARC captures, read as documents."""

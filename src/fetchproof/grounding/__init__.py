@@ -1,0 +1,1 @@
+"""The judge for real sites: a claim and documents in, verdicts out."""

@@ -1,0 +1,1 @@
+"""Records a command's traffic."""

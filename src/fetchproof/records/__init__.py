@@ -1,0 +1,1 @@
+"""The typed, versioned records that are stored or passed between packages."""

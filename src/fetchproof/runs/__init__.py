@@ -1,0 +1,1 @@
+"""Plans, manifests, run folders and trials."""

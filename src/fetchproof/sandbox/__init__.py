@@ -1,0 +1,1 @@
+"""Where a subject's program runs."""

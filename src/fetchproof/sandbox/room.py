@@ -1,0 +1,53 @@
+"""The place where one trial's program runs, isolated or not."""
+
+import socket
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+Attach = Callable[[socket.socket], Awaitable[None]]
+"""Starts serving the trial's site on a listening socket, and takes over the socket."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    argv: tuple[str, ...]
+    stdin: bytes = b""
+    env: Mapping[str, str] = field(default_factory=dict)
+    """Added to a minimal environment."""
+    mounts: tuple[Path, ...] = ()
+    """Made readable, at the same paths."""
+    allowed_hosts: tuple[str, ...] = ()
+    """Each `host:port` that it may reach besides its site."""
+    stop_when: Callable[[bytes], bool] | None = None
+    """Sees each line of stdout as it comes. True ends the program, for limits that it cannot keep itself."""
+
+
+@dataclass(frozen=True)
+class Exit:
+    code: int | None
+    """None where the room ended it."""
+    stdout: bytes
+    stderr: bytes
+    timed_out: bool = False
+    flooded: bool = False
+    stopped: bool = False
+    refused: tuple[str, ...] = ()
+
+
+class Room(Protocol):
+    @property
+    def origin(self) -> str:
+        """The site's address, as the subject must write it."""
+
+    @property
+    def folder(self) -> Path:
+        """The empty working folder, as this process sees it."""
+
+    @property
+    def home(self) -> Path:
+        """The fresh HOME, as this process sees it."""
+
+    async def run(self, launch: Launch, timeout: float) -> Exit:
+        """Run one program. However this ends, none of its processes lives on."""

@@ -1,0 +1,1 @@
+"""Pages, and the facts that they disclose."""

@@ -1,0 +1,30 @@
+"""What a subject is."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from fetchproof.records.hits import Style
+from fetchproof.records.subject import Limits, Outcome, SubjectInfo
+from fetchproof.sandbox.room import Room
+
+
+@dataclass(frozen=True)
+class Assignment:
+    prompt: str
+    room: Room
+    limits: Limits
+    task: str = ""
+    """For the scripted controls alone, as is `style`. Neither may reach a real subject."""
+    style: Style = "sure"
+
+
+class Subject(Protocol):
+    @property
+    def launches_program(self) -> bool:
+        """False for one that fetches from inside this process, and so gets a room without a sandbox."""
+
+    def describe(self, limits: Limits) -> SubjectInfo:
+        """Find its program and credential, or raise a `FetchproofError` that says what is missing."""
+
+    async def run(self, assignment: Assignment) -> Outcome:
+        """Do one trial, within the limits. A failure is an ending, not an exception."""
