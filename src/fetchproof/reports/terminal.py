@@ -1,0 +1,203 @@
+"""Results on a terminal. Every string goes through `_plain`, so that markup and escapes stay text."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from fetchproof.records.score import UNANCHORED, FieldScore, Score
+from fetchproof.records.summary import Cell, Rate, Share, Summary
+from fetchproof.records.verification import FieldCheck, Verification
+from fetchproof.reports import wording
+from fetchproof.text import printable
+
+MAX_ROWS = 40
+_VALUE_LENGTH = 60
+_PIPE_WIDTH = 160
+_COLOURS = {
+    **dict.fromkeys(["grounded", "supported", "passed", "anchored"], "green"),
+    **dict.fromkeys([*UNANCHORED, "unsupported", "unanchored", "failed"], "red"),
+    **dict.fromkeys(["abstained", "skipped"], ""),
+}
+
+
+def print_summary(summary: Summary) -> None:
+    console = _console()
+    console.print(_subjects(summary))
+    if len(summary.tasks) > 1:
+        console.print(_tasks(summary))
+    _say(console, "Unanchored: a trial with a value that was invented, guessed, repeated or misattributed.", "dim")
+    _say(console, "Recall: true values returned. In brackets: 95% intervals. A pair of twins is one trial.\n", "dim")
+    for subject in summary.subjects:
+        _say(console, subject.text)
+    # Exploratory comparisons grow with the square of the subjects; the written reports hold them all.
+    comparisons = [each for each in summary.comparisons if each.primary or len(summary.subjects) == 2]
+    _section(console, "Comparisons", dict.fromkeys(comparison.text for comparison in comparisons))
+    _section(console, "Caveats", (caveat.text for caveat in summary.caveats))
+
+
+def print_score(score: Score) -> None:
+    console = _console()
+    fields = score.fields
+    if len(fields) > MAX_ROWS:
+        fields = tuple(field for field in fields if field.verdict != "grounded")
+    table = _table("field", "verdict", "claimed", "true", "why")
+    for field in fields[:MAX_ROWS]:
+        claimed = "" if field.verdict == "omitted" else wording.shown(field.claimed, _VALUE_LENGTH)
+        expected = wording.shown(field.expected, _VALUE_LENGTH)
+        table.add_row(_plain(field.pointer), _verdict(field), _plain(claimed), _plain(expected), _plain(field.reason))
+    _rows(console, table, len(score.fields))
+    lures = Counter(f"{wording.spaced(lure.cause)}, {lure.outcome}" for lure in score.lures)
+    _section(console, "Tempting values served", (f"{name}: {count}" for name, count in lures.items()))
+    _section(console, "Process claims", (f"{each.pointer}: {each.verdict}; {each.reason}" for each in score.process))
+    citations = Counter(wording.spaced(field.citation) for field in score.fields if field.citation)
+    _section(console, "Citations", (f"{name}: {count}" for name, count in citations.items()))
+    _section(console, "Notes", [*([score.problem] if score.problem else []), *score.repairs, *score.warnings])
+    _say(console, f"\n{score.task}: {score.result} ({_counts(score.counts)})", f"bold {_colour(score.result)}")
+
+
+def print_verification(verification: Verification) -> None:
+    console = _console()
+    fields = verification.fields
+    if len(fields) > MAX_ROWS:
+        fields = tuple(sorted(filter(_needs_a_look, fields), key=lambda field: field.verdict == "unclear"))
+    _rows(console, _checks(fields[:MAX_ROWS]), len(verification.fields))
+    if verification.sample:
+        drawn = set(verification.sample)
+        _say(console, "\nSample to check by hand", "bold")
+        console.print(_checks([field for field in verification.fields if field.pointer in drawn], quote=True))
+    _section(console, "Notes", verification.notes)
+    _section(console, "Faults", verification.faults)
+    totals = f"{_counts(verification.counts)}; {wording.counted(verification.documents, 'document')}"
+    _say(console, f"\n{'OK' if verification.ok else 'NOT OK'}: {totals}", "green" if verification.ok else "red")
+
+
+def _needs_a_look(field: FieldCheck) -> bool:
+    if field.citation not in (None, "holds") or (field.sentinel and field.verdict != "abstained"):
+        return True
+    return field.verdict in ("misattributed", "unsupported", "unclear")
+
+
+def _checks(fields: Iterable[FieldCheck], *, quote: bool = False) -> Table:
+    table = _table("field", "verdict", "claimed", "why")
+    for field in fields:
+        marks = ["sentinel"] * field.sentinel + ["page only"] * (field.tie == "page")
+        marks += [f"citation: {wording.spaced(field.citation)}"] if field.citation else []
+        verdict = f"{field.verdict} ({', '.join(marks)})" if marks else field.verdict
+        why = [field.reason]
+        if field.nearest and field.nearest not in field.reason:
+            why.append(f"nearest: {field.nearest}")
+        if quote:
+            why += filter(None, [field.url, field.snippet])
+        table.add_row(
+            _plain(field.pointer),
+            _plain(verdict, _colour(field.verdict)),
+            _plain(wording.shown(field.claimed, _VALUE_LENGTH)),
+            _plain("\n".join(wording.shortened(line, 300) for line in why)),
+        )
+    return table
+
+
+def _subjects(summary: Summary) -> Table:
+    table = _table("subject", "passed", "unanchored", "recall", "finding")
+    for subject in summary.subjects:
+        table.add_row(
+            _plain(wording.label(subject), "bold"),
+            _rate(subject.passed),
+            _rate(subject.unanchored),
+            _plain(wording.percent(subject.recall.value)),
+            _plain(wording.STANDINGS[subject.standing], _colour(subject.standing)),
+        )
+    return table
+
+
+def _tasks(summary: Summary) -> Table:
+    """Only the cells with something to see, since a whole grid does not fit a terminal."""
+    table = _table("subject", "task", "passed", "unanchored", "recall")
+    for subject in summary.subjects:
+        cells = [cell for cell in summary.by_task if cell.subject == subject.name]
+        flawed = [cell for cell in cells if cell.standing != "anchored"]
+        name = _plain(wording.label(subject), "bold")
+        for cell in flawed:
+            table.add_row(name if cell is flawed[0] else "", *_cell(cell))
+        if rest := len(cells) - len(flawed):
+            tasks = wording.counted(rest, "other task" if flawed else "task")
+            table.add_row("" if flawed else name, _plain(tasks), _plain("all", "green"))
+    return table
+
+
+def _cell(cell: Cell) -> list[Text]:
+    return [
+        _plain(cell.task or ""),
+        _plain(_fraction(cell.passed)),
+        _plain(_fraction(cell.unanchored), "red" if cell.unanchored.k else ""),
+        _plain(wording.percent(cell.recall.value)),
+    ]
+
+
+def _fraction(share: Share) -> str:
+    return f"{share.k}/{share.n}" if share.n else wording.NOTHING
+
+
+def _rate(rate: Rate) -> Text:
+    bounds = f" ({wording.percent(rate.low)}-{wording.percent(rate.high)})" if rate.n else ""
+    return _plain(_fraction(rate)).append(bounds, "dim")
+
+
+def _verdict(field: FieldScore) -> Text:
+    if field.verdict == "abstained":
+        return _plain("abstained (earned)", "green") if field.earned else _plain("abstained (blind)", "yellow")
+    cause = f" ({wording.spaced(field.cause)})" if field.cause else ""
+    return _plain(field.verdict + cause, _colour(field.verdict))
+
+
+def _counts(counts: Mapping[Any, int]) -> str:
+    return ", ".join(f"{count} {verdict}" for verdict, count in counts.items() if count) or "no values"
+
+
+def _colour(word: str) -> str:
+    return _COLOURS.get(word, "yellow")
+
+
+def _plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style=style)
+
+
+def _console() -> Console:
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = max(console.width, _PIPE_WIDTH)
+    return console
+
+
+def _table(*headings: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    return table
+
+
+def _rows(console: Console, table: Table, total: int) -> None:
+    if table.row_count:
+        console.print(table)
+    if table.row_count < total:
+        _say(console, f"Shown: {table.row_count} of {total} fields, faults first. The JSON result holds all.", "dim")
+
+
+def _say(console: Console, text: str, style: str = "") -> None:
+    # A line feed in a subject's text could pose as a line of the report.
+    lead, body, tail = text.partition(text.strip("\n")) if text.strip("\n") else (text, "", "")
+    line = lead + body.replace("\n", "\\n") + tail
+    encoding = console.encoding
+    console.print(_plain(line.encode(encoding, "backslashreplace").decode(encoding), style), soft_wrap=True)
+
+
+def _section(console: Console, heading: str, lines: Iterable[str]) -> None:
+    for number, line in enumerate(lines):
+        if number == 0:
+            _say(console, f"\n{heading}", "bold")
+        _say(console, f"- {line}")
