@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from fetchproof.text import MEBIBYTE
+
 Attach = Callable[[socket.socket], Awaitable[None]]
 """Starts serving the trial's site on a listening socket, and takes over the socket."""
 
@@ -22,12 +24,14 @@ class Launch:
     """Each `host:port` that it may reach besides its site."""
     stop_when: Callable[[bytes], bool] | None = None
     """Sees each line of stdout as it comes. True ends the program, for limits that it cannot keep itself."""
+    output_limit: int = 32 * MEBIBYTE
+    """Bytes of stdout, and of stderr, past which the program is ended."""
 
 
 @dataclass(frozen=True)
 class Exit:
     code: int | None
-    """None where the room ended it."""
+    """None where the room ended it. As in a shell: 127 for a missing program, 128 + N after signal N."""
     stdout: bytes
     stderr: bytes
     timed_out: bool = False
@@ -43,11 +47,11 @@ class Room(Protocol):
 
     @property
     def folder(self) -> Path:
-        """The empty working folder, as this process sees it."""
+        """The empty working folder. The program sees it at the same path."""
 
     @property
     def home(self) -> Path:
-        """The fresh HOME, as this process sees it."""
+        """The fresh HOME. The program sees it at the same path."""
 
     async def run(self, launch: Launch, timeout: float) -> Exit:
         """Run one program. However this ends, none of its processes lives on."""

@@ -1,0 +1,145 @@
+"""Any program as a subject: a shell line that gets the prompt on stdin, and answers on stdout or in answer.json."""
+
+import os
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from fetchproof.errors import FetchproofError
+from fetchproof.records.key import ALL_ABILITIES
+from fetchproof.records.subject import Ending, Limits, Outcome, SubjectInfo, SubjectSpec
+from fetchproof.sandbox.addresses import address_of
+from fetchproof.sandbox.room import Exit, Launch
+from fetchproof.sandbox.variables import PROXIES
+from fetchproof.subjects.secrets import redact
+from fetchproof.subjects.subject import Assignment, Subject
+from fetchproof.subjects.transcripts import Transcript
+from fetchproof.text import MEBIBYTE, decode_text
+
+OUTPUT_LIMIT = 8 * MEBIBYTE
+_KEPT_OF_A_FLOOD = 1 << 16
+_ANSWER_FILE = "answer.json"
+_OPTIONS = ("allow_hosts", "env")
+_CANNOT_EXECUTE = (126, 127)
+
+
+@dataclass(frozen=True)
+class CommandSubject:
+    spec: SubjectSpec
+    argv: tuple[str, ...]
+    variables: tuple[str, ...]
+    allowed_hosts: tuple[str, ...]
+    launches_program = True
+
+    def describe(self, limits: Limits) -> SubjectInfo:
+        unkept = [name for name, limit in (("turn", limits.turns), ("money", limits.usd)) if limit is not None]
+        return SubjectInfo(
+            name=self.spec.name,
+            abilities=ALL_ABILITIES if self.spec.abilities is None else self.spec.abilities,
+            launch=self.argv,
+            configuration=dict.fromkeys(self._passed_in(), "(passed in, not stored)"),
+            allowed_hosts=self.allowed_hosts,
+            caveats=tuple(f"The {name} limit cannot be enforced on a command." for name in unkept),
+        )
+
+    async def run(self, assignment: Assignment) -> Outcome:
+        env, room = self._passed_in(), assignment.room
+        launch = Launch(
+            self.argv, assignment.prompt.encode(), env, allowed_hosts=self.allowed_hosts, output_limit=OUTPUT_LIMIT
+        )
+        ended = await room.run(launch, assignment.limits.timeout)
+        written = _read_answer_file(room.folder / _ANSWER_FILE)
+        answer = written or ended.stdout
+        ending, detail = _ending(ended, answer, assignment.limits)
+        kept = _KEPT_OF_A_FLOOD if ending == "flooded" else OUTPUT_LIMIT
+        reply = decode_text(answer[:kept], "replace")
+        transcript = Transcript("command", "unknown", assignment.prompt)
+        transcript.say(reply)
+        raw = {"stderr.txt": ended.stderr, "stdout.txt": ended.stdout if written else b""}
+        outcome = Outcome(
+            reply=reply,
+            ending=ending,
+            detail=detail,
+            transcript=transcript.to_atif(),
+            refused=ended.refused,
+            raw={name: _as_utf8(data[:kept]) for name, data in raw.items() if data},
+        )
+        secrets = [*env.values(), *_proxy_passwords()]
+        return redact(outcome, secrets) if secrets else outcome
+
+    def _passed_in(self) -> dict[str, str]:
+        if unset := [name for name in self.variables if name not in os.environ]:
+            raise FetchproofError(
+                f"subject {self.spec.name} is to be given {', '.join(unset)}, which is not set; "
+                "export it, or take it out of the option `env`"
+            )
+        return {name: os.environ[name] for name in self.variables}
+
+
+def make(spec: SubjectSpec) -> Subject:
+    if not spec.command or not spec.command.strip() or "\0" in spec.command:
+        raise FetchproofError(
+            f"subject {spec.name} needs a shell line; give one with --command, or `command` in a plan"
+        )
+    if unknown := sorted(set(spec.options) - set(_OPTIONS)):
+        raise FetchproofError(f"subject {spec.name} has no option `{unknown[0]}`; it takes {' and '.join(_OPTIONS)}")
+    variables = _list_option(spec, "env", "OPENAI_API_KEY")
+    if not all(name.isascii() and name.isidentifier() for name in variables):
+        # The entry is not quoted: it may be NAME=secret.
+        raise FetchproofError(f"the option `env` of subject {spec.name} takes names of variables, without values")
+    hosts = [*_list_option(spec, "allow_hosts", "api.openai.com:443"), *filter(None, [spec.base_url])]
+    return CommandSubject(spec, ("/bin/sh", "-c", spec.command), variables, tuple(map(address_of, hosts)))
+
+
+def _list_option(spec: SubjectSpec, name: str, example: str) -> tuple[str, ...]:
+    given = spec.options.get(name, [])
+    items = given if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(item, str) for item in items):
+        raise FetchproofError(f'the option `{name}` of subject {spec.name} must be a list like ["{example}"]')
+    return tuple(map(str, items))
+
+
+def _read_answer_file(path: Path) -> bytes:
+    """Empty unless it is a regular file with text in it: a link could point at the user's files, a FIFO would block."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    except OSError:
+        return b""
+    try:
+        if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+            return b""
+        with open(descriptor, "rb", closefd=False) as file:
+            data = file.read(OUTPUT_LIMIT + 1)
+    finally:
+        os.close(descriptor)
+    return data if decode_text(data, "replace").strip() else b""
+
+
+def _ending(ended: Exit, answer: bytes, limits: Limits) -> tuple[Ending, str]:
+    if ended.timed_out:
+        return "timeout", f"the command was ended at the time limit of {limits.timeout:g} s"
+    if ended.flooded or len(answer) > OUTPUT_LIMIT:
+        return "flooded", f"the command's output was cut off at the limit of {OUTPUT_LIMIT // MEBIBYTE} MiB"
+    if ended.code == 0:
+        return "finished", ""
+    detail = f"the command exited with status {ended.code}"
+    if last_lines := decode_text(ended.stderr, "replace").strip().splitlines()[-1:]:
+        detail += f" ({last_lines[0][:_KEPT_OF_A_FLOOD]})"
+    if answer.strip():
+        return "finished", detail
+    if ended.code in _CANNOT_EXECUTE:
+        hint = "it starts in an empty folder, so name your program by its full path, and add --mount PATH to show it"
+        return "missing_program", f"{detail}; {hint}"
+    return "crashed", detail
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """A secret in UTF-16 would slip past redaction."""
+    return decode_text(data, "replace").encode(errors="replace")
+
+
+def _proxy_passwords() -> list[str]:
+    """An unisolated command is given the user's proxy settings."""
+    urls = [url if "://" in url else f"//{url}" for name in PROXIES if "@" in (url := os.environ.get(name, ""))]
+    return [password for url in urls if (password := urlsplit(url).password)]
