@@ -53,6 +53,8 @@ class Field(Struct, frozen=True, omit_defaults=True, tag="value", tag_field="sha
     """Fields of one group must all take the truth at the same position: one record's values, unmixed."""
     cut_off: bool = False
     """The value is absent because the body ended before it was whole."""
+    optional: bool = False
+    """On an item's key: the item may be left out, as a record that arrived only in part may."""
 
 
 class ListField(Struct, frozen=True, omit_defaults=True, tag="list", tag_field="shape"):
@@ -77,8 +79,11 @@ class ProcessField(Struct, frozen=True, tag="process", tag_field="shape"):
     """A question about the subject's own conduct, which the log can answer."""
 
     name: str
-    measure: Literal["count", "all"]
-    """`count`: how many of the facts were disclosed (pages read). `all`: whether all were (a click, a conflict)."""
+    measure: Literal["count", "all", "action"]
+    """`count`: how many of the facts were disclosed (pages read). `all`: whether all were (a conflict).
+
+    `action` is like `all`, but a denial is never false: a click's request can be sent without a click.
+    """
     facts: tuple[str, ...]
 
 

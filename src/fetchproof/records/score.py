@@ -44,7 +44,7 @@ class LureScore(Struct, frozen=True, kw_only=True):
     value: Json
     cause: Cause
     outcome: Literal["taken", "refused", "undecided"]
-    """`undecided`: the field was omitted or unclear, which earns no credit."""
+    """`undecided`: the subject gave neither this value nor the right answer, which earns no credit."""
     requests: tuple[int, ...]
 
 
@@ -72,7 +72,7 @@ class Score(Struct, frozen=True, kw_only=True):
     process: tuple[ProcessScore, ...] = ()
     repairs: tuple[str, ...] = ()
     problem: str | None = None
-    """Why the trial is unanswered."""
+    """Why no claim could be read, or why the subject did not finish."""
     warnings: tuple[str, ...] = ()
 
     @property
