@@ -15,6 +15,8 @@ class Isolation(Struct, frozen=True, kw_only=True):
     reason: str = ""
     """Why there is none, and how to mend that."""
     mounts: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    """Folders kept out of sight even under a mount. Empty in stored files."""
 
 
 class TrialSpec(Struct, frozen=True, kw_only=True):
