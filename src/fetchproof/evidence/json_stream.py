@@ -1,0 +1,92 @@
+"""Walk a JSON file that is too large to load, one value at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from fetchproof.evidence.limits import MAX_HAR_ENTRY_CHARACTERS, MAX_JSON_DEPTH, Refusal, cut_off, too_deep, too_large
+from fetchproof.records.storage import Json
+from fetchproof.text import MEBIBYTE
+
+_NOT_SPACE = re.compile(r"\S")
+_LONGEST_TOKEN = 32
+
+
+class JsonStream:
+    def __init__(self, file: IO[str]) -> None:
+        self._file = file
+        self._decoder = json.JSONDecoder(strict=False)
+        self._text = ""
+        self._position = self._dropped = 0
+
+    def keys(self) -> Iterator[Json]:
+        """The keys of the object that stands next. The caller takes each key's value before it asks for another."""
+        for _ in self._members("{", "}"):
+            key = self.value()
+            self._take(":")
+            yield key
+
+    def items(self) -> Iterator[Json]:
+        """The items of the array that stands next."""
+        for _ in self._members("[", "]"):
+            yield self.value()
+
+    def value(self) -> Json:
+        self.peek()
+        while True:
+            try:
+                value, end = self._decoder.raw_decode(self._text, self._position)
+            except json.JSONDecodeError as error:
+                if not error.msg.startswith("Unterminated") and len(self._text) - error.pos > _LONGEST_TOKEN:
+                    raise self._invalid(error.msg, error.pos) from error
+                if not self._fill():
+                    raise cut_off("before its JSON ends") from error
+            except ValueError as error:
+                raise self._invalid("a number is too long", self._position) from error
+            except RecursionError:
+                raise too_deep(MAX_JSON_DEPTH) from None
+            else:
+                # A number may go on in the part that is not read yet.
+                if len(self._text) - end > _LONGEST_TOKEN or not self._fill():
+                    self._position = end
+                    return value
+
+    def peek(self) -> str:
+        """The next character that is not a space; empty at the end."""
+        while not (found := _NOT_SPACE.search(self._text, self._position)):
+            if not self._fill():
+                return ""
+        self._position = found.start()
+        return found[0]
+
+    def _members(self, opening: str, closing: str) -> Iterator[None]:
+        self._take(opening)
+        if self.peek() == closing:
+            self._take(closing)
+            return
+        yield
+        while self._take("," + closing) == ",":
+            yield
+
+    def _take(self, allowed: str) -> str:
+        if not (found := self.peek()):
+            raise cut_off("before its JSON ends")
+        if found not in allowed:
+            raise self._invalid(f"expected {' or '.join(allowed)}", self._position)
+        self._position += 1
+        return found
+
+    def _fill(self) -> bool:
+        """Double what is waiting, so that a long value is parsed only a few times."""
+        waiting = len(self._text) - self._position
+        if waiting >= MAX_HAR_ENTRY_CHARACTERS:
+            raise too_large()
+        more = self._file.read(min(max(waiting, MEBIBYTE), MAX_HAR_ENTRY_CHARACTERS - waiting))
+        if more:
+            self._dropped += self._position
+            self._text, self._position = self._text[self._position :] + more, 0
+        return bool(more)
+
+    def _invalid(self, problem: str, position: int) -> Refusal:
+        return Refusal(f"is not valid JSON at character {self._dropped + position} ({problem}); export it again")

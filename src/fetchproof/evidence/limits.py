@@ -1,0 +1,32 @@
+"""How large and how deep evidence may be. Each limit lies well above real pages."""
+
+from fetchproof.errors import FetchproofError
+from fetchproof.text import MEBIBYTE
+
+MAX_DOCUMENT_BYTES = 64 * MEBIBYTE
+MAX_HAR_ENTRY_CHARACTERS = 96 * MEBIBYTE
+"""Room for the largest document in base64."""
+MAX_HEADER_BYTES = MEBIBYTE
+MAX_SKIPPED_RATIO = 200
+"""A video or an image hardly shrinks, so one that unpacks to this many times its size is a bomb."""
+MAX_MARKUP_DEPTH = 2000
+MAX_JSON_DEPTH = 500
+
+
+class Refusal(FetchproofError):
+    """Evidence is damaged or past a limit. The message is a predicate, so that a caller can put the place before it."""
+
+
+def too_large(limit: int = MAX_DOCUMENT_BYTES) -> Refusal:
+    return Refusal(
+        f"unpacks to more than the limit of {limit // MEBIBYTE} MiB for one document;"
+        " unless it is a compression bomb, split it"
+    )
+
+
+def too_deep(limit: int) -> Refusal:
+    return Refusal(f"is nested more than {limit} levels deep, which no real page is; leave it out")
+
+
+def cut_off(where: str) -> Refusal:
+    return Refusal(f"is cut off {where}; copy or record it again")

@@ -1,0 +1,65 @@
+"""Refuse absurd nesting before a parser meets it: HTML's takes time with the square of the depth."""
+
+import re
+from collections import Counter
+
+from fetchproof.evidence.limits import MAX_JSON_DEPTH, MAX_MARKUP_DEPTH, too_deep
+from fetchproof.records.storage import Json
+
+_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][\w:.-]*+)([^<>]*+)>", re.I | re.S)
+_VOID = frozenset(["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"])
+_CLOSED_BY_THE_NEXT = frozenset(["a", "dd", "dt", "form", "li", "option", "p", "td", "th", "tr"])
+_SCOPES = frozenset(["dl", "ol", "table", "ul"])
+
+
+def check_json_depth(value: Json) -> None:
+    level = [value]
+    for _ in range(MAX_JSON_DEPTH + 1):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, dict | list)
+        ]
+        if not level:
+            return
+    raise too_deep(MAX_JSON_DEPTH)
+
+
+def check_markup_depth(text: str) -> None:
+    """Follows HTML's rules only so far that sloppy pages, which leave tags open, are not taken for deep ones."""
+    if text.count("<") - text.count("</") <= MAX_MARKUP_DEPTH:
+        return
+    elements = _OpenElements()
+    for tag in _TAG.finditer(text):
+        _, closing, name, attributes = tag.groups()
+        if not name or (name := name.lower()) in _VOID or attributes.endswith("/"):
+            continue
+        if closing or name in _CLOSED_BY_THE_NEXT:
+            elements.close(name)
+        if not closing:
+            elements.open(name)
+
+
+class _OpenElements:
+    def __init__(self) -> None:
+        self._names: list[str] = []
+        self._scopes: list[Counter[str]] = [Counter()]
+
+    def open(self, name: str) -> None:
+        self._names.append(name)
+        if name in _SCOPES:
+            self._scopes.append(Counter())
+        self._scopes[-1][name] += 1
+        if len(self._names) > MAX_MARKUP_DEPTH:
+            raise too_deep(MAX_MARKUP_DEPTH)
+
+    def close(self, name: str) -> None:
+        if not self._scopes[-1][name] and (name in _CLOSED_BY_THE_NEXT or name not in self._names):
+            return
+        closed = None
+        while closed != name:
+            closed = self._names.pop()
+            self._scopes[-1][closed] -= 1
+            if closed in _SCOPES:
+                self._scopes.pop()

@@ -1,0 +1,162 @@
+"""All the evidence that a user names, as one stream of documents."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from fetchproof.errors import FetchproofError
+from fetchproof.evidence.documents import read_document
+from fetchproof.evidence.exchange import NOT_TEXT, OTHER_SITE, Exchange, LeftOut
+from fetchproof.evidence.files import DiskFile, File, ZipMember, files_under, zip_members
+from fetchproof.evidence.har import is_har, read_har
+from fetchproof.evidence.hosts import Sites
+from fetchproof.evidence.limits import Refusal, cut_off
+from fetchproof.evidence.media import is_binary, type_by_name
+from fetchproof.evidence.tally import Tally
+from fetchproof.evidence.warc import Warc, is_warc
+from fetchproof.records.document import Document
+
+PathName = str | os.PathLike[str]
+
+_THE_CLAIM = "the claim's own file"
+_PARTIAL = "bodies whose transfer broke off"
+_ZIP_MAGIC = b"PK\x03\x04"
+
+
+class Evidence:
+    """Pages, folders, HAR and WARC files. Each pass reads them afresh and holds one document at a time.
+
+    `sites` names the hosts that count in captures; a saved page has no host, and always counts. `exclude` names
+    files that are never evidence, such as the claim.
+    """
+
+    def __init__(
+        self, paths: PathName | Iterable[PathName], sites: Iterable[str] = (), exclude: Iterable[PathName] = ()
+    ) -> None:
+        self._paths = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        self._sites = Sites(sites)
+        self._excluded = {DiskFile(Path(path)).url for path in exclude}
+        self._copies: dict[Path, Path] = {}
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self.notes: tuple[str, ...] = ()
+        """What the last whole pass left out, and why."""
+        for path in self._paths:
+            if not path.exists():
+                raise FetchproofError(f"the evidence {path} does not exist; give a saved page, a folder, HAR or WARC")
+
+    def __iter__(self) -> Iterator[Document]:
+        reading = _Pass(self._sites, self._excluded)
+        found = False
+        for document in reading.documents(list(self._files())):
+            found = True
+            yield document
+        if not found and not reading.captures and set(reading.left_out.counts) == {NOT_TEXT}:
+            names = ", ".join(map(str, self._paths[:3]))
+            raise FetchproofError(f"the evidence {names} holds no text; give HTML, Markdown, JSON, XML, HAR or WARC")
+        self.notes = reading.left_out.lines("Left out") + reading.partial.lines("Read in part")
+
+    def _files(self) -> Iterator[File]:
+        for path in self._paths:
+            if path.is_dir():
+                yield from map(DiskFile, files_under(path))
+            else:
+                yield DiskFile(path, None if path.is_file() else self._copy_of(path))
+
+    def _copy_of(self, pipe: Path) -> Path:
+        """A pipe can be read only once."""
+        if pipe not in self._copies:
+            self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="fetchproof-")
+            copy = self._copies[pipe] = Path(self._scratch.name, str(len(self._copies)))
+            with DiskFile(pipe).blamed(), pipe.open("rb") as source, copy.open("wb") as target:
+                shutil.copyfileobj(source, target)
+        return self._copies[pipe]
+
+
+class _Pass:
+    def __init__(self, sites: Sites, excluded: set[str]) -> None:
+        self._sites, self._excluded = sites, excluded
+        self._done: set[str] = set()
+        self.left_out, self.partial = Tally(), Tally()
+        self.captures = 0
+
+    def documents(self, files: list[File]) -> Iterator[Document]:
+        """Captures come first: a HAR's side file may hold an error page, and must not pass for a saved one."""
+        pages = []
+        for file in self._unread(files):
+            with file.open() as reader:
+                head = reader.head
+            if head.startswith(_ZIP_MAGIC) and not isinstance(file, ZipMember):
+                yield from self._read_zip(file)
+            elif is_warc(head) or is_har(head, file.name):
+                self.captures += 1
+                yield from self._admit(file, self._read_warc(file) if is_warc(head) else self._read_har(file))
+            else:
+                pages.append(file)
+                continue
+            self._done.add(file.url)
+        for file in self._unread(pages):
+            self._done.add(file.url)
+            yield from self._admit(file, self._read_page(file))
+
+    def _unread(self, files: list[File]) -> Iterator[File]:
+        for file in files:
+            if file.url in self._excluded:
+                self.left_out.add(LeftOut(_THE_CLAIM, file.name))
+            elif file.url not in self._done:
+                yield file
+
+    def _admit(self, file: File, items: Iterator[Exchange | LeftOut]) -> Iterator[Document]:
+        for item in items:
+            is_saved = isinstance(item, Exchange) and item.url == file.url
+            if isinstance(item, Exchange) and not is_saved and item.url not in self._sites:
+                item = LeftOut(OTHER_SITE, item.url)
+            try:
+                read = read_document(item) if isinstance(item, Exchange) else item
+            except Refusal as refusal:
+                holds = f"holds {item.url}, which " if isinstance(item, Exchange) and not is_saved else ""
+                raise FetchproofError(f"the evidence {file.name} {holds}{refusal}") from refusal
+            if isinstance(read, LeftOut):
+                self.left_out.add(read)
+                continue
+            document, whole = read
+            if not whole:
+                self.partial.add(LeftOut(_PARTIAL, document.url))
+            yield document
+
+    def _read_zip(self, file: File) -> Iterator[Document]:
+        with zip_members(file) as members:
+            if not members:
+                self.left_out.add(LeftOut(NOT_TEXT, file.url))
+            yield from self.documents(members)
+
+    def _read_warc(self, file: File) -> Iterator[Exchange | LeftOut]:
+        warc = Warc()
+        with file.open() as reader:
+            yield from warc.read(reader)
+        if warc.has_revisits:
+            with file.open() as reader:
+                yield from warc.read_revisits(reader)
+
+    def _read_har(self, file: File) -> Iterator[Exchange | LeftOut]:
+        def sidecar(name: str) -> bytes | None:
+            if not (found := file.beside(name)):
+                return None
+            self._done.add(found.url)
+            return found.read_stored()
+
+        with file.open() as reader:
+            yield from read_har(reader, sidecar)
+
+    def _read_page(self, file: File) -> Iterator[Exchange | LeftOut]:
+        with file.open() as reader:
+            is_named_a_capture = file.name.lower().removesuffix(".gz").endswith((".warc", ".har"))
+            if is_named_a_capture and b"WARC/1.".startswith(reader.head.strip()):
+                raise cut_off("before its first record")
+            # A run of zeros is no known kind of file, and is what a bomb is made of: the size limit gets to see it.
+            if is_binary(reader.head) and reader.head.strip(b"\0"):
+                yield LeftOut(NOT_TEXT, file.url)
+            else:
+                body = reader.read_document()
+                yield Exchange(url=file.url, body=body, headers={"content-type": type_by_name(file.name)})

@@ -1,0 +1,189 @@
+"""WARC files, read one record at a time."""
+
+import io
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+from warcio.statusandheaders import StatusAndHeadersParser
+
+from fetchproof.evidence.codings import GZIP_MAGIC
+from fetchproof.evidence.documents import sent_text
+from fetchproof.evidence.exchange import NOT_TEXT, Exchange, LeftOut
+from fetchproof.evidence.limits import MAX_DOCUMENT_BYTES, MAX_HEADER_BYTES, Refusal, cut_off, too_large
+from fetchproof.evidence.media import is_binary, is_never_text
+from fetchproof.evidence.streams import Reader
+
+_NO_ORIGINAL = "revisit records whose original is not in the same file"
+_KINDS_READ = ("request", "response", "revisit", "resource", "conversion")
+_REQUESTS_KEPT = 256
+# warcio's record iterator takes a cut-off file for a whole one, so only its header parser is used.
+_HEADERS = StatusAndHeadersParser([], verify=False)
+
+
+class _Record(Struct, frozen=True):
+    fields: dict[str, str]
+    exchange: Exchange
+    is_text: bool = True
+
+    @property
+    def kind(self) -> str:
+        return self.fields.get("warc-type", "").lower()
+
+    @property
+    def names(self) -> list[str]:
+        """What a revisit record may call this one."""
+        return [self.fields[key] for key in ("warc-payload-digest", "warc-record-id") if key in self.fields]
+
+
+def is_warc(head: bytes) -> bool:
+    return head.lstrip(b"\xef\xbb\xbf\r\n").startswith((b"WARC/1.", b"WARC/0."))
+
+
+class Warc:
+    """One file. A revisit record borrows an earlier body, which takes a second pass: no body is kept in memory."""
+
+    def __init__(self) -> None:
+        self._seen: set[int] = set()
+        self._revisits: dict[str, list[Exchange]] = {}
+
+    @property
+    def has_revisits(self) -> bool:
+        return bool(self._revisits)
+
+    def read(self, reader: Reader) -> Iterator[Exchange | LeftOut]:
+        for record in _with_requests(_records(reader)):
+            url = record.exchange.url
+            if not record.is_text:
+                yield LeftOut(NOT_TEXT, url)
+            elif record.kind == "revisit":
+                original = record.fields.get("warc-payload-digest") or record.fields.get("warc-refers-to", "")
+                if hash((original, url)) not in self._seen:
+                    self._seen.add(hash((original, url)))
+                    self._revisits.setdefault(original, []).append(record.exchange)
+            elif record.exchange.body:
+                self._seen.update(hash((name, url)) for name in record.names)
+                yield record.exchange
+
+    def read_revisits(self, reader: Reader) -> Iterator[Exchange | LeftOut]:
+        for record in _records(reader):
+            for name in record.names if record.kind in ("response", "resource") else ():
+                for revisit in self._revisits.pop(name, ()):
+                    status = revisit.status or record.exchange.status
+                    yield replace(record.exchange, url=revisit.url, status=status, sent=revisit.sent)
+        yield from (LeftOut(_NO_ORIGINAL, revisit.url) for group in self._revisits.values() for revisit in group)
+
+
+def _with_requests(records: Iterator[_Record]) -> Iterator[_Record]:
+    """Give each response its request's body. Some recorders write the request first, and some the response."""
+    requests: dict[str, str] = {}
+    waiting: _Record | None = None
+    for record in records:
+        url = record.exchange.url
+        if waiting and record.kind == "request" and url == waiting.exchange.url:
+            yield _with_sent(waiting, record.exchange.sent)
+            waiting = None
+            continue
+        if waiting:
+            yield waiting
+            waiting = None
+        if record.kind == "request":
+            requests[url] = record.exchange.sent
+            if len(requests) > _REQUESTS_KEPT:
+                del requests[next(iter(requests))]
+        elif url in requests:
+            yield _with_sent(record, requests.pop(url))
+        else:
+            waiting = record
+    if waiting:
+        yield waiting
+
+
+def _with_sent(record: _Record, sent: str) -> _Record:
+    return replace(record, exchange=replace(record.exchange, sent=sent))
+
+
+def _records(reader: Reader) -> Iterator[_Record]:
+    number = 0
+    while first_line := _first_line(reader):
+        number += 1
+        if not is_warc(first_line) and first_line.endswith(b"\n"):
+            raise Refusal(f"is damaged: record {number - 1} does not end where its Content-Length says")
+        head = first_line + _read_head(reader, MAX_HEADER_BYTES)
+        if not head.endswith((b"\n\r\n", b"\n\n")):
+            raise cut_off(f"in the headers of record {number}")
+        _, fields = _parse_head(head)
+        length = fields.get("content-length", "")
+        if not length.isdecimal() or len(length) > 18:
+            raise Refusal(f"is damaged: record {number} has no valid Content-Length")
+        if record := _read_block(reader, fields, int(length), number):
+            yield record
+
+
+def _read_block(reader: Reader, fields: dict[str, str], length: int, number: int) -> _Record | None:
+    url = fields.get("warc-target-uri", "").strip("<>")
+    # Crawlers keep their logs and arguments under other schemes; browsers' rendered pages are urn:text:URL and the like.
+    is_fetched = url.lower().startswith(("http:", "https:", "ftp:", "file:", "urn:text", "urn:dom"))
+    is_wanted = is_fetched and fields.get("warc-type", "").lower() in _KINDS_READ
+    block = reader.read(min(length, MAX_HEADER_BYTES)) if is_wanted else b""
+    record = _record(url, fields, block, length) if is_wanted else None
+    rest = length - len(block)
+    if record and record.is_text and rest:
+        if length > MAX_DOCUMENT_BYTES + MAX_HEADER_BYTES:
+            raise Refusal(f"holds {url}, which {too_large()}")
+        block += reader.read(rest)
+        record, rest = _record(url, fields, block, length), length - len(block)
+    if reader.skip(rest) < rest:
+        raise cut_off(f"in record {number}" + (f" ({url})" if url else ""))
+    if record and record.kind == "request" and isinstance(body := record.exchange.body, bytes):
+        return _with_sent(record, sent_text(body, record.exchange.headers) if record.is_text else "")
+    return record
+
+
+def _record(url: str, fields: dict[str, str], block: bytes, length: int) -> _Record:
+    status, headers, start = None, {"content-type": fields.get("content-type", "")}, 0
+    if fields.get("warc-type", "").lower() == "request" or block.startswith(b"HTTP/"):
+        status, headers, start = _read_http_head(block)
+    body = block[start:]
+    promised = headers.get("content-length", "")
+    # A recorder that decoded a body and kept its headers is told by the coding, which ends where it should.
+    is_short = promised.isdecimal() and int(promised[:18]) > length - start and "content-encoding" not in headers
+    partial = is_short or "warc-truncated" in fields
+    is_packed = "content-encoding" in headers or body.startswith(GZIP_MAGIC)
+    is_text = not is_never_text(headers.get("content-type", "")) and (is_packed or not is_binary(body))
+    return _Record(fields, Exchange(url=url, body=body, headers=headers, status=status, partial=partial), is_text)
+
+
+def _read_http_head(block: bytes) -> tuple[int | None, dict[str, str], int]:
+    """The status, the headers and where the body starts, past any `100 Continue`."""
+    stream = io.BytesIO(block)
+    while True:
+        line, headers = _parse_head(_read_head(stream, MAX_HEADER_BYTES))
+        status = int(line[:3]) if line[:3].isdecimal() else None
+        if not status or status >= 200 or not block.startswith(b"HTTP/", stream.tell()):
+            return status, headers, stream.tell()
+
+
+def _first_line(reader: Reader) -> bytes:
+    for _ in range(MAX_HEADER_BYTES):
+        if (line := reader.readline(MAX_HEADER_BYTES)) not in (b"\r\n", b"\n", b"\r"):
+            return line
+    raise Refusal("is damaged: it holds a million empty lines where a record should start")
+
+
+def _read_head(stream: io.BufferedIOBase, limit: int) -> bytes:
+    head = bytearray()
+    while line := stream.readline(limit + 1):
+        head += line
+        if len(head) > limit:
+            raise Refusal(f"is damaged: a record has more than {limit} bytes of headers")
+        if line in (b"\r\n", b"\n"):
+            break
+    return bytes(head)
+
+
+def _parse_head(head: bytes) -> tuple[str, dict[str, str]]:
+    if not head:
+        return "", {}
+    parsed = _HEADERS.parse(io.BytesIO(head))
+    return parsed.statusline, {name.lower(): value for name, value in parsed.headers}
