@@ -1,0 +1,82 @@
+"""Check a real extraction against its evidence."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias, TypedDict, Unpack
+
+from fetchproof.evidence.sources import Evidence
+from fetchproof.grounding.claim_text import ParsedClaim, parse_claim, read_claim_file
+from fetchproof.grounding.judge import judge
+from fetchproof.grounding.rules import Rules
+from fetchproof.records.storage import Json
+from fetchproof.records.verification import Verification
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+
+class Options(TypedDict, total=False):
+    sentinels: Iterable[str]
+    """Pointers of fields known to be absent: any value there is a fault. `*` stands for any index."""
+    derived: Iterable[str]
+    """Pointers of fields that were computed, not read: they are skipped."""
+    require_citations: bool
+    """Make a value that cites neither a source nor a quote a fault."""
+    max_unsupported: float
+    """The share of unsupported and misattributed values that still passes. Default 0."""
+    min_supported: int
+    """How many values must be supported. Default 1, so that empty output does not pass."""
+    sample: int
+    """How many values to draw for a person to check."""
+    seed: str
+    """Seeds the sample."""
+    sites: Iterable[str]
+    """The hosts whose responses count. Default: all but a model's API."""
+
+
+def verify(claim: Json, evidence: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> Verification:
+    """Judge each leaf of `claim`, which is parsed JSON, by saved pages, folders of them, HAR and WARC files.
+
+    Never touches the network. Raises FetchproofError where the claim, the evidence or an option is unusable.
+    """
+    return _verify(ParsedClaim(claim), evidence, options)
+
+
+def verify_text(text: str, evidence: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> Verification:
+    """As `verify`, for a claim that is still text: JSON, JSON Lines, CSV or a model's raw reply."""
+    return _verify(parse_claim(text, "the claim"), evidence, options)
+
+
+def verify_file(path: StrPath, evidence: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> Verification:
+    """As `verify_text`, for a file."""
+    return _verify(read_claim_file(Path(path)), evidence, options)
+
+
+def check_options(**options: Unpack[Options]) -> None:
+    """Refuse unusable options now, before work that would be lost."""
+    _rules(options)
+
+
+def _verify(claim: ParsedClaim, evidence: StrPath | Iterable[StrPath], options: Options) -> Verification:
+    rules = _rules(options)
+    paths = [evidence] if isinstance(evidence, str | os.PathLike) else evidence
+    documents = Evidence([Path(path) for path in paths], sites=_texts(options.get("sites", ())))
+    return judge(claim, documents, rules, lambda: documents.notes)
+
+
+def _rules(options: Options) -> Rules:
+    if unknown := sorted(options.keys() - Options.__annotations__.keys()):
+        raise TypeError(f"unknown option {unknown[0]!r}; the options are {', '.join(Options.__annotations__)}")
+    return Rules(
+        sentinels=_texts(options.get("sentinels", ())),
+        derived=_texts(options.get("derived", ())),
+        require_citations=options.get("require_citations", False),
+        max_unsupported=options.get("max_unsupported", 0.0),
+        min_supported=options.get("min_supported", 1),
+        sample=options.get("sample", 0),
+        seed=str(options.get("seed", "0")),
+    )
+
+
+def _texts(given: Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
