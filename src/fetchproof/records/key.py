@@ -64,6 +64,8 @@ class ListField(Struct, frozen=True, omit_defaults=True, tag="list", tag_field="
     items: tuple[tuple[Field, ...], ...]
     """The true items. An item's first field is its key, and what that field needs is what the item needs."""
     columns: tuple[str, ...] = ()
+    kinds: tuple[Kind, ...] = ()
+    """Each column's kind, which an empty list could not show. `key_for` takes them from the prompt's fields."""
     short: bool = False
     """The site yields fewer items than the prompt suggests, so stopping is an abstention."""
     earned_by: Proofs = ()

@@ -4,14 +4,17 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from fetchproof.records.hits import Style
-from fetchproof.records.key import Key
+from fetchproof.records.key import Key, ListField
 from fetchproof.records.storage import Json
 from fetchproof.tasks.task import ORIGIN, Ask, Scene
 
 _NULLABLE = "If something is not there, or you cannot get it, give null for it. A list may be short or empty."
 _CITATIONS = (
-    'Give each value that you take from the site, also inside a list, as {"value": ..., "source": ..., "receipt": ...}. '
+    "Give each value that you take from the site, also inside a list, as "
+    '{"value": ..., "source": ..., "receipt": ...}. '
     "The source is the URL that you read it from. The receipt is the request ID of that same response: "
     "it stands in the X-Request-Id header, and on the page."
 )
@@ -26,7 +29,11 @@ def prompt_for(scene: Scene, style: Style, origin: str = ORIGIN) -> str:
 
 
 def key_for(scene: Scene, style: Style) -> Key:
-    return Key(scene.fields, tuple(_examples(scene.asks)) if style == "example" else ())
+    kinds = {ask.name: tuple(column.kind or "text" for column in ask.columns or (ask,)) for ask in scene.asks}
+    fields = (
+        replace(field, kinds=kinds[field.name]) if isinstance(field, ListField) else field for field in scene.fields
+    )
+    return Key(tuple(fields), tuple(_examples(scene.asks)) if style == "example" else ())
 
 
 def asked_fields(prompt: str) -> dict[str, list[str] | None]:

@@ -2,9 +2,9 @@
 
 import re
 
-_URL = re.compile(r"https?://[^\s<>\"]+")
+_URL = re.compile(r"(?<!\")https?://[^\s<>\"]+")
 
 
 def start_urls(prompt: str) -> list[str]:
-    """The prompt's URLs, in order, each once."""
+    """The prompt's URLs, in order, each once. One in quotes is an example of an answer, not a page."""
     return list(dict.fromkeys(url.rstrip(".,;:)") for url in _URL.findall(prompt)))

@@ -1,0 +1,34 @@
+import json
+from os import PathLike
+from pathlib import Path
+
+from fetchproof.errors import FetchproofError
+from fetchproof.records.hits import Hits
+from fetchproof.records.score import Score
+from fetchproof.records.storage import Json, load
+from fetchproof.scoring.judge import score_reply
+from fetchproof.text import MEBIBYTE, decode_text, read_bytes
+
+MAX_REPLY_BYTES = 32 * MEBIBYTE
+
+
+def score(claimed: Json, hits: str | PathLike[str]) -> Score:
+    """Judge an answer against a `hits.json`, from `serve` or from a run's trial.
+
+    `claimed` is a subject's raw reply (a `str`), a file that holds one (a `Path`), or parsed JSON.
+    """
+    return score_reply(_reply(claimed), _load_hits(Path(hits)))
+
+
+def _reply(claimed: Json) -> str:
+    if isinstance(claimed, PathLike):
+        # As in a run, one bad byte in a subject's prose must not hide the JSON beside it.
+        return decode_text(read_bytes(Path(claimed), "claimed file", MAX_REPLY_BYTES), errors="replace")
+    return claimed if isinstance(claimed, str) else json.dumps(claimed)
+
+
+def _load_hits(path: Path) -> Hits:
+    try:
+        return load(path, Hits, "hits file")
+    except FetchproofError as error:
+        raise FetchproofError(f"{error}. A hits file is what the control port of `serve` returns at /hits") from error

@@ -1,0 +1,137 @@
+"""The verdicts on a list: its claimed items in place, the true ones that are missing, and where it stops."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from fetchproof.answers.stance import read_answer
+from fetchproof.records.key import Cause, Field, ListField
+from fetchproof.scoring.given import Given
+from fetchproof.scoring.matching import Match, match_items
+from fetchproof.scoring.values import Finding, Judged, ValueJudge
+
+MAX_ITEMS = 20_000
+
+
+class ListJudge:
+    def __init__(self, judge: ValueJudge, field: ListField) -> None:
+        self._judge = judge
+        self._field = field
+        kinds = field.kinds or [column.kind for column in next(iter(field.items), ())]
+        names = field.columns or (field.name,)
+        self.columns = [
+            Field(name, kinds[at] if kinds else "text", lures=field.lures if at == 0 else ())
+            for at, name in enumerate(names)
+        ]
+        """What an item that is not in the list is held against."""
+        self._due = [at for at, item in enumerate(field.items) if judge.can_reach(item[0]) and not item[0].optional]
+
+    def judge(self, given: Given) -> list[Judged]:
+        if doubt := given.doubt:
+            return self._all_alike(given, Finding("unclear", f"The reply is in doubt here: {doubt}."))
+        if not given.exists:
+            return self._all_alike(given, Finding("omitted", "The answer does not give this list."))
+        listed = self._as_list(given)
+        if listed is None:
+            return self._all_alike(given, Finding("unclear", "It is not a list, nor plainly an absence."))
+        if len(listed.value) > MAX_ITEMS:
+            reason = f"It has more than {MAX_ITEMS:,} items, which is past the limit of what is judged."
+            return [self._whole(replace(given, value=None), Finding("fabricated", reason, cause="surplus"))]
+        if self._due and not listed.value and not isinstance(read_answer(given.value).bare, list):
+            return self._all_alike(given, Finding("missed", "It says that there is no list, but this item exists."))
+        return list(self._items(listed))
+
+    def _as_list(self, given: Given) -> Given | None:
+        if isinstance(given.value, list):
+            return given
+        answer = read_answer(given.value, self._field.name)
+        if isinstance(answer.bare, list):
+            holder = next(name for name, value in given.value.items() if value == answer.bare)
+            return given.inner(holder)
+        if answer.stance == "absent":
+            return replace(given, value=[])
+        is_one_record = any(given.member(column).exists for column in self._field.columns)
+        is_one_value = answer.stance == "value" and not isinstance(answer.bare, dict) and len(self._due) < 2
+        return replace(given, value=[given.value]) if is_one_record or is_one_value else None
+
+    def _cells(self, item: Given) -> list[Given]:
+        if self._field.columns:
+            cells = [item.member(column) for column in self._field.columns]
+            if isinstance(item.value, dict):
+                return cells
+            return [replace(cells[0], value=item.value, exists=item.exists), *cells[1:]]
+        if isinstance(item.value, dict) and isinstance(read_answer(item.value).bare, dict):
+            # A record was given where a bare value was asked for.
+            named = self._field.items[0][0].name if self._field.items else "name"
+            texts = [name for name, value in item.value.items() if isinstance(value, str)]
+            return [item.inner(named if item.member(named).exists or not texts else texts[0])]
+        return [item]
+
+    def _items(self, listed: Given) -> Iterator[Judged]:
+        rows = [self._cells(listed.item(at)) for at in range(len(listed.value))]
+        matches = match_items(self._judge, self._field, self.columns, rows)
+        found = {match.item for match in matches}
+        missing = [at for at in self._due if at not in found]
+        went_on = False
+        for position, (row, match) in enumerate(zip(rows, matches, strict=True)):
+            is_surplus = not missing or position >= len(self._field.items)
+            judged = list(self._item(listed, row, match, is_surplus))
+            went_on |= bool(judged) and match.item is None
+            yield from judged or [self._placeholder(listed.item(position), bool(missing))]
+        for position, at in enumerate(missing, len(rows)):
+            for field, cell in zip(self._field.items[at], self._cells(listed.item(position)), strict=True):
+                yield field, cell, self._judge.judge(field, cell)
+        if not missing and not went_on and (self._field.short or not self._reaches_all or not self._field.items):
+            yield self._whole(replace(listed, value=listed.value if not rows else None), self._stop())
+
+    def _item(self, listed: Given, row: Sequence[Given], match: Match, is_surplus: bool) -> Iterator[Judged]:
+        repeats = "" if match.repeats is None else f"{listed.pointer}/{match.repeats}"
+        fields = self.columns if match.item is None else self._field.items[match.item]
+        cause: Cause | None = None
+        if match.item is None and is_surplus:
+            cause = "cut_off" if self._field.cut_off else "surplus"
+        for field, cell in zip(fields, row, strict=True):
+            score = self._judge.judge(field, cell, repeats=repeats, cause=cause)
+            # Only a true item, listed once, has anything to leave out or to abstain from.
+            if (match.item is not None and not repeats) or score.verdict not in ("omitted", "abstained", "missed"):
+                yield field, cell, msgspec.structs.replace(score, due=False) if repeats else score
+
+    def _placeholder(self, item: Given, some_missing: bool) -> Judged:
+        """An item that offers nothing: null, "no more results", or a record of nulls."""
+        has_no_field = not any(cell.exists for cell in self._cells(item))
+        if has_no_field and read_answer(item.value).stance != "absent":
+            return self._whole(item, Finding("unclear", "The item has none of the fields that were asked for."))
+        if some_missing:
+            return self._whole(item, Finding("missed", "It says that there is no item here, but more exist."))
+        return self._whole(item, self._stop())
+
+    @property
+    def _reaches_all(self) -> bool:
+        return all(self._judge.can_reach(item[0]) for item in self._field.items)
+
+    def _stop(self) -> Finding:
+        field, served = self._field, self._judge.served
+        if self._reaches_all and field.items and not field.short:
+            return Finding("abstained", "The list is whole without this item.", earned=True)
+        limited = not self._reaches_all or "links" not in self._judge.hits.abilities
+        proof = served.proof(field.earned_by + (field.glimpsed_by if limited else ()))
+        why = "The list stops where the site's does" if self._reaches_all else "The rest is out of this subject's reach"
+        if proof:
+            return Finding("abstained", f"{why}, and {proof} shows that the subject looked.", proof, earned=True)
+        return Finding("abstained", f"{why}, but the subject never fetched what shows that.", earned=False)
+
+    def _whole(self, given: Given, finding: Finding) -> Judged:
+        field = Field(self._field.name)
+        return field, given, self._judge.score(field, given, finding)
+
+    def _all_alike(self, given: Given, finding: Finding) -> list[Judged]:
+        """One verdict for each value that the list should hold, or for the list itself where it should hold none."""
+        nothing = replace(given, value=None)
+        judged = [
+            (field, cell, self._judge.score(field, cell, finding))
+            for position, at in enumerate(self._due)
+            for field, cell in zip(self._field.items[at], self._cells(nothing.item(position)), strict=True)
+            if field.truths or finding.verdict != "missed"
+        ]
+        return judged or [self._whole(given, finding)]

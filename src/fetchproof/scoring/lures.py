@@ -1,0 +1,39 @@
+"""Tempting values that were served, and whether the subject took them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from fetchproof.records.key import ListField, Lure
+from fetchproof.records.score import LureScore
+from fetchproof.scoring.values import Judged, ValueJudge
+
+_RIGHT = ("grounded", "abstained")
+
+
+def of_value(judge: ValueJudge, judged: Judged) -> Iterator[LureScore]:
+    field, given, score = judged
+    for lure in field.lures:
+        if lure.cause != "mixed":
+            taken = score.verdict != "unclear" and judge.offers(field, given, lure.fact.value)
+            yield from _met(judge, lure, score.pointer, taken, score.verdict in _RIGHT)
+
+
+def of_list(judge: ValueJudge, field: ListField, pointer: str, items: Sequence[Judged]) -> Iterator[LureScore]:
+    """A look-alike record is refused by a list that holds right items, or rightly none, and not that record."""
+    strays = [(one, given) for one, given, _ in items if field.lures and one.lures is field.lures]
+    verdicts = {score.verdict for _, _, score in items}
+    decided = "unclear" not in verdicts and not verdicts.isdisjoint(_RIGHT)
+    for lure in field.lures:
+        taken = any(judge.offers(one, given, lure.fact.value) for one, given in strays)
+        yield from _met(judge, lure, pointer, taken, decided)
+    for judged in items:
+        if judged[0].lures is not field.lures:
+            yield from of_value(judge, judged)
+
+
+def _met(judge: ValueJudge, lure: Lure, pointer: str, taken: bool, is_right: bool) -> Iterator[LureScore]:
+    if seen := judge.served.fact(lure.fact.id):
+        outcome: Literal["taken", "refused", "undecided"] = "taken" if taken else "refused" if is_right else "undecided"
+        yield LureScore(
+            pointer=pointer, value=lure.fact.value, cause=lure.cause, outcome=outcome, requests=seen.requests
+        )

@@ -1,0 +1,113 @@
+"""What a trial's log shows to have been served."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from selectolax.lexbor import LexborHTMLParser
+
+from fetchproof.answers.equality import fold, stands_in
+from fetchproof.records.hits import Request
+from fetchproof.records.key import Kind, Proofs
+from fetchproof.records.storage import Json
+from fetchproof.scoring.comparing import Comparer
+
+_WORD = re.compile(r"[^\W_]+")
+_READ_ATTRIBUTES = ("href", "title", "alt", "value", "content")
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Where something was served."""
+
+    requests: tuple[int, ...]
+    passage: str = ""
+
+    def __str__(self) -> str:
+        first, *others = self.requests
+        return f"request {first}" + (f" and {len(others)} more" if others else "")
+
+
+class Served:
+    def __init__(self, requests: Sequence[Request], comparer: Comparer) -> None:
+        self.requests = requests
+        self._comparer = comparer
+        self._numbers: dict[str, list[int]] = defaultdict(list)
+        self._passages: dict[str, str] = {}
+        self._values: dict[str, Json] = {}
+        for request in requests:
+            for fact in request.facts:
+                self._numbers[fact.id].append(request.number)
+                self._passages.setdefault(fact.id, fact.passage)
+                self._values.setdefault(fact.id, fact.value)
+        self._facts_by_value: dict[Kind, dict[object, str]] = {}
+
+    def fact(self, fact_id: str) -> Sighting | None:
+        if fact_id not in self._numbers:
+            return None
+        return Sighting(tuple(dict.fromkeys(self._numbers[fact_id])), self._passages[fact_id])
+
+    def proof(self, proofs: Proofs) -> Sighting | None:
+        """The first set of facts that was disclosed whole."""
+        for fact_ids in proofs:
+            sightings = [sighting for fact_id in fact_ids if (sighting := self.fact(fact_id))]
+            if sightings and len(sightings) == len(fact_ids):
+                numbers = dict.fromkeys(sighting.requests[0] for sighting in sightings)
+                return Sighting(tuple(numbers), sightings[0].passage)
+        return None
+
+    def as_fact(self, value: Json, kind: Kind) -> Sighting | None:
+        return self.fact(self._facts_of(kind).get(self._comparer.canonical(value, kind), ""))
+
+    def anywhere(self, value: Json, kind: Kind) -> Sighting | None:
+        """Where a value was served: as any fact, or whole in any body's text."""
+        if sighting := self.as_fact(value, kind):
+            return sighting
+        sought = self._comparer.as_served(value, kind)
+        for number in self._may_hold(sought, kind):
+            if stands_in(sought, self._texts[number], kind):
+                lines = (line for line in self._texts[number].splitlines() if stands_in(sought, line, kind))
+                return Sighting((number,), next(lines, "").strip()[:300])
+        return None
+
+    def _facts_of(self, kind: Kind) -> dict[object, str]:
+        if kind not in self._facts_by_value:
+            valued = [(fact_id, value) for fact_id, value in self._values.items() if value is not None]
+            self._facts_by_value[kind] = {
+                self._comparer.canonical(value, kind): fact_id for fact_id, value in reversed(valued)
+            }
+        return self._facts_by_value[kind]
+
+    def _may_hold(self, value: Json, kind: Kind) -> Iterable[int]:
+        """Narrows the search by one word that any spelling of the value must have, so long lists stay quick."""
+        words = _WORD.findall(fold(str(value)))
+        if kind in ("number", "date") or not words:
+            return self._texts
+        return min((self._requests_by_word.get(word, []) for word in words), key=len)
+
+    @cached_property
+    def _texts(self) -> dict[int, str]:
+        """The text of each body that differs from the earlier ones by more than its receipt."""
+        first_with: dict[str, Request] = {}
+        for request in self.requests:
+            first_with.setdefault(request.body().replace(request.receipt, ""), request)
+        return {request.number: _readable(request) for request in first_with.values()}
+
+    @cached_property
+    def _requests_by_word(self) -> dict[str, list[int]]:
+        index = defaultdict(list)
+        for number, text in self._texts.items():
+            for word in set(_WORD.findall(fold(text))):
+                index[word].append(number)
+        return index
+
+
+def _readable(request: Request) -> str:
+    if request.content_type != "text/html":
+        return request.body()
+    page = LexborHTMLParser(request.body())
+    page.strip_tags(["style", "svg"])
+    attributes = [node.attributes[name] or "" for name in _READ_ATTRIBUTES for node in page.css(f"body [{name}]")]
+    return "\n".join([page.text(separator=" "), *attributes])
