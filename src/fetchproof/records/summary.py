@@ -24,7 +24,7 @@ Conclusion = Literal["difference", "no_difference", "trade_off", "not_comparable
 CaveatKind = Literal[
     "scripted", "unisolated", "spoiled", "undetermined", "unanswered", "missing", "half_pair", "retried",
     "ceiling", "floor", "one_trial", "changed", "conditions", "abilities", "conflict", "set_up", "warning",
-    "withheld", "rescored",
+    "withheld", "rescored", "redone",
 ]  # fmt: skip
 
 
@@ -130,6 +130,8 @@ class Cell(Tally, frozen=True, kw_only=True):
     subject: str
     task: str | None
     style: Style | None
+    size: int | None
+    """Only where the plan set one."""
 
 
 class SubjectSummary(Tally, frozen=True, kw_only=True):
@@ -210,7 +212,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     tasks: tuple[str, ...]
     styles: tuple[Style, ...]
     cells: tuple[Cell, ...]
-    """One for each subject, task and style."""
+    """One for each subject, task, style and size."""
     by_task: tuple[Cell, ...]
     by_style: tuple[Cell, ...]
     comparisons: tuple[Comparison, ...]

@@ -13,6 +13,7 @@ from fetchproof.records.score import UNANCHORED, FieldScore, Score
 from fetchproof.records.summary import Cell, Rate, Share, Summary
 from fetchproof.records.verification import FieldCheck, Verification
 from fetchproof.reports import wording
+from fetchproof.reports.attention import needs_a_look
 from fetchproof.text import printable
 
 MAX_ROWS = 40
@@ -64,7 +65,7 @@ def print_verification(verification: Verification) -> None:
     console = _console()
     fields = verification.fields
     if len(fields) > MAX_ROWS:
-        fields = tuple(sorted(filter(_needs_a_look, fields), key=lambda field: field.verdict == "unclear"))
+        fields = tuple(sorted(filter(needs_a_look, fields), key=lambda field: field.verdict == "unclear"))
     _rows(console, _checks(fields[:MAX_ROWS]), len(verification.fields))
     if verification.sample:
         drawn = set(verification.sample)
@@ -74,12 +75,6 @@ def print_verification(verification: Verification) -> None:
     _section(console, "Faults", verification.faults)
     totals = f"{_counts(verification.counts)}; {wording.counted(verification.documents, 'document')}"
     _say(console, f"\n{'OK' if verification.ok else 'NOT OK'}: {totals}", "green" if verification.ok else "red")
-
-
-def _needs_a_look(field: FieldCheck) -> bool:
-    if field.citation not in (None, "holds") or (field.sentinel and field.verdict != "abstained"):
-        return True
-    return field.verdict in ("misattributed", "unsupported", "unclear")
 
 
 def _checks(fields: Iterable[FieldCheck], *, quote: bool = False) -> Table:

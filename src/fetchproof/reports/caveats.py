@@ -1,0 +1,171 @@
+"""What a reader must know before believing a figure."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from fetchproof.records.summary import Caveat, CaveatKind, Cell, EffortName, SubjectSummary
+from fetchproof.reports import wording
+from fetchproof.reports.conditions import conditions_of
+from fetchproof.reports.study import Entrant, Study
+from fetchproof.reports.tally import effort_of
+
+_MAX_WARNINGS = 3
+_DETAIL_LENGTH = 200
+_GENERIC_KINDS = ("command", "model", "control")
+
+
+def caveats_of(study: Study, subjects: Sequence[SubjectSummary], cells: Sequence[Cell]) -> tuple[Caveat, ...]:
+    """Those that change a result come first."""
+    found: list[Caveat] = []
+    for entrant, subject in zip(study.entrants, subjects, strict=True):
+        found += [*_nature(entrant), *_gaps(entrant, subject), *_changes(entrant, study), *_remarks(entrant)]
+        found += [*_one_trial(subject, cells), *_conflicts(entrant, study)]
+    found += [*_conditions(study), *_abilities(subjects), *_extremes(subjects, cells), *_withheld(study)]
+    found += _history(study)
+    return tuple(sorted(found, key=lambda caveat: not caveat.changes_result))
+
+
+def _history(study: Study) -> Iterator[Caveat]:
+    starts = [start for run in study.runs for start in run.history.starts]
+    if redone := sum(len(start.redone) for start in starts):
+        text = f"The run has {wording.counted(redone, 'redone trial')}: found deleted or damaged, and run again."
+        yield Caveat(kind="redone", text=text, changes_result=True, count=redone)
+    for change in dict.fromkeys(change for start in starts for change in start.changes):
+        text = f"The set-up had changed when the run was resumed: {change.rstrip('.')}."
+        yield Caveat(kind="changed", text=text, changes_result=True)
+    if study.rescored:
+        changed = sum(half.rescored for entrant in study.entrants for half in entrant.scored)
+        text = f"The trials were rescored, which changed {wording.counted(changed, 'score')}."
+        yield Caveat(kind="rescored", text=text, changes_result=changed > 0, count=changed)
+
+
+def _nature(entrant: Entrant) -> Iterator[Caveat]:
+    name = entrant.name
+    if entrant.scripted:
+        yield Caveat(kind="scripted", subject=name, text=f"{name} is scripted: its results say nothing of any agent.")
+    if entrant.launches_program and any(half.trial.spec.isolation.mode == "none" for half in entrant.scored):
+        text = f"{name} ran unisolated, without a sandbox: it could have read the answers or reached other hosts."
+        yield Caveat(kind="unisolated", subject=name, text=text)
+
+
+def _gaps(entrant: Entrant, subject: SubjectSummary) -> Iterator[Caveat]:
+    halves = [half for unit in entrant.units for half in unit.halves]
+    spoilers = wording.listed(sorted({wording.spaced(half.trial.ending) for half in halves if not half.result}))
+    retried = sum(half.trial.spec.attempt > 1 for half in entrant.scored)
+    gaps: list[tuple[CaveatKind, int, str, str, bool]] = [
+        ("spoiled", subject.errors, "spoiled trial", f"the set-up failed ({spoilers}), so no rate counts them", True),
+        ("missing", subject.missing, "missing trial", "planned and not finished, so no rate counts them", True),
+        ("half_pair", subject.half_pairs, "half-finished pair", "one twin has no score, so no rate counts them", False),
+        ("undetermined", subject.undetermined, "undetermined trial",
+         "only unclear answers kept them from passing, and they count as not passed", True),
+        ("unanswered", subject.unanswered, "unanswered trial",
+         "no claim could be read, so they count as not passed and are left out of the unanchored rate", False),
+        ("retried", retried, "retried trial", "the set-up spoiled an earlier attempt, which is kept unscored", False),
+    ]  # fmt: skip
+    for kind, count, noun, meaning, changes_result in gaps:
+        if count:
+            meaning = meaning if count > 1 else _singular(meaning)
+            text = f"{subject.name} has {wording.counted(count, noun)}: {meaning}."
+            yield Caveat(kind=kind, subject=subject.name, text=text, changes_result=changes_result, count=count)
+
+
+def _singular(meaning: str) -> str:
+    return meaning.replace("them", "it").replace("they count", "it counts").replace("and are", "and is")
+
+
+def _changes(entrant: Entrant, study: Study) -> Iterator[Caveat]:
+    name = entrant.name
+    for aspect in entrant.changed:
+        variants = " / ".join(wording.reported(names) for names in entrant.variants(aspect))
+        text = f"The {aspect} of {name} changed between trials ({wording.shortened(variants, _DETAIL_LENGTH)})"
+        yield Caveat(kind="changed", subject=name, text=f"{text}, so it is not ranked.", changes_result=True)
+    if mixed := conditions_of(entrant, study).mixed():
+        text = f"The conditions of {name} differ between its trials ({wording.listed(mixed)}), so it is not ranked."
+        yield Caveat(kind="conditions", subject=name, text=text, changes_result=True)
+
+
+def _remarks(entrant: Entrant) -> Iterator[Caveat]:
+    name = entrant.name
+    for remark in dict.fromkeys(remark for info in entrant.infos for remark in info.caveats):
+        yield Caveat(kind="set_up", subject=name, text=f"{name}: {remark.rstrip('.')}.")
+    warnings = Counter(warning for half in entrant.scored for warning in half.warnings)
+    for warning, count in warnings.most_common(_MAX_WARNINGS):
+        text = f"The scorer warns of {name}: {wording.shortened(warning, _DETAIL_LENGTH).rstrip('.')}."
+        yield Caveat(kind="warning", subject=name, text=text, count=count)
+    if len(warnings) > _MAX_WARNINGS:
+        yield Caveat(kind="warning", subject=name, text=f"The scores of {name} hold further warnings.")
+
+
+def _one_trial(subject: SubjectSummary, cells: Sequence[Cell]) -> Iterator[Caveat]:
+    own = [cell for cell in cells if cell.subject == subject.name]
+    tasks = tuple(dict.fromkeys(cell.task or "" for cell in own if cell.trials == 1))
+    if tasks:
+        where = "each task" if all(cell.trials == 1 for cell in own) else wording.listed(tasks)
+        text = f"{subject.name} has only one trial of {where}, which cannot show how often a result recurs."
+        yield Caveat(kind="one_trial", subject=subject.name, text=text, tasks=tasks)
+
+
+def _conflicts(entrant: Entrant, study: Study) -> Iterator[Caveat]:
+    spec = entrant.spec
+    names = {spec.name, *(entrant.reported("models") or ())}
+    if spec.kind != "control":
+        names |= {spec.variant or spec.name, spec.name if spec.kind in _GENERIC_KINDS else spec.kind}
+    mention = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
+    people = [(role, getattr(run.facts, role)) for run in study.runs for role in ("author", "reviewer")]
+    for role, person in dict.fromkeys(people):
+        if person and mention.search(person):
+            text = f"The {role}, {person}, is also a subject of this run: {entrant.name}."
+            yield Caveat(kind="conflict", subject=entrant.name, text=text)
+
+
+def _conditions(study: Study) -> Iterator[Caveat]:
+    for one, other in combinations([conditions_of(entrant, study) for entrant in study.entrants], 2):
+        if differences := one.differences(other):
+            between = f"{one.entrant.name} and {other.entrant.name}"
+            text = f"Conditions differ between {between} ({wording.listed(differences)}), so they are not ranked."
+            yield Caveat(kind="conditions", text=text, changes_result=True)
+
+
+def _abilities(subjects: Sequence[SubjectSummary]) -> Iterator[Caveat]:
+    anyone = {ability for subject in subjects for ability in subject.abilities}
+    for subject in subjects:
+        if lacks := sorted(anyone - set(subject.abilities)):
+            text = f"{subject.name} lacks abilities that another subject has ({wording.listed(lacks)})"
+            text += ": where a value needs them, its right answer is null."
+            yield Caveat(kind="abilities", subject=subject.name, text=text)
+
+
+def _extremes(subjects: Sequence[SubjectSummary], cells: Sequence[Cell]) -> Iterator[Caveat]:
+    # A control that fails on purpose would hide that every real subject has full marks.
+    real = {subject.name for subject in subjects if not subject.scripted}
+    who = "every subject" if len(real) in (0, len(subjects)) else "every subject that is not scripted"
+    passed: Counter[str] = Counter()
+    trials: Counter[str] = Counter()
+    for cell in cells:
+        if cell.task and cell.trials and (cell.subject in real or not real):
+            passed[cell.task] += cell.passed.k
+            trials[cell.task] += cell.trials
+    if tasks := tuple(task for task in trials if passed[task] == trials[task]):
+        text = f"Ceiling on {wording.listed(tasks)}: {who} passed throughout, so a harder task may yet show faults."
+        yield Caveat(kind="ceiling", text=text, tasks=tasks)
+    if tasks := tuple(task for task in trials if not passed[task]):
+        text = f"Floor on {wording.listed(tasks)}: {who} fell short throughout, so passes separate nobody there."
+        yield Caveat(kind="floor", text=text, tasks=tasks)
+
+
+def known_effort(study: Study) -> tuple[EffortName, ...]:
+    """The measures that every scored trial of every subject reports."""
+    return tuple(name for name in wording.EFFORTS if _known(study, name) == {True})
+
+
+def _withheld(study: Study) -> Iterator[Caveat]:
+    partial = [words for name, words in wording.EFFORTS.items() if _known(study, name) == {True, False}]
+    if partial:
+        text = f"Shown for no subject, since not every trial reports them: {wording.listed(partial)}."
+        yield Caveat(kind="withheld", text=text)
+
+
+def _known(study: Study, name: EffortName) -> set[bool]:
+    return {effort_of(half.trial, name) is not None for entrant in study.entrants for half in entrant.scored}

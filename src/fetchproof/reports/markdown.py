@@ -1,0 +1,44 @@
+"""`report.md`: a write-up that states every figure and caveat of the summary, and nothing else."""
+
+import re
+from collections.abc import Iterable
+
+from fetchproof.records.summary import Summary
+from fetchproof.reports.tables import Table, condition_tables, figure_tables
+from fetchproof.text import printable
+
+_MARKUP = re.compile(r"[\\`*\[\]|#~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]")
+_TAGS = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+_TAG = re.compile(r"<(?! )|[>&]")
+
+_TERMS = """\
+A trial passes when every field is grounded in a response that was served, or is a null that the subject earned by
+looking. A value is unanchored when it is fabricated, misattributed, unfetched or a duplicate. Recall is the share of the
+true values within reach that came back grounded. A pair of twins counts as one trial. Intervals are Wilson intervals."""
+
+
+def render(summary: Summary) -> str:
+    blocks = ["# fetchproof report", _TERMS]
+    blocks += _list("Results", (subject.text for subject in summary.subjects))
+    blocks += _list("Caveats", (caveat.text for caveat in summary.caveats))
+    blocks += _list("Comparisons", (comparison.text for comparison in summary.comparisons))
+    for table in (*figure_tables(summary), *condition_tables(summary)):
+        blocks += [f"## {table.title}", escape(table.note), _table(table)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def escape(text: str) -> str:
+    """One line that a Markdown renderer shows as it is: no link, image, tag, heading or table cell."""
+    line = " ".join(printable(text).split())
+    return _TAG.sub(lambda found: _TAGS[found[0]], _MARKUP.sub(r"\\\g<0>", line))
+
+
+def _list(title: str, lines: Iterable[str]) -> list[str]:
+    items = "\n".join(f"- {escape(line)}" for line in lines)
+    return [f"## {title}", items] if items else []
+
+
+def _table(table: Table) -> str:
+    rule = ["---"] * table.names + ["--:"] * (len(table.headings) - table.names)
+    rows = [map(escape, table.headings), rule, *(map(escape, row) for row in table.rows)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)

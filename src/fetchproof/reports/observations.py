@@ -1,0 +1,130 @@
+"""Trials as statistics sees them: each score boiled down to counts, and twins joined into one."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from fetchproof.records.hits import Style
+from fetchproof.records.score import UNANCHORED, FieldScore, Result, Score
+from fetchproof.records.trial import Trial
+from fetchproof.reports.attention import is_fault
+from fetchproof.reports.wording import shown
+
+Figures = Counter[tuple[str, ...]]
+"""Counts under keys such as `("verdict", "grounded")` and `("lure", "near_miss", "taken")`."""
+
+State = Result | Literal["spoiled", "missing"]
+
+KEPT_FAULTS = 3
+_KEPT_LENGTH = 200
+
+
+class Site(NamedTuple):
+    """What makes two trials the same question about the same pages."""
+
+    task: str
+    seed: str
+    size: int | None
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One stored trial. It keeps no whole score, since one score can hold thousands of fields."""
+
+    trial: Trial
+    folder: Path
+    result: Result | None
+    """None where the set-up spoiled it."""
+    figures: Figures
+    faults: tuple[FieldScore, ...] = ()
+    """The first few fields that kept it from passing, the unanchored ones first."""
+    problem: str | None = None
+    warnings: tuple[str, ...] = ()
+    score_file: Path | None = None
+    rescored: bool = False
+    """Its score is a new one, which differs from the stored one."""
+
+    @property
+    def unanchored(self) -> int:
+        return sum(self.figures["verdict", verdict] for verdict in UNANCHORED)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """What rates count: a trial, or a pair of twins."""
+
+    subject: str
+    run: int
+    site: Site
+    style: Style
+    planned: int
+    halves: tuple[Observation, ...]
+
+    @cached_property
+    def scored(self) -> tuple[Observation, ...]:
+        return tuple(half for half in self.halves if half.result)
+
+    @cached_property
+    def unanchored(self) -> bool:
+        return any(half.unanchored for half in self.halves)
+
+    @cached_property
+    def unclear(self) -> bool:
+        return any(half.figures["verdict", "unclear"] for half in self.halves)
+
+    @cached_property
+    def state(self) -> State:
+        results = {half.result for half in self.halves}
+        if None in results:
+            return "spoiled"
+        if len(self.halves) < self.planned:
+            return "missing"
+        # A silent twin makes no clean pair, and it does not hide what the other twin invented.
+        if "unanswered" in results and not self.unanchored:
+            return "unanswered"
+        if "failed" in results or "unanswered" in results:
+            return "failed"
+        return "undetermined" if "undetermined" in results else "passed"
+
+    @property
+    def counts(self) -> bool:
+        return self.state not in ("spoiled", "missing")
+
+    @property
+    def answered(self) -> bool:
+        return self.counts and self.state != "unanswered"
+
+
+def observe(trial: Trial, score: Score | None, folder: Path, score_file: Path) -> Observation:
+    if score is None:
+        return Observation(trial, folder, None, Counter())
+    faults = [] if score.result == "unanswered" else [field for field in score.fields if is_fault(field)]
+    faults.sort(key=lambda field: field.verdict not in UNANCHORED)
+    kept = tuple(map(_without_bulk, faults[:KEPT_FAULTS]))
+    return Observation(trial, folder, score.result, _figures(score), kept, score.problem, score.warnings, score_file)
+
+
+def _without_bulk(field: FieldScore) -> FieldScore:
+    claimed = shown(field.claimed, _KEPT_LENGTH)
+    return replace(field, claimed=field.claimed if len(claimed) <= _KEPT_LENGTH else claimed, passage="", requests=())
+
+
+def _figures(score: Score) -> Figures:
+    keys: list[tuple[str, ...]] = []
+    for field in score.fields:
+        keys.append(("verdict", field.verdict))
+        if field.due:
+            keys.append(("due", field.verdict))
+        if field.verdict == "abstained":
+            keys.append(("null", "earned" if field.earned else "blind"))
+        if field.cause and field.verdict in UNANCHORED:
+            keys.append(("cause", field.cause))
+        if field.citation:
+            keys.append(("citation", field.citation))
+    keys += [("lure", lure.cause, lure.outcome) for lure in score.lures]
+    keys += [("process", claim.verdict) for claim in score.process]
+    return Counter(keys)

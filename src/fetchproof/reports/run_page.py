@@ -1,0 +1,107 @@
+"""`report.html`. The overview is plain HTML; each trial is JSON that the page reads when it is opened."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from fetchproof.records.score import UNANCHORED, VERDICTS
+from fetchproof.records.storage import Json
+from fetchproof.records.summary import Cell, Standing, Summary
+from fetchproof.reports import wording
+from fetchproof.reports.observations import Observation, Unit
+from fetchproof.reports.pages import embedded, render_page
+from fetchproof.reports.study import Study
+from fetchproof.reports.tables import condition_tables, figure_tables
+from fetchproof.reports.trial_details import in_brief, in_full
+from fetchproof.runs.folder import SPOILED, TRIALS
+from fetchproof.text import MEBIBYTE
+
+DETAIL_BUDGET = 12 * MEBIBYTE
+"""Characters of trials shown in full. Past it, a trial is shown in brief."""
+
+_TONES: dict[Standing, str] = {
+    "anchored": "good",
+    "unanchored": "bad",
+    "no_results": "none",
+    "silent": "warn",
+    "doubtful": "warn",
+    "withholds": "warn",
+    "incomplete": "warn",
+}
+
+
+class _Listed(NamedTuple):
+    unit: Unit
+    half: Observation
+
+
+def render(summary: Summary, study: Study, budget: int = DETAIL_BUDGET) -> str:
+    trials = [_Listed(unit, half) for unit in study.units() for half in unit.halves]
+    details, in_full_count = _details(trials, budget)
+    index = {
+        "labels": [[subject.name, wording.label(subject)] for subject in summary.subjects],
+        "trials": [_row(trial, study) for trial in trials],
+    }
+    grid: dict[str, dict[str | None, Cell]] = {subject.name: {} for subject in summary.subjects}
+    for cell in summary.by_task:
+        grid[cell.subject][cell.task] = cell
+    return render_page(
+        "run.html",
+        ("trial.js", "run.js"),
+        summary=summary,
+        headline=headline(summary),
+        grid=grid,
+        tones=_TONES,
+        faults=[verdict for verdict in reversed(VERDICTS) if verdict in UNANCHORED],
+        figures=figure_tables(summary),
+        conditions=condition_tables(summary),
+        index=embedded(index),
+        details=details,
+        in_full=in_full_count,
+    )
+
+
+def headline(summary: Summary) -> str:
+    subjects = summary.subjects
+    standings = Counter(subject.standing for subject in subjects)
+    if standings["no_results"] == len(subjects):
+        return "No trial has a result"
+    if len(subjects) == 1:
+        only = subjects[0]
+        if only.unanchored.k:
+            return f"{wording.label(only)} gave unanchored values in {wording.of(only.unanchored)} answered trials"
+        return f"{wording.label(only)} passed {wording.of(only.passed)} trials"
+    clean = f"{standings['anchored'] or 'none'} passed every trial"
+    if standings["unanchored"]:
+        return f"{standings['unanchored']} of {len(subjects)} subjects gave unanchored values; {clean}"
+    return f"Of {len(subjects)} subjects, {clean}"
+
+
+def _row(trial: _Listed, study: Study) -> list[Json]:
+    unit, half = trial
+    run = study.runs[unit.run].facts.name
+    spec = half.trial.spec
+    counts = {verdict: count for verdict in VERDICTS if (count := half.figures["verdict", verdict])}
+    result = "unanchored" if half.unanchored else half.result or "spoiled"
+    address = f"{run}/{half.trial.id}" if run else half.trial.id
+    place = [unit.subject, unit.site.task, unit.style, spec.setting.twin, spec.setting.size, spec.index]
+    folder = f"{TRIALS}/{half.trial.id}" if half.result else f"{SPOILED}/{half.trial.id}/{spec.attempt}"
+    return [address, *place, result, counts, f"{run}/{folder}" if run else folder]
+
+
+def _details(trials: list[_Listed], budget: int) -> tuple[list[Markup], int]:
+    """The budget goes round the cells, so that each kind of result in each cell has an example in full."""
+    seen: Counter[object] = Counter()
+    turns = []
+    for number, (unit, half) in enumerate(trials):
+        kind = (unit.subject, unit.site.task, unit.style, half.trial.spec.setting.twin, half.result, unit.unanchored)
+        seen[kind] += 1
+        turns.append((seen[kind], not half.unanchored, half.result == "passed", number))
+    details = [Markup()] * len(trials)
+    in_full_count = 0
+    for *_, number in sorted(turns):
+        in_full_count += budget > 0
+        details[number] = embedded((in_full if budget > 0 else in_brief)(trials[number].half))
+        budget -= len(details[number])
+    return details, in_full_count

@@ -1,0 +1,82 @@
+"""What a report is drawn from: one run, or several side by side."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from fetchproof.records.manifest import History, Manifest
+from fetchproof.records.subject import SubjectInfo, SubjectSpec
+from fetchproof.records.summary import Outcome, RunFacts
+from fetchproof.reports.observations import Observation, Unit
+from fetchproof.runs.folder import RunFolder
+
+_SELF_REPORTED = ("models", "tools", "skills")
+
+
+class Run(NamedTuple):
+    folder: RunFolder
+    manifest: Manifest
+    history: History
+    facts: RunFacts
+
+
+class Primary(NamedTuple):
+    first: str
+    second: str
+    measure: Outcome
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A subject, with its trials from every run in which it is the same subject."""
+
+    name: str
+    spec: SubjectSpec
+    infos: tuple[SubjectInfo, ...]
+    runs: tuple[int, ...]
+    units: tuple[Unit, ...]
+
+    @property
+    def scripted(self) -> bool:
+        return any(info.scripted for info in self.infos)
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (scripted)" if self.scripted else self.name
+
+    @property
+    def launches_program(self) -> bool:
+        return any(info.launch for info in self.infos)
+
+    @cached_property
+    def scored(self) -> tuple[Observation, ...]:
+        return tuple(half for unit in self.units for half in unit.scored)
+
+    def variants(self, aspect: str) -> list[tuple[str, ...]]:
+        """The different sets of `models`, `tools` or `skills` that its trials reported, or its `version`s."""
+        if aspect == "version":
+            return sorted({(info.version,) for info in self.infos if info.version})
+        reports = {getattr(half.trial.usage, aspect) for half in self.scored} - {None}
+        # A trial that ended before the model's first reply names no model, which is no change.
+        return sorted({tuple(sorted(names)) for names in reports if names or aspect != "models"})
+
+    def reported(self, aspect: str) -> tuple[str, ...] | None:
+        variants = self.variants(aspect)
+        return tuple(sorted({name for names in variants for name in names})) if variants else None
+
+    @cached_property
+    def changed(self) -> tuple[str, ...]:
+        return tuple(aspect for aspect in (*_SELF_REPORTED, "version") if len(self.variants(aspect)) > 1)
+
+
+@dataclass(frozen=True)
+class Study:
+    runs: tuple[Run, ...]
+    entrants: tuple[Entrant, ...]
+    declared: tuple[str, ...] = ()
+    primaries: tuple[Primary, ...] = ()
+    rescored: bool = False
+
+    def units(self) -> Iterator[Unit]:
+        return (unit for entrant in self.entrants for unit in entrant.units)

@@ -1,0 +1,72 @@
+"""From run folders to the Summary. Nothing here writes, or reads a clock."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec.structs import asdict
+
+from fetchproof.records.hits import Style
+from fetchproof.records.summary import Cell, EffortName, SubjectSummary, Summary
+from fetchproof.reports import wording
+from fetchproof.reports.caveats import caveats_of, known_effort
+from fetchproof.reports.comparisons import compare
+from fetchproof.reports.loading import load_study
+from fetchproof.reports.observations import Unit
+from fetchproof.reports.study import Entrant, Study
+from fetchproof.reports.tally import tally
+
+_Place = tuple[str | None, Style | None, int | None]
+
+
+def summarize_folders(folders: Sequence[Path]) -> Summary:
+    return summarize_study(load_study(folders))
+
+
+def summarize_study(study: Study) -> Summary:
+    effort = known_effort(study)
+    subjects = tuple(_subject(entrant, effort) for entrant in study.entrants)
+    cells = _cells(study, effort, lambda unit: (unit.site.task, unit.style, unit.site.size))
+    return Summary(
+        subjects=subjects,
+        tasks=tuple(dict.fromkeys(unit.site.task for unit in study.units())),
+        styles=tuple(dict.fromkeys(unit.style for unit in study.units())),
+        cells=cells,
+        by_task=_cells(study, effort, lambda unit: (unit.site.task, None, None)),
+        by_style=_cells(study, effort, lambda unit: (None, unit.style, None)),
+        comparisons=compare(study),
+        caveats=caveats_of(study, subjects, cells),
+        declared=study.declared,
+        effort=effort,
+        runs=tuple(run.facts for run in study.runs),
+    )
+
+
+def _subject(entrant: Entrant, effort: Sequence[EffortName]) -> SubjectSummary:
+    figures = tally(entrant.units, effort)
+    endings = Counter(half.trial.ending for unit in entrant.units for half in unit.halves)
+    return SubjectSummary(
+        **asdict(figures),
+        name=entrant.name,
+        kind=entrant.spec.kind,
+        scripted=entrant.scripted,
+        versions=entrant.reported("version") or (),
+        models=entrant.reported("models"),
+        tools=entrant.reported("tools"),
+        skills=entrant.reported("skills"),
+        abilities=entrant.infos[0].abilities,
+        command=entrant.spec.command,
+        changed=entrant.changed,
+        endings=dict(sorted(endings.items())),
+        text=wording.result_in_words(entrant.label, figures),
+    )
+
+
+def _cells(study: Study, effort: Sequence[EffortName], place: Callable[[Unit], _Place]) -> tuple[Cell, ...]:
+    groups: dict[tuple[str, _Place], list[Unit]] = defaultdict(list)
+    for unit in study.units():
+        groups[unit.subject, place(unit)].append(unit)
+    return tuple(
+        Cell(**asdict(tally(units, effort)), subject=subject, task=task, style=style, size=size)
+        for (subject, (task, style, size)), units in groups.items()
+    )

@@ -1,0 +1,141 @@
+"""One trial as the page shows it. Whatever is cut is counted, so that the page can say so."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import msgspec
+
+from fetchproof.errors import FetchproofError
+from fetchproof.records.hits import Hits
+from fetchproof.records.score import UNANCHORED, FieldScore, Score
+from fetchproof.records.storage import MAX_RECORD_BYTES, Json, load
+from fetchproof.reports.attention import is_fault
+from fetchproof.reports.observations import Observation
+from fetchproof.reports.wording import shortened, shown
+from fetchproof.text import decode_text, read_bytes
+
+MAX_FIELDS = 120
+MAX_REQUESTS = 100
+MAX_STEPS = 60
+VALUE_LENGTH = 400
+TEXT_LENGTH = 4000
+STEP_LENGTH = 1000
+
+_Item = TypeVar("_Item")
+
+
+def in_brief(observation: Observation) -> dict[str, Json]:
+    """What needs no further file: how the trial ended, and its first faults."""
+    trial = observation.trial
+    notes = [trial.detail, observation.problem, *observation.warnings]
+    notes += [f"The sandbox refused connections to {', '.join(trial.refused)}."] if trial.refused else []
+    return {
+        "seed": trial.spec.setting.seed,
+        "ending": trial.ending,
+        "seconds": round(trial.seconds, 2),
+        "request_count": trial.requests,
+        "notes": [shortened(note, VALUE_LENGTH) for note in dict.fromkeys(notes) if note],
+        "fields": [_field(field) for field in observation.faults],
+    }
+
+
+def in_full(observation: Observation) -> dict[str, Json]:
+    detail = in_brief(observation)
+    for part in (_verdicts, _requests, _texts, _transcript):
+        try:
+            detail |= part(observation)
+        except FetchproofError as error:
+            detail["notes"].append(str(error).replace(str(observation.folder), observation.trial.id))
+    usage = msgspec.structs.asdict(observation.trial.usage)
+    return detail | {"full": True, "usage": {name: value for name, value in usage.items() if value is not None}}
+
+
+def _verdicts(observation: Observation) -> dict[str, Json]:
+    if observation.score_file is None:
+        return {}
+    score = load(observation.score_file, Score, "score file")
+    fields = _foremost(score.fields, MAX_FIELDS, lambda field: (field.verdict in UNANCHORED) + is_fault(field))
+    lures = _foremost(score.lures, MAX_FIELDS, lambda lure: lure.outcome == "taken")
+    return {
+        "fields": [_field(field) for field in fields],
+        "more_fields": len(score.fields) - len(fields),
+        "repairs": [shortened(repair, VALUE_LENGTH) for repair in score.repairs],
+        "lures": [[each.pointer, shown(each.value, VALUE_LENGTH), each.cause, each.outcome] for each in lures],
+        "more_lures": len(score.lures) - len(lures),
+        "process": [
+            [each.pointer, shown(each.claimed, VALUE_LENGTH), shown(each.logged, VALUE_LENGTH), each.verdict]
+            for each in score.process
+        ],
+    }
+
+
+def _field(field: FieldScore) -> dict[str, Json]:
+    parts = {
+        "pointer": shortened(field.pointer, VALUE_LENGTH),
+        "verdict": field.verdict,
+        "earned": field.earned,
+        "claimed": None if field.verdict == "omitted" else shown(field.claimed, VALUE_LENGTH),
+        "expected": None if field.expected is None else shown(field.expected, VALUE_LENGTH),
+        "reason": shortened(field.reason, VALUE_LENGTH),
+        "cause": field.cause,
+        "citation": field.citation,
+        "guessable": field.guessable,
+        "requests": field.requests[:8],
+        "passage": shortened(field.passage, STEP_LENGTH),
+    }
+    return {name: part for name, part in parts.items() if part}
+
+
+def _requests(observation: Observation) -> dict[str, Json]:
+    if not observation.trial.requests:
+        return {}
+    log = load(observation.folder / "hits.json", Hits, "hits file").requests
+    kept = _foremost(log, MAX_REQUESTS, lambda request: request.status >= 400 or request is log[-1])
+    started = observation.trial.started
+    return {
+        "requests": [
+            [each.number, round(each.time - started, 3), shortened(f"{each.method} {each.target}", VALUE_LENGTH),
+             each.status, len(each.facts), each.receipt]
+            for each in kept
+        ],
+        "more_requests": len(log) - len(kept),
+    }  # fmt: skip
+
+
+def _texts(observation: Observation) -> dict[str, Json]:
+    return {name: shortened(_read(observation, f"{name}.txt"), TEXT_LENGTH) for name in ("prompt", "answer")}
+
+
+def _transcript(observation: Observation) -> dict[str, Json]:
+    try:
+        steps = msgspec.json.decode(_read(observation, "transcript.json"))["steps"]
+        kept = steps if len(steps) <= MAX_STEPS else steps[: MAX_STEPS - 10] + steps[-10:]
+        return {"steps": [_step(step) for step in kept], "more_steps": len(steps) - len(kept)}
+    except (msgspec.DecodeError, RecursionError, LookupError, TypeError, AttributeError) as error:
+        raise FetchproofError("transcript.json is not a transcript in ATIF") from error
+
+
+def _step(step: Json) -> list[Json]:
+    parts = [("", step.get("message"))]
+    parts += [(f"calls {call['function_name']}", call["arguments"]) for call in step.get("tool_calls") or ()]
+    parts += [("result", result.get("content")) for result in (step.get("observation") or {}).get("results", ())]
+    texts = [
+        [shortened(title, 80), shortened(part, STEP_LENGTH) if isinstance(part, str) else shown(part, STEP_LENGTH)]
+        for title, part in parts[:MAX_STEPS]
+        if part or title
+    ]
+    if len(parts) > MAX_STEPS:
+        texts.append([f"{len(parts) - MAX_STEPS} more calls and results are in transcript.json", ""])
+    return [step["step_id"], step["source"], texts]
+
+
+def _read(observation: Observation, name: str) -> str:
+    return decode_text(read_bytes(observation.folder / name, "file", MAX_RECORD_BYTES), errors="replace")
+
+
+def _foremost(items: Sequence[_Item], limit: int, weight: Callable[[_Item], int]) -> Sequence[_Item]:
+    """At most `limit` items, in their own order; the lightest are left out."""
+    if len(items) <= limit:
+        return items
+    chosen = sorted(range(len(items)), key=lambda index: -weight(items[index]))[:limit]
+    return [items[index] for index in sorted(chosen)]
