@@ -16,6 +16,7 @@ from fetchproof.sandbox.room import Exit, Launch
 
 _CHUNK = 1 << 16
 _POLL_SECONDS = 0.005
+_PARTING_SECONDS = 2
 _Cause = Literal["exited", "timed_out", "flooded", "stopped"]
 
 
@@ -99,8 +100,12 @@ class Child:
         if self._pidfd is not None:
             self._loop.remove_reader(self._pidfd)
             os.close(self._pidfd)
-        self._process.kill()
-        self._process.wait()
+        # Killed in its first moments, bwrap would leave its child behind. With stdin closed, it ends by itself.
+        try:
+            self._process.wait(_PARTING_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
 
     def _end(self, cause: _Cause) -> None:
         # Output that is read after the exit can still prove too long, so that no race decides the ending.

@@ -20,6 +20,8 @@ class Launch:
     """Added to a minimal environment."""
     mounts: tuple[Path, ...] = ()
     """Made readable, at the same paths."""
+    placed: Mapping[Path, Path] = field(default_factory=dict)
+    """In an isolated room, made readable under another name: the path inside -> the path here."""
     allowed_hosts: tuple[str, ...] = ()
     """Each `host:port` that it may reach besides its site."""
     stop_when: Callable[[bytes], bool] | None = None
@@ -44,6 +46,10 @@ class Room(Protocol):
     @property
     def origin(self) -> str:
         """The site's address, as the subject must write it."""
+
+    @property
+    def isolated(self) -> bool:
+        """Whether a sandbox keeps the program from this machine's files and network."""
 
     @property
     def folder(self) -> Path:

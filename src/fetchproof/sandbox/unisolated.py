@@ -9,17 +9,20 @@ from fetchproof.sandbox.room import Exit, Launch
 from fetchproof.sandbox.variables import unisolated_variables
 from fetchproof.sandbox.watchdog import watchdog
 
-_GATE = ("/bin/sh", "-c", 'read -r _ && exec "$@"', "sh")
+_SHELL = ("/bin/sh", "-c")
+_GATE = "read -r _ || exit; "
 
 
 class UnisolatedRoom(Folders):
+    isolated = False
+
     def __init__(self, origin: str) -> None:
         super().__init__()
         self.origin = origin
 
     async def run(self, launch: Launch, timeout: float) -> Exit:
         env = {**unisolated_variables(os.environ), "HOME": str(self.home), **launch.env}
-        child = Child((*_GATE, *launch.argv), env, self.folder)
+        child = Child(_behind_gate(launch.argv), env, self.folder)
         tree = mark_tree(child.pid, str(self.home))
         watchdog().watch(tree)
         try:
@@ -27,3 +30,10 @@ class UnisolatedRoom(Folders):
         finally:
             watchdog().forget(tree)
             child.close()
+
+
+def _behind_gate(argv: tuple[str, ...]) -> tuple[str, ...]:
+    if argv[:2] == _SHELL and len(argv) > len(_SHELL):
+        # One shell does for both, which saves a third of a short trial's cost.
+        return (*_SHELL, _GATE + argv[2], *argv[3:])
+    return (*_SHELL, _GATE + 'exec "$@"', "sh", *argv)

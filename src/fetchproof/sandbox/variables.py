@@ -26,7 +26,6 @@ def isolated_variables(path: str, proxy: str, site_host: str) -> dict[str, str]:
         "PATH": path,
         "USER": "user",
         "LOGNAME": "user",
-        "TMPDIR": "/var/tmp",
         **dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), proxy),
         **dict.fromkeys(("NO_PROXY", "no_proxy"), f"{site_host},localhost"),
     }

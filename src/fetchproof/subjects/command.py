@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from fetchproof.errors import FetchproofError
+from fetchproof.errors import FetchproofError, unknown
 from fetchproof.records.key import ALL_ABILITIES
 from fetchproof.records.subject import Ending, Limits, Outcome, SubjectInfo, SubjectSpec
 from fetchproof.sandbox.addresses import address_of
@@ -82,8 +82,8 @@ def make(spec: SubjectSpec) -> Subject:
         raise FetchproofError(
             f"subject {spec.name} needs a shell line; give one with --command, or `command` in a plan"
         )
-    if unknown := sorted(set(spec.options) - set(_OPTIONS)):
-        raise FetchproofError(f"subject {spec.name} has no option `{unknown[0]}`; it takes {' and '.join(_OPTIONS)}")
+    if wrong := sorted(set(spec.options) - set(_OPTIONS)):
+        raise unknown("command option", wrong[0], _OPTIONS)
     variables = _list_option(spec, "env", "OPENAI_API_KEY")
     if not all(name.isascii() and name.isidentifier() for name in variables):
         # The entry is not quoted: it may be NAME=secret.

@@ -1,0 +1,72 @@
+"""A sandbox's network: nothing but loopback, with a listener for the site, the proxy and each allowed host."""
+
+import asyncio
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from fetchproof.errors import FetchproofError
+from fetchproof.sandbox.addresses import Address
+
+SITE = Address("127.0.1.1", 80)
+PROXY = Address("127.0.1.2", 3128)
+MOST_ALLOWED_HOSTS = 200
+
+
+def stand_ins(allowed: Iterable[Address]) -> dict[Address, Address]:
+    """Where each allowed host answers inside, for clients that ignore proxy variables: inside address -> real one."""
+    allowed = sorted(set(allowed))
+    if len(allowed) > MOST_ALLOWED_HOSTS:
+        raise FetchproofError(f"a subject may be allowed at most {MOST_ALLOWED_HOSTS} hosts")
+    names = sorted({address.host for address in allowed})
+    found = {}
+    for address in allowed:
+        if address.is_loopback:
+            found[Address(address.host if address.ip else "127.0.0.1", address.port)] = address
+        elif address.ip is None:
+            found[Address(f"127.0.2.{names.index(address.host) + 1}", address.port)] = address
+    return {inside: real for inside, real in found.items() if inside not in (SITE, PROXY)}
+
+
+def hosts_file(site_host: str, machine: str, routes: dict[Address, Address]) -> str:
+    names = {"localhost": "127.0.0.1", machine: "127.0.0.1", site_host: SITE.host}
+    names |= {real.host: inside.host for inside, real in routes.items() if not real.is_loopback}
+    return "".join(f"{ip}\t{name}\n" for name, ip in names.items())
+
+
+async def listen_inside(pid: int, addresses: list[Address]) -> list[socket.socket]:
+    """Sockets that listen in the network of process `pid`, in the order asked for."""
+    ours, theirs = socket.socketpair()
+    with ours:
+        with theirs:
+            script = [os.path.realpath(sys.executable), "-I", "-S", Path(__file__).with_name("listeners.py")]
+            arguments = [str(pid), str(theirs.fileno()), *(f"{ip}={port}" for ip, port in addresses)]
+            helper = subprocess.Popen(
+                [*script, *arguments], stdin=subprocess.DEVNULL, stderr=theirs, pass_fds=[theirs.fileno()]
+            )
+        try:
+            await _readable(ours)
+            message, descriptors, _, _ = socket.recv_fds(ours, 1 << 12, len(addresses))
+        finally:
+            helper.kill()
+            helper.wait()
+    listeners = [socket.socket(fileno=descriptor) for descriptor in descriptors]
+    for listener in listeners:
+        listener.set_inheritable(False)
+    if len(listeners) == len(addresses):
+        return listeners
+    for listener in listeners:
+        listener.close()
+    raise FetchproofError(message.decode(errors="replace").strip(". \n") or "too many open files; raise `ulimit -n`")
+
+
+async def _readable(channel: socket.socket) -> None:
+    loop, readable = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(channel, readable.set)
+    try:
+        await readable.wait()
+    finally:
+        loop.remove_reader(channel)

@@ -1,0 +1,63 @@
+"""The system's programs, which every sandbox has, and fetchproof's own files, which none has."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+@cache
+def system_paths() -> tuple[Path, ...]:
+    lines = Path(__file__).with_name("system_paths.txt").read_text().splitlines()
+    patterns = [line.removeprefix("/") for line in lines if line.startswith("/")]
+    return tuple(path for pattern in patterns for path in sorted(Path("/").glob(pattern)) if path.exists())
+
+
+def stray_programs() -> dict[str, Path]:
+    """Python and Node, where the system has none and the user does (pyenv, uv, nvm)."""
+    found = {"python3": sys.executable, "node": shutil.which("node")}
+    return {name: Path(path).resolve() for name, path in found.items() if path and not _in_system(name)}
+
+
+@cache
+def _in_system(program: str) -> bool:
+    found = shutil.which(program, path=SYSTEM_PATH)
+    return found is not None and Path(found).resolve().is_relative_to("/usr")
+
+
+def python_files(python: Path) -> list[Path]:
+    """An interpreter and its libraries."""
+    library = python.resolve().parent.parent / "lib"
+    return [python, library] if library.is_dir() else [python]
+
+
+def with_interpreters(mounts: Iterable[Path]) -> Iterator[Path]:
+    """A virtual environment is no use without the Python that it links to."""
+    for mount in mounts:
+        yield mount
+        for folder in (mount, mount / ".venv", mount / "venv"):
+            if os.path.exists(folder / "pyvenv.cfg") and (folder / "bin/python").exists():  # noqa: PTH110 - EACCES
+                python = (folder / "bin/python").resolve()
+                # The subject's author may not have written these links, so they show an interpreter or nothing.
+                if python.name.startswith(("python", "pypy")) and any(python.parent.parent.glob("lib/py*/os.py")):
+                    yield from python_files(folder / "bin/python")
+
+
+def own_files(mounts: Iterable[Path]) -> set[Path]:
+    """This copy of fetchproof, its checkout's tests and docs, and other installs in the system or a mount."""
+    found = {_PACKAGE}
+    checkout = _PACKAGE.parents[1]
+    if _PACKAGE.parent.name == "src" and (checkout / "pyproject.toml").exists():
+        found |= {checkout / name for name in ("tests", "docs", "benchmarks", ".git", ".mypy_cache")}
+    prefixes = {Path("/usr"), Path("/usr/local"), Path(sys.prefix), Path(sys.base_prefix)}
+    prefixes |= {prefix for mount in mounts for prefix in (mount, mount.parent, mount / ".venv", mount / "venv")}
+    for prefix in prefixes:
+        if os.access(prefix, os.X_OK):
+            for pattern in ("lib*/python3*/*-packages/*fetchproof*", "bin/fetchproof"):
+                found |= {path.parent.resolve() / path.name for path in prefix.glob(pattern)}
+    return found
