@@ -1,7 +1,5 @@
 """Why a wrong value may have been given, so that a slip is not read as an invention."""
 
-from os.path import commonprefix
-
 from fetchproof.answers.equality import fold
 from fetchproof.records.key import Cause
 from fetchproof.records.storage import Json
@@ -25,7 +23,9 @@ def is_slip(claimed: Json, true: Json) -> bool:
     first, second = (fold(str(value)).strip("$€£ ") for value in (claimed, true))
     if len(second) < _SHORTEST:
         return False
-    shared = len(commonprefix([first, second]))
+    shared = next((at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one != other), None)
+    if shared is None:
+        return abs(len(first) - len(second)) <= 1
     first, second = first[shared:], second[shared:]
     swapped = first[1::-1] + first[2:]
-    return first[1:] in (second[1:], second) or second in (first, swapped) or second[1:] == first
+    return second in (first[1:], swapped) or second[1:] in (first, first[1:])

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint agent-clis bench
+
+# Scripted controls on the trap suite: no key, no network beyond the install.
+demo: $(VENV)/.base
+	rm -rf runs/demo
+	$(BIN)/fetchproof run --suite traps --trials 3 --seed demo --out runs/demo \
+		--subject control:honest --subject control:padder --subject control:extrapolator --subject control:quitter
+
+test: $(VENV)/.dev
+	$(BIN)/pytest $(PYTEST_ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The pinned agent CLIs that some tests drive. Without them, those tests skip.
+agent-clis: .tools/.installed
+
+bench: $(VENV)/.dev
+	$(BIN)/python -m compileall -q src
+	$(BIN)/python benchmarks/speed.py $(if $(CORPUS),--corpus $(CORPUS))
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fetchproof needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.base: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev,record,cluster,inspect,browser]'
+	touch $@ $(VENV)/.base
+
+.tools/.installed: .ci/agent-clis.txt
+	npm install --prefix .tools --no-package-lock --no-audit --no-fund $$(cat $<)
+	touch $@
