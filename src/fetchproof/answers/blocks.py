@@ -1,0 +1,92 @@
+"""The stretches of a reply that are JSON, or set out to be. The reply is read once, from left to right."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from fetchproof.answers.lenient import Malformed, Parser
+from fetchproof.answers.values import Builder
+from fetchproof.records.storage import Json
+
+_TAGS = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|analysis|seed:think"
+_THINKING = rf"<(?:{_TAGS})>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis|```(?:thinking|thought)\b"
+_THOUGHT = rf"</(?:{_TAGS})>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final"
+_NEXT = re.compile(
+    rf"(?<!`)(?P<thinking>{_THINKING})|(?P<thought>{_THOUGHT})|\{{|\[(?=\s*+(?:[-\d\"'“‘\[\]{{/#]|null|none|true|false|\Z))",
+    re.IGNORECASE,
+)
+_END_OF_THOUGHT = re.compile(_THOUGHT, re.IGNORECASE)
+_FENCE = re.compile("```")
+_BRACKETS = re.compile(rf'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{{}}]|(?P<stop>```|{_THOUGHT})', re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\.\.\.|…|<|(?:str|string|number|int|integer|float|bool|boolean)\b")
+_LINE_END = re.compile(r"[ \t\r]*+(?:\n|```|\Z)")
+
+
+@dataclass(frozen=True)
+class Block:
+    state: Literal["whole", "cut off", "malformed", "template"]
+    value: Json
+    keys: list[str]
+    builder: Builder
+    start: int
+    end: int
+    stands_alone: bool = False
+    """It has its lines to itself, as `[1]` in a sentence has not."""
+
+
+class UnfinishedReasoning(Exception):
+    pass
+
+
+def find_blocks(reply: str, wanted: Collection[str]) -> tuple[list[Block], bool]:
+    """The blocks outside reasoning, and whether there was reasoning."""
+    blocks: list[Block] = []
+    at, reasoned = 0, False
+    while found := _NEXT.search(reply, at):
+        if found["thinking"]:
+            end = (_FENCE if found[0].startswith("`") else _END_OF_THOUGHT).search(reply, found.end())
+            if not end:
+                raise UnfinishedReasoning
+            at, reasoned = end.end(), True
+        elif found["thought"]:
+            # Some chat templates put the opening tag in the prompt, so all that came before was reasoning.
+            blocks, at, reasoned = [], found.end(), True
+        else:
+            block = _read_block(reply, found.start(), wanted)
+            if block.keys or block.state in ("whole", "cut off"):
+                blocks.append(block)
+            at = block.end
+    return blocks, reasoned
+
+
+def _read_block(reply: str, start: int, wanted: Collection[str]) -> Block:
+    builder = Builder(wanted)
+    parser = Parser(reply, start, builder)
+    try:
+        value = parser.value()
+    except Malformed:
+        if not parser.keys:
+            ended = parser.at >= len(reply)
+            return Block("cut off" if ended else "malformed", None, [], builder, start, max(parser.at, start + 1))
+        end, closed = _end_of_broken(reply, start)
+        end = max(end, parser.at)
+        if not closed:
+            return Block("cut off", None, parser.keys, builder, start, end)
+        is_template = _PLACEHOLDER.match(reply, parser.at) and len(parser.keys) == 1
+        return Block("template" if is_template else "malformed", None, parser.keys, builder, start, end)
+    before = reply[max(0, start - 40) : start].rstrip(" \t")
+    alone = (not before or before.endswith(("\n", "```", "json", ":", ">"))) and _LINE_END.match(reply, parser.at)
+    return Block("whole", value, parser.keys, builder, start, parser.at, bool(alone))
+
+
+def _end_of_broken(reply: str, start: int) -> tuple[int, bool]:
+    """Where a block that cannot be parsed ends, so that nothing inside it is taken for a block of its own."""
+    depth = 0
+    for found in _BRACKETS.finditer(reply, start):
+        if found["stop"]:
+            return found.start(), False
+        depth += (found[0] in "[{") - (found[0] in "]}")
+        if not depth:
+            return found.end(), True
+    return len(reply), False

@@ -1,0 +1,179 @@
+"""From a subject's raw reply to the JSON that it claims."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+
+from fetchproof.answers.blocks import Block, UnfinishedReasoning, find_blocks
+from fetchproof.answers.equality import same_value
+from fetchproof.answers.keys import find_key, key_form
+from fetchproof.answers.pointers import join, leaves
+from fetchproof.answers.values import MAX_DEPTH, Builder, TooDeep, check_depth
+from fetchproof.records.storage import Json
+from fetchproof.text import MEBIBYTE
+
+HOW_A_REPLY_BECOMES_A_CLAIM = (
+    "The JSON that names the task's fields is taken from the reply, outside any reasoning block. Fences, prose, "
+    "comments, trailing commas, Python's spelling and a lone wrapper are forgiven, and each repair is recorded. "
+    "A cut-off reply is never closed: the trial is unanswered. A field that is given twice with different values "
+    "is unclear."
+)
+
+MAX_REPAIRED_CHARACTERS = 4 * MEBIBYTE
+"""Clean JSON may be of any size."""
+
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_FENCED = re.compile(r"```(?:json)?", re.IGNORECASE)
+_TYPE_NAME = re.compile(r"<[^<>]*>|\.\.\.|…|(?:str|string|number|int|integer|float|bool|boolean)(?: ?(?:\||or) ?null)?")
+_PROSE = "left out the text around the JSON"
+
+
+@dataclass(frozen=True)
+class Claim:
+    value: Json = None
+    problem: str | None = None
+    """Why no claim could be read. That is never an abstention."""
+    repairs: tuple[str, ...] = ()
+    doubts: dict[str, str] = field(default_factory=dict)
+    """Why a place cannot be trusted, by its pointer into `value`."""
+
+
+def read_claim(reply: str, wanted: Collection[str] = ()) -> Claim:
+    """Read a reply. `wanted` holds the top-level names that were asked for, which tell the answer from other JSON."""
+    text = reply.strip().lstrip("\ufeff").strip()
+    if not text:
+        return Claim(problem="the reply is empty")
+    try:
+        claim = _read_clean(text, wanted) or _read_repaired(text, wanted)
+    except (TooDeep, RecursionError):
+        return Claim(problem=f"the reply's JSON is nested deeper than the limit of {MAX_DEPTH} levels")
+    except UnfinishedReasoning:
+        return Claim(problem="the reply is cut off inside a reasoning block")
+    return _noting(claim, "dropped a byte order mark") if reply.startswith("\ufeff") else claim
+
+
+def _noting(claim: Claim, *repairs: str) -> Claim:
+    return claim if claim.problem else replace(claim, repairs=tuple(dict.fromkeys((*repairs, *claim.repairs))))
+
+
+def _read_clean(text: str, wanted: Collection[str]) -> Claim | None:
+    builder = Builder(wanted)
+    fenced = _FENCED.match(text) if text.endswith("```") else None
+    if fenced:
+        builder.note(_PROSE)
+    try:
+        text.encode()
+        value = json.loads(
+            text[fenced.end() : -3] if fenced else text,
+            object_pairs_hook=builder.mapping,
+            parse_int=builder.integer,
+            parse_float=builder.real,
+            parse_constant=builder.as_text,
+        )
+    except ValueError:
+        return None
+    check_depth(value)
+    if isinstance(value, str) and ("{" in value or value.startswith("[")):
+        return _noting(_read_repaired(value, wanted), "read JSON that was inside a string")
+    claim = _shaped(value, builder, wanted)
+    if _SURROGATE_ESCAPE.search(text):
+        claim = replace(claim, value=builder.encodable(claim.value), doubts=builder.encodable(claim.doubts))
+    return _noting(claim, *builder.repairs)
+
+
+def _read_repaired(text: str, wanted: Collection[str]) -> Claim:
+    if len(text) > MAX_REPAIRED_CHARACTERS:
+        limit = MAX_REPAIRED_CHARACTERS // MEBIBYTE
+        return Claim(problem=f"the reply is not valid JSON, and is past the limit of {limit} MiB for repairs")
+    blocks, reasoned = find_blocks(text, wanted)
+    answers = _answers(blocks, wanted)
+    if blocks and blocks[-1].state == "cut off" and blocks[-1].end == len(text):
+        return Claim(problem="the reply is cut off before its JSON ends")
+    if not answers:
+        return Claim(problem="the reply holds no JSON answer")
+    if answers[-1].state != "whole":
+        line = text.count("\n", 0, answers[-1].start) + 1
+        return Claim(problem=f"the JSON that starts in line {line} of the reply is {answers[-1].state}")
+    whole = [block for block in answers if block.state == "whole"]
+    claim = _merged([_noting(_shaped(one.value, one.builder, wanted), *one.builder.repairs) for one in whole])
+    notes = {
+        "left out a reasoning block": reasoned,
+        _PROSE: whole[0].start > 0 or whole[-1].end < len(text),
+        "left out JSON that is not the answer": len(whole) < len(blocks),
+    }
+    return _noting(claim, *(note for note, holds in notes.items() if holds))
+
+
+def _answers(blocks: list[Block], wanted: Collection[str]) -> list[Block]:
+    """The blocks that may be the answer, by the first test that any passes."""
+    forms = {key_form(name) for name in wanted}
+    real = [block for block in blocks if block.state != "template" and not _describes_a_shape(block.value)]
+    named = [block for block in real if any(key_form(key) in forms for key in block.keys)]
+    data = [block for block in real if block.keys or block.stands_alone or _is_list_of_text(block.value)]
+    lists = [block for block in data if isinstance(block.value, list)] if len(forms) == 1 else []
+    return named or lists or data
+
+
+def _is_list_of_text(value: Json) -> bool:
+    return isinstance(value, list) and len(value) > 1 and all(isinstance(item, str) for item in value)
+
+
+def _describes_a_shape(value: Json) -> bool:
+    if not isinstance(value, dict):
+        return False
+    if "$schema" in value or (value.get("type") == "object" and "properties" in value):
+        return True
+    return all(isinstance(leaf, str) and _TYPE_NAME.fullmatch(leaf) for _, leaf in leaves(value))
+
+
+def _shaped(value: Json, builder: Builder, wanted: Collection[str]) -> Claim:
+    """The value as the object that was asked for, where it is that in another shape."""
+    holders = list(_holders(value, wanted, 3)) if wanted else []
+    if len(holders) == 1 and holders[0] is not value:
+        if any(builder.doubts(value)) and not any(builder.doubts(holders[0])):
+            return Claim(holders[0], doubts={"": "the object around it gives a key twice, with different values"})
+        value = holders[0]
+        builder.note("took the answer out of its wrapper")
+    elif isinstance(value, list) and len(wanted) == 1 and not holders:
+        value = dict.fromkeys(wanted, value)
+        builder.note("read a bare list as the one field that was asked for")
+    if isinstance(value, dict) and any(find_key(value, name) not in (name, None) for name in wanted):
+        builder.note("matched a key that is spelt another way")
+    return Claim(value, None, tuple(builder.repairs), dict(builder.doubts(value)))
+
+
+def _holders(value: Json, wanted: Collection[str], depth: int) -> Iterator[Json]:
+    if isinstance(value, dict) and any(find_key(value, name) is not None for name in wanted):
+        yield value
+    elif depth and isinstance(value, dict) and not _describes_a_shape(value):
+        for member in value.values():
+            yield from _holders(member, wanted, depth - 1)
+    elif depth and isinstance(value, list) and len(value) == 1:
+        yield from _holders(value[0], wanted, depth - 1)
+
+
+def _merged(claims: list[Claim]) -> Claim:
+    if len(claims) == 1:
+        return claims[0]
+    doubts = {pointer: why for claim in claims for pointer, why in claim.doubts.items()}
+    value = _merge([claim.value for claim in claims], "", doubts)
+    repairs = dict.fromkeys(repair for claim in claims for repair in claim.repairs)
+    return Claim(value, None, (*repairs, "read several blocks of JSON as one"), doubts)
+
+
+def _merge(versions: list[Json], pointer: str, doubts: dict[str, str]) -> Json:
+    """One value from each block's version of it. Where they disagree it is in doubt, and null never wins."""
+    if len(versions) == 1:
+        return versions[0]
+    if all(isinstance(version, dict) for version in versions):
+        members: dict[str, tuple[str, list[Json]]] = {}
+        for version in versions:
+            for key, member in version.items():
+                members.setdefault(key_form(key), (key, []))[1].append(member)
+        return {key: _merge(given, join(pointer, key), doubts) for key, given in members.values()}
+    if all(isinstance(version, list) and len(version) == len(versions[0]) for version in versions):
+        return [_merge(list(given), join(pointer, at), doubts) for at, given in enumerate(zip(*versions, strict=True))]
+    if not all(same_value(version, versions[0], "text") for version in versions):
+        doubts[pointer] = "two blocks of JSON in the reply disagree on it"
+    return next((version for version in reversed(versions) if version is not None), None)

@@ -1,0 +1,26 @@
+"""Text without the differences that do not change what it says."""
+
+import re
+import unicodedata
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛ʼ`′‹›", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f", "")
+)
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def fold(text: str) -> str:
+    """One letter case, one Unicode form, plain quotes and dashes, single spaces."""
+    if text.isascii():
+        return " ".join(text.lower().replace("`", "'").split())
+    return " ".join(unicodedata.normalize("NFKC", text.replace("´", "'")).casefold().translate(_PLAIN).split())
+
+
+def unaccented(text: str) -> str:
+    """For looking words up: `não` and `nao` are one word. Never for comparing values."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
