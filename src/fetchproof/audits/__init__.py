@@ -1,0 +1,1 @@
+"""Checks a run folder, and a write-up against it."""
