@@ -1,1 +1,0 @@
-"""Checks a run folder, and a write-up against it."""
