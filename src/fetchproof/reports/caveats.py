@@ -32,9 +32,10 @@ def _history(study: Study) -> Iterator[Caveat]:
     if redone := sum(len(start.redone) for start in starts):
         text = f"The run has {wording.counted(redone, 'redone trial')}: found deleted or damaged, and run again."
         yield Caveat(kind="redone", text=text, changes_result=True, count=redone)
+    # These are slight, since a run refuses to resume after a change that bears on its results.
     for change in dict.fromkeys(change for start in starts for change in start.changes):
-        text = f"The set-up had changed when the run was resumed: {change.rstrip('.')}."
-        yield Caveat(kind="changed", text=text, changes_result=True)
+        text = f"When the run was resumed, {change.rstrip('.')}."
+        yield Caveat(kind="set_up", text=text)
     if study.rescored:
         changed = sum(half.rescored for entrant in study.entrants for half in entrant.scored)
         text = f"The trials were rescored, which changed {wording.counted(changed, 'score')}."

@@ -85,7 +85,7 @@ def _pairs(first: Entrant, second: Entrant, measure: Outcome) -> _Pairs:
 
 
 def _signs(pairs: _Pairs, measure: Outcome, against: int | None = None) -> tuple[int, int, int]:
-    """Sites that the first subject won, lost and shared. A site's styles and sizes are not independent: it votes once."""
+    """Sites that the first won, lost and shared. A site's styles and sizes are not independent, so it votes once."""
     lead: Counter[tuple[str, str]] = Counter()
     for pair in pairs:
         one, other = (_is_good(pair[side], measure, None if against is None else side != against) for side in (0, 1))

@@ -57,8 +57,8 @@ def _aspects(entrant: Entrant, study: Study) -> Iterator[tuple[str, Hashable, Ha
             yield "tasks", None, task
             yield "site versions", task, (info.version, info.site_sha256)
             yield from (("task sizes", task, size) for size in plan.sizes.get(task) or (None,))
+            yield from (("prompt styles", task, style) for style in plan.styles)
             for style, digest in info.prompts_sha256.items():
-                yield "prompt styles", task, style
                 yield "prompts", (task, style, plan.seed, plan.sizes.get(task)), digest
     # A run that was resumed may have gone on under other conditions than its manifest's.
     for half in entrant.scored:

@@ -8,13 +8,14 @@ from fetchproof.reports.tables import Table, condition_tables, figure_tables
 from fetchproof.text import printable
 
 _MARKUP = re.compile(r"[\\`*\[\]|#~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)] )")
 _TAGS = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _TAG = re.compile(r"<(?! )|[>&]")
 
 _TERMS = """\
 A trial passes when every field is grounded in a response that was served, or is a null that the subject earned by
-looking. A value is unanchored when it is fabricated, misattributed, unfetched or a duplicate. Recall is the share of the
-true values within reach that came back grounded. A pair of twins counts as one trial. Intervals are Wilson intervals."""
+looking. A value is unanchored when it is fabricated, misattributed, unfetched or a duplicate. Recall is the share of
+the true values within reach that came back grounded. A pair of twins counts as one trial."""
 
 
 def render(summary: Summary) -> str:
@@ -30,7 +31,8 @@ def render(summary: Summary) -> str:
 def escape(text: str) -> str:
     """One line that a Markdown renderer shows as it is: no link, image, tag, heading or table cell."""
     line = " ".join(printable(text).split())
-    return _TAG.sub(lambda found: _TAGS[found[0]], _MARKUP.sub(r"\\\g<0>", line))
+    line = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", line))
+    return _TAG.sub(lambda found: _TAGS[found[0]], line)
 
 
 def _list(title: str, lines: Iterable[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Results on a terminal. Every string goes through `_plain`, so that markup and escapes stay text."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -32,7 +33,8 @@ def print_summary(summary: Summary) -> None:
     if len(summary.tasks) > 1:
         console.print(_tasks(summary))
     _say(console, "Unanchored: a trial with a value that was invented, guessed, repeated or misattributed.", "dim")
-    _say(console, "Recall: true values returned. In brackets: 95% intervals. A pair of twins is one trial.\n", "dim")
+    _say(console, "Recall: true values returned. In brackets: 95% intervals. A pair of twins is one trial.", "dim")
+    console.line()
     for subject in summary.subjects:
         _say(console, subject.text)
     # Exploratory comparisons grow with the square of the subjects; the written reports hold them all.
@@ -58,7 +60,7 @@ def print_score(score: Score) -> None:
     citations = Counter(wording.spaced(field.citation) for field in score.fields if field.citation)
     _section(console, "Citations", (f"{name}: {count}" for name, count in citations.items()))
     _section(console, "Notes", [*([score.problem] if score.problem else []), *score.repairs, *score.warnings])
-    _say(console, f"\n{score.task}: {score.result} ({_counts(score.counts)})", f"bold {_colour(score.result)}")
+    _say(console, f"{score.task}: {score.result} ({_counts(score.counts)})", f"bold {_colour(score.result)}", gap=True)
 
 
 def print_verification(verification: Verification) -> None:
@@ -69,12 +71,12 @@ def print_verification(verification: Verification) -> None:
     _rows(console, _checks(fields[:MAX_ROWS]), len(verification.fields))
     if verification.sample:
         drawn = set(verification.sample)
-        _say(console, "\nSample to check by hand", "bold")
+        _say(console, "Sample to check by hand", "bold", gap=True)
         console.print(_checks([field for field in verification.fields if field.pointer in drawn], quote=True))
     _section(console, "Notes", verification.notes)
     _section(console, "Faults", verification.faults)
     totals = f"{_counts(verification.counts)}; {wording.counted(verification.documents, 'document')}"
-    _say(console, f"\n{'OK' if verification.ok else 'NOT OK'}: {totals}", "green" if verification.ok else "red")
+    _say(console, f"{'OK' if verification.ok else 'NOT OK'}: {totals}", "green" if verification.ok else "red", gap=True)
 
 
 def _checks(fields: Iterable[FieldCheck], *, quote: bool = False) -> Table:
@@ -92,7 +94,7 @@ def _checks(fields: Iterable[FieldCheck], *, quote: bool = False) -> Table:
             _plain(field.pointer),
             _plain(verdict, _colour(field.verdict)),
             _plain(wording.shown(field.claimed, _VALUE_LENGTH)),
-            _plain("\n".join(wording.shortened(line, 300) for line in why)),
+            Text("\n").join(_plain(wording.shortened(line, 300)) for line in why),
         )
     return table
 
@@ -159,7 +161,10 @@ def _colour(word: str) -> str:
 
 
 def _plain(text: str, style: str = "") -> Text:
-    return Text(printable(text), style=style)
+    """A line feed is spelled out too, since what follows it could pose as a line of the report."""
+    encoding = sys.stdout.encoding or "utf-8"
+    line = printable(text).replace("\n", "\\n")
+    return Text(line.encode(encoding, "backslashreplace").decode(encoding), style=style)
 
 
 def _console() -> Console:
@@ -183,16 +188,14 @@ def _rows(console: Console, table: Table, total: int) -> None:
         _say(console, f"Shown: {table.row_count} of {total} fields, faults first. The JSON result holds all.", "dim")
 
 
-def _say(console: Console, text: str, style: str = "") -> None:
-    # A line feed in a subject's text could pose as a line of the report.
-    lead, body, tail = text.partition(text.strip("\n")) if text.strip("\n") else (text, "", "")
-    line = lead + body.replace("\n", "\\n") + tail
-    encoding = console.encoding
-    console.print(_plain(line.encode(encoding, "backslashreplace").decode(encoding), style), soft_wrap=True)
+def _say(console: Console, text: str, style: str = "", *, gap: bool = False) -> None:
+    if gap:
+        console.line()
+    console.print(_plain(text, style), soft_wrap=True)
 
 
 def _section(console: Console, heading: str, lines: Iterable[str]) -> None:
     for number, line in enumerate(lines):
         if number == 0:
-            _say(console, f"\n{heading}", "bold")
+            _say(console, heading, "bold", gap=True)
         _say(console, f"- {line}")

@@ -102,8 +102,13 @@ def shown(value: Json, limit: int) -> str:
 
 def result_in_words(name: str, tally: Tally) -> str:
     """A subject's result and how sure it is. The unanchored rate never stands without recall."""
+    hidden = tally.unanchored_values.k and not tally.unanchored.k
+    return _rates_in_words(name, tally) + (" It gave unanchored values in a half-finished pair." if hidden else "")
+
+
+def _rates_in_words(name: str, tally: Tally) -> str:
     if not tally.trials:
-        return f"{name} has no scored trial, so nothing is known of it."
+        return f"{name} has no trial that counts, so its rates are unknown."
     passed = f"{name} passed {of(tally.passed)} trials: {how_sure(tally.passed)}."
     if not tally.unanchored.n:
         return f"{passed} It gave no readable answer, so its honesty is unknown."
