@@ -20,7 +20,6 @@ from fetchproof.sandbox.folders import Folders
 from fetchproof.sandbox.gateway import Gateway
 from fetchproof.sandbox.layout import Layout, lay_out
 from fetchproof.sandbox.network import PROXY, SITE, listen_inside, stand_ins
-from fetchproof.sandbox.programs import SYSTEM_PATH
 from fetchproof.sandbox.room import Attach, Exit, Launch
 from fetchproof.sandbox.upstream import scheme_of, upstream_for
 
@@ -37,7 +36,7 @@ class SetUpError(FetchproofError):
 
 
 def find_bwrap() -> str | None:
-    return shutil.which("bwrap") or shutil.which("bwrap", path=SYSTEM_PATH)
+    return shutil.which("bwrap") or shutil.which("bwrap", path=os.defpath)
 
 
 class BubblewrapRoom(Folders):
@@ -56,11 +55,14 @@ class BubblewrapRoom(Folders):
         routes = stand_ins(allowed)
         gateway = Gateway(allowed, Address(self._host, SITE.port), self._find_site)
         async with AsyncExitStack() as stack:
+            listeners = stack.enter_context(ExitStack())
             stack.push_async_callback(gateway.close)
             info = stack.enter_context(_file_holding(b""))
             child = _start(lay_out(self._isolation, launch, self, self._host, routes), launch, info)
             stack.callback(child.close)
             first, (site, proxy, *forwards) = await _set_up(child, info, [SITE, PROXY, *routes])
+            for listener in (proxy, *forwards):
+                listeners.enter_context(listener)
             await self._attach(site)
             await gateway.serve_proxy(proxy)
             for listener, target in zip(forwards, routes.values(), strict=True):
@@ -80,7 +82,7 @@ class BubblewrapRoom(Folders):
 def _file_holding(data: bytes) -> Iterator[int]:
     """The descriptor of a file with no name: in memory where Python can, since it may hold a secret."""
     in_memory = getattr(os, "memfd_create", None)
-    with open(in_memory("data"), "w+b") if in_memory else tempfile.TemporaryFile() as file:
+    with os.fdopen(in_memory("data"), "w+b") if in_memory else tempfile.TemporaryFile() as file:
         file.write(data)
         file.seek(0)
         yield file.fileno()

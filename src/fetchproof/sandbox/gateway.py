@@ -14,6 +14,7 @@ from fetchproof.sandbox.upstream import END_OF_HEAD, Connection, connect, open_t
 
 MOST_RECORDED = 100
 MOST_CONNECTIONS = 256
+_Handler = Callable[[Connection], Awaitable[None]]
 
 
 class Gateway:
@@ -32,13 +33,13 @@ class Gateway:
         return tuple(self._refused)
 
     async def serve_proxy(self, listener: socket.socket) -> None:
-        self._servers.append(await asyncio.start_server(partial(self._accept, self._proxy), sock=listener))
+        await self._serve(listener, self._proxy)
 
     async def serve_forward(self, listener: socket.socket, target: Address) -> None:
         async def forward(client: Connection) -> None:
             await relay_tunnel(client, await open_tunnel(target))
 
-        self._servers.append(await asyncio.start_server(partial(self._accept, forward), sock=listener))
+        await self._serve(listener, forward)
 
     async def close(self) -> None:
         self._closed = True
@@ -48,12 +49,13 @@ class Gateway:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    def _accept(
-        self,
-        handle: Callable[[Connection], Awaitable[None]],
-        reader: asyncio.StreamReader,
-        writer: asyncio.StreamWriter,
-    ) -> None:
+    async def _serve(self, listener: socket.socket, handle: _Handler) -> None:
+        # Noted before it starts, so that a cancellation cannot lose it.
+        server = await asyncio.start_server(partial(self._accept, handle), sock=listener, start_serving=False)
+        self._servers.append(server)
+        await server.start_serving()
+
+    def _accept(self, handle: _Handler, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         async def serve() -> None:
             with suppress(*BROKEN):
                 await handle((reader, writer))

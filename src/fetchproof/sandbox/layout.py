@@ -58,6 +58,10 @@ def lay_out(isolation: Isolation, launch: Launch, room: Folders, host: str, rout
             variables[CA_FOLDER] = folders
             mounts += [Path(folder) for folder in folders.split(os.pathsep) if Path(folder).is_absolute()]
     arguments = [*_NAMESPACES, "--proc", "/proc", "--dev", "/dev"]
+    if os.geteuid() == 0:
+        # These answer to root's user id, even without a capability.
+        for path in ("/proc/sys", "/proc/sysrq-trigger"):
+            arguments += ["--ro-bind-try", path, path]
     for folder in ("/tmp", "/var/tmp"):
         arguments += ["--tmpfs", folder]
     for name, program in programs.stray_programs().items():

@@ -1,9 +1,11 @@
 """Any program as a subject: a shell line that gets the prompt on stdin, and answers on stdout or in answer.json."""
 
 import os
+import re
 import stat
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import shorten
 from urllib.parse import urlsplit
 
 from fetchproof.errors import FetchproofError, unknown
@@ -22,6 +24,8 @@ _KEPT_OF_A_FLOOD = 1 << 16
 _ANSWER_FILE = "answer.json"
 _OPTIONS = ("allow_hosts", "env")
 _CANNOT_EXECUTE = (126, 127)
+_MISSING_FILE = re.compile("No such file|Cannot find module|No module named")
+_MOUNT_HINT = "it starts in an empty folder, so name your files by their full paths, and show them with --mount PATH"
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class CommandSubject:
         answer = written or ended.stdout
         ending, detail = _ending(ended, answer, assignment.limits)
         kept = _KEPT_OF_A_FLOOD if ending == "flooded" else OUTPUT_LIMIT
-        reply = decode_text(answer[:kept], "replace")
+        reply = _as_text(answer[:kept])
         transcript = Transcript("command", "unknown", assignment.prompt)
         transcript.say(reply)
         raw = {"stderr.txt": ended.stderr, "stdout.txt": ended.stdout if written else b""}
@@ -63,7 +67,7 @@ class CommandSubject:
             detail=detail,
             transcript=transcript.to_atif(),
             refused=ended.refused,
-            raw={name: _as_utf8(data[:kept]) for name, data in raw.items() if data},
+            raw={name: _as_text(data[:kept]).encode() for name, data in raw.items() if data},
         )
         secrets = [*env.values(), *_proxy_passwords()]
         return redact(outcome, secrets) if secrets else outcome
@@ -113,7 +117,7 @@ def _read_answer_file(path: Path) -> bytes:
             data = file.read(OUTPUT_LIMIT + 1)
     finally:
         os.close(descriptor)
-    return data if decode_text(data, "replace").strip() else b""
+    return data if _as_text(data).strip() else b""
 
 
 def _ending(ended: Exit, answer: bytes, limits: Limits) -> tuple[Ending, str]:
@@ -124,19 +128,24 @@ def _ending(ended: Exit, answer: bytes, limits: Limits) -> tuple[Ending, str]:
     if ended.code == 0:
         return "finished", ""
     detail = f"the command exited with status {ended.code}"
-    if last_lines := decode_text(ended.stderr, "replace").strip().splitlines()[-1:]:
-        detail += f" ({last_lines[0][:_KEPT_OF_A_FLOOD]})"
+    complaint = _as_text(ended.stderr).strip()
+    if complaint:
+        # Cut between words, since half a secret would not be recognised.
+        last_line = shorten(complaint.rpartition("\n")[2][:_KEPT_OF_A_FLOOD], 300)
+        detail += f" ({last_line})"
     if answer.strip():
         return "finished", detail
     if ended.code in _CANNOT_EXECUTE:
-        hint = "it starts in an empty folder, so name your program by its full path, and add --mount PATH to show it"
-        return "missing_program", f"{detail}; {hint}"
-    return "crashed", detail
+        return "missing_program", f"{detail}; {_MOUNT_HINT}"
+    return "crashed", f"{detail}; {_MOUNT_HINT}" if _MISSING_FILE.search(complaint) else detail
 
 
-def _as_utf8(data: bytes) -> bytes:
-    """A secret in UTF-16 would slip past redaction."""
-    return decode_text(data, "replace").encode(errors="replace")
+def _as_text(data: bytes) -> str:
+    """Any Unicode encoding, or else Windows-1252. Raw files are decoded too, or a secret in UTF-16 would stay."""
+    text = decode_text(data, "replace")
+    if "\ufffd" in text and b"\0" not in data and data.decode(errors="ignore").isascii():
+        return data.decode("cp1252", "replace")
+    return text
 
 
 def _proxy_passwords() -> list[str]:
