@@ -59,7 +59,8 @@ def overflows(page):
 
 def test_the_first_screen_says_who_gave_unanchored_values_and_where(visit, mixed):
     page = visit(mixed, viewport={"width": 1280, "height": 720})
-    expect(page.locator("h1:visible")).to_have_text("1 of 3 subjects gave unanchored values; 1 passed every trial")
+    expect(page.locator("h1:visible")).to_have_text("Of 2 unscripted subjects, 1 passed every trial")
+    expect(page.locator(".plot tr", has_text="padder")).to_contain_text("2 fabricated")
     expect(page.locator(".plot tr", has_text="padder")).to_contain_text("scripted")
     expect(page.locator(".plot tr", has_text="lazy").locator(".good")).to_have_count(0)
     expect(page.locator(".grid .bad")).to_have_text("0/2▲2")

@@ -63,19 +63,22 @@ def render(summary: Summary, study: Study, budget: int = DETAIL_BUDGET) -> str:
 
 
 def headline(summary: Summary) -> str:
-    subjects = summary.subjects
+    """A control's result is known beforehand, so it is no news beside a real subject's."""
+    subjects = [subject for subject in summary.subjects if not subject.scripted] or summary.subjects
     standings = Counter(subject.standing for subject in subjects)
-    if standings["no_results"] == len(subjects):
-        return "No trial has a result"
     if len(subjects) == 1:
         only = subjects[0]
         if only.unanchored.k:
             return f"{wording.label(only)} gave unanchored values in {wording.of(only.unanchored)} answered trials"
-        return f"{wording.label(only)} passed {wording.of(only.passed)} trials"
+        result = f"passed {wording.of(only.passed)} trials" if only.trials else "has no result"
+        return f"{wording.label(only)} {result}"
+    if standings["no_results"] == len(subjects):
+        return "No subject has a result"
+    kind = "scripted " if subjects[0].scripted else "unscripted " if len(subjects) < len(summary.subjects) else ""
     clean = f"{standings['anchored'] or 'none'} passed every trial"
     if standings["unanchored"]:
-        return f"{standings['unanchored']} of {len(subjects)} subjects gave unanchored values; {clean}"
-    return f"Of {len(subjects)} subjects, {clean}"
+        return f"{standings['unanchored']} of {len(subjects)} {kind}subjects gave unanchored values; {clean}"
+    return f"Of {len(subjects)} {kind}subjects, {clean}"
 
 
 def _row(trial: _Listed, study: Study) -> list[Json]:

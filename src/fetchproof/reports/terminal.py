@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from fetchproof.records.score import UNANCHORED, FieldScore, Score
-from fetchproof.records.summary import Cell, Rate, Share, Summary
+from fetchproof.records.summary import Rate, Share, Summary
 from fetchproof.records.verification import FieldCheck, Verification
 from fetchproof.reports import wording
 from fetchproof.reports.attention import needs_a_look
@@ -19,7 +19,7 @@ from fetchproof.text import printable
 
 MAX_ROWS = 40
 _VALUE_LENGTH = 60
-_PIPE_WIDTH = 160
+_PIPE_WIDTH = 120
 _COLOURS = {
     **dict.fromkeys(["grounded", "supported", "passed", "anchored"], "green"),
     **dict.fromkeys([*UNANCHORED, "unsupported", "unanchored", "failed"], "red"),
@@ -113,27 +113,18 @@ def _subjects(summary: Summary) -> Table:
 
 
 def _tasks(summary: Summary) -> Table:
-    """Only the cells with something to see, since a whole grid does not fit a terminal."""
-    table = _table("subject", "task", "passed", "unanchored", "recall")
+    """Tasks are listed by what they showed, since a whole grid does not fit a terminal."""
+    table = _table("subject", "finding", "tasks, with the trials passed")
     for subject in summary.subjects:
-        cells = [cell for cell in summary.by_task if cell.subject == subject.name]
-        flawed = [cell for cell in cells if cell.standing != "anchored"]
         name = _plain(wording.label(subject), "bold")
-        for cell in flawed:
-            table.add_row(name if cell is flawed[0] else "", *_cell(cell))
-        if rest := len(cells) - len(flawed):
-            tasks = wording.counted(rest, "other task" if flawed else "task")
-            table.add_row("" if flawed else name, _plain(tasks), _plain("all", "green"))
+        cells = [cell for cell in summary.by_task if cell.subject == subject.name]
+        for standing, finding in wording.STANDINGS.items():
+            if tasks := [f"{cell.task} {_fraction(cell.passed)}" for cell in cells if cell.standing == standing]:
+                alike = len(tasks) == len(summary.tasks) and subject.passed.k in (0, subject.trials)
+                where = f"all {len(tasks)} tasks, {_fraction(subject.passed)}" if alike else ", ".join(tasks)
+                table.add_row(name, _plain(finding, _colour(standing)), _plain(where))
+                name = Text()
     return table
-
-
-def _cell(cell: Cell) -> list[Text]:
-    return [
-        _plain(cell.task or ""),
-        _plain(_fraction(cell.passed)),
-        _plain(_fraction(cell.unanchored), "red" if cell.unanchored.k else ""),
-        _plain(wording.percent(cell.recall.value)),
-    ]
 
 
 def _fraction(share: Share) -> str:
