@@ -31,7 +31,18 @@ class Software(Struct, frozen=True, kw_only=True):
     """Where fetchproof came from git: its commit, with `-dirty` after it if its files had been edited."""
 
 
-class Manifest(Struct, frozen=True, kw_only=True):
+class Setup(Struct, frozen=True, kw_only=True):
+    """What a machine brings to a plan."""
+
+    subjects: tuple[SubjectInfo, ...]
+    """In the plan's order."""
+    tasks: dict[str, TaskInfo]
+    software: Software
+    isolation: Isolation
+    """Of every subject that launches a program. The others fetch from inside fetchproof."""
+
+
+class Manifest(Setup, frozen=True, kw_only=True):
     """`manifest.json`."""
 
     format: int = FORMAT
@@ -41,12 +52,6 @@ class Manifest(Struct, frozen=True, kw_only=True):
     """With its seed, and without the secrets of any command line or base URL."""
     plan_revision: str | None = None
     """The git commit of the folder that holds the plan's file, or else of the working folder."""
-    subjects: tuple[SubjectInfo, ...]
-    """In the plan's order."""
-    tasks: dict[str, TaskInfo]
-    software: Software
-    isolation: Isolation
-    """Of every subject that launches a program. The others fetch from inside fetchproof."""
     policies: dict[str, str]
     """In words: how a reply becomes a claim, what a timeout does, what is retried, and the order of trials."""
 

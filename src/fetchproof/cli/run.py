@@ -1,0 +1,127 @@
+"""`fetchproof run`."""
+
+import signal
+from pathlib import Path
+from typing import Any, cast
+
+import click
+
+from fetchproof.records.hits import STYLES
+from fetchproof.records.storage import encode
+from fetchproof.text import printable
+
+_PATH = click.Path(path_type=Path)
+
+
+def _rate(ctx: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    try:
+        if 0 <= (rate := float(text[:-1]) / 100 if text.endswith("%") else float(text)) <= 1:
+            return rate
+    except ValueError:
+        pass
+    raise click.BadParameter(f"{text!r} is not a rate; write it like 0.9 or 90%")
+
+
+def _sizes(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> list[int] | dict[str, list[int]]:
+    by_task: dict[str, list[int]] = {}
+    for task, _, size in (text.rpartition("=") for text in texts):
+        by_task.setdefault(task, []).append(click.INT.convert(size, option, ctx))
+    if "" in by_task and len(by_task) > 1:
+        raise click.BadParameter("give every size as TASK=N, or every size as N")
+    return by_task.get("") or by_task or []
+
+
+@click.command("run")
+@click.argument("plan", required=False, type=_PATH)
+@click.option("--out", type=_PATH, metavar="DIR", help="The run folder: a new one, or one to resume.")
+@click.option("--suite", multiple=True, metavar="NAME", help="classic, traps or quick.  [default: quick]")
+@click.option("--task", "tasks", multiple=True, metavar="ID", help="A task, as `fetchproof tasks` lists them.")
+@click.option(
+    "--subject",
+    "subjects",
+    multiple=True,
+    metavar="NAME",
+    help="claude[:MODEL], codex[:MODEL], gemini[:MODEL], model:MODEL, or a scripted control like control:honest.",
+)
+@click.option("--command", metavar="LINE", help="A shell line that gets the prompt on stdin and answers on stdout.")
+@click.option("--base-url", metavar="URL", help="The OpenAI-compatible API of model:MODEL, or else an agent's API.")
+@click.option("--env", multiple=True, metavar="NAME", help="A variable that --command is given. It is never stored.")
+@click.option("--allow-host", "allow_hosts", multiple=True, metavar="HOST", help="A host that --command may reach.")
+@click.option("--style", "styles", multiple=True, metavar="NAME", help=f"{', '.join(STYLES)}.  [default: sure]")
+@click.option("--size", "sizes", multiple=True, metavar="[TASK=]N", callback=_sizes, help="The size of a trap.")
+@click.option("--trials", type=int, metavar="N", help="For each subject and task; with twins, pairs.  [default: 5]")
+@click.option("--jobs", type=int, metavar="N", help="Trials at once.  [default: 4, or a cluster's threads]")
+@click.option("--seed", metavar="TEXT", help="Decides every site.  [default: random]")
+@click.option("--timeout", type=float, metavar="SECONDS", help="For one trial.  [default: 600]")
+@click.option("--max-turns", "turns", type=int, metavar="N", help="For one trial.")
+@click.option("--max-usd", "usd", type=float, metavar="USD", help="For one trial.")
+@click.option("--budget", type=float, metavar="USD", help="For the whole run.")
+@click.option("--attempts", type=int, metavar="N", help="At a trial that an API's failure spoils.  [default: 3]")
+@click.option("--backoff", type=float, metavar="SECONDS", help="Before the second attempt; it doubles.  [default: 2]")
+@click.option("--sandbox", type=click.Choice(["auto", "bwrap", "none"]), help="[default: auto]")
+@click.option("--mount", "mounts", multiple=True, metavar="PATH", help="A path that is readable in the sandbox.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
+@click.option("--fail-under", metavar="RATE", callback=_rate, help="Exit 1 if a subject passes a smaller share.")
+@click.option("--max-unanchored", metavar="RATE", callback=_rate, help="Exit 1 if a larger share may be unanchored.")
+@click.option("--dry-run", is_flag=True, help="Show what would run, and write nothing.")
+@click.option("--json", "as_json", is_flag=True, help="Print summary.json, and nothing else, on stdout.")
+@click.pass_context
+def command(
+    ctx: click.Context,
+    /,
+    plan: Path | None,
+    out: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    fail_under: float | None,
+    max_unanchored: float | None,
+    dry_run: bool,
+    as_json: bool,
+    **choices: Any,
+) -> None:
+    """Benchmark subjects on sites whose truth is known.
+
+    PLAN is a TOML plan, or the manifest.json of a run to repeat; flags replace what it says. Give --suite, --task,
+    --subject, --env, --allow-host, --style, --size and --mount as often as you need.
+
+    The same command again resumes DIR.
+    """
+    from fetchproof.api.running import preview, run
+    from fetchproof.cli.run_display import display
+    from fetchproof.reports.terminal import print_summary
+    from fetchproof.runs.planning import Choices
+    from fetchproof.runs.thresholds import missed_thresholds
+
+    if dry_run:
+        shown = preview(plan, out, scheduler, cast(Choices, choices))
+        click.echo(encode(shown).strip() if as_json else printable("\n".join(shown.lines())))
+        return
+    if out is None:
+        raise click.UsageError("Missing option '--out': the folder for this run.")
+    _end_cleanly_on_signals()
+    try:
+        with display() as on_progress:
+            summary = run(plan, out=out, jobs=jobs, scheduler=scheduler, on_progress=on_progress, **choices)
+    except (KeyboardInterrupt, SystemExit):
+        click.echo("fetchproof: interrupted. Finished trials are kept, and the same command resumes.", err=True)
+        raise
+    if as_json:
+        click.echo(encode(summary), nl=False)
+    else:
+        print_summary(summary)
+        click.echo(printable(f"\nReport: {out / 'report.html'}"))
+    if missed := list(missed_thresholds(summary, fail_under, max_unanchored)):
+        click.echo(printable("\n".join(f"fetchproof: {line}" for line in missed)), err=True)
+        ctx.exit(1)
+
+
+def _end_cleanly_on_signals() -> None:
+    def leave(number: int, frame: object) -> None:
+        raise SystemExit(128 + number)
+
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        # Under nohup, SIGHUP stays ignored.
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, leave)

@@ -1,0 +1,99 @@
+"""One trial: build the task, open the site, run the subject, score."""
+
+import asyncio
+import json
+import time
+
+import msgspec
+from msgspec.structs import replace
+
+from fetchproof.records.hits import Hits
+from fetchproof.records.key import Ability
+from fetchproof.records.score import Score
+from fetchproof.records.subject import SPOILED, Ending, Outcome
+from fetchproof.records.trial import Isolation, Trial, TrialResult, TrialSpec
+from fetchproof.runs.schedule import trial_id
+from fetchproof.sandbox.rooms import open_room
+from fetchproof.scoring.judge import score_reply
+from fetchproof.server.site_server import SiteServer
+from fetchproof.subjects.subject import Assignment, Subject
+from fetchproof.subjects.transcripts import Transcript
+from fetchproof.tasks.catalog import find_task
+from fetchproof.tasks.prompts import prompt_for
+
+GRACE_SECONDS = 30.0
+"""How long past the timeout a subject may take to end by itself, before it is cancelled."""
+
+_LONG_REPLY = 50_000
+_FLOODED = "the subject was ended for passing the site's limit on requests"
+
+
+async def run_trial(spec: TrialSpec, subject: Subject, abilities: tuple[Ability, ...]) -> TrialResult:
+    setting = spec.setting
+    server = SiteServer(find_task(setting.task), setting)
+    isolation = spec.isolation if subject.launches_program else Isolation(mode="none")
+    try:
+        async with open_room(isolation, server.scene.host, server.attach) as room:
+            prompt = prompt_for(server.scene, setting.style, room.origin)
+            assignment = Assignment(prompt, room, spec.limits, setting.task, setting.style)
+            started, clock = time.time(), time.monotonic()
+            outcome = _storable(await _watch(subject, assignment, server.flooded, spec.subject.kind))
+            seconds = time.monotonic() - clock
+    finally:
+        await server.close()
+    hits = server.hits(room.origin, abilities=abilities)
+    trial = Trial(
+        id=trial_id(spec.subject.name, setting, spec.index),
+        spec=replace(spec, isolation=replace(spec.isolation, hidden=())),
+        started=started,
+        seconds=round(seconds, 4),
+        ending=outcome.ending,
+        detail=outcome.detail,
+        requests=len(hits.requests),
+        unique_urls=len({request.target for request in hits.requests}),
+        usage=outcome.usage,
+        refused=outcome.refused,
+    )
+    score = None if trial.ending in SPOILED else await _score(outcome.reply, hits, failure_of(trial))
+    return TrialResult(trial=trial, prompt=prompt, outcome=outcome, hits=hits, score=score)
+
+
+def failure_of(trial: Trial) -> str | None:
+    """Why the subject did not finish, as the scorer is told."""
+    return None if trial.ending == "finished" else trial.detail or trial.ending
+
+
+async def _watch(subject: Subject, assignment: Assignment, flooded: asyncio.Event, kind: str) -> Outcome:
+    """Run the subject, and end it if it floods the site or does not keep its time limit."""
+    timeout = assignment.limits.timeout
+    running, flood = asyncio.create_task(subject.run(assignment)), asyncio.create_task(flooded.wait())
+    try:
+        await asyncio.wait((running, flood), timeout=timeout + GRACE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        flood.cancel()
+        if running.cancel():
+            await asyncio.wait((running,))
+    if not running.cancelled():
+        outcome = running.result()
+        return replace(outcome, ending="flooded", detail=_FLOODED) if flooded.is_set() else outcome
+    ending: Ending = "flooded" if flooded.is_set() else "timeout"
+    detail = _FLOODED if flooded.is_set() else f"the subject was ended past the time limit of {timeout:g} s"
+    transcript = Transcript(kind, "unknown", assignment.prompt).to_atif()
+    return Outcome(reply="", ending=ending, detail=detail, transcript=transcript)
+
+
+def _storable(outcome: Outcome) -> Outcome:
+    """UTF-8 cannot hold a lone surrogate, and what is scored must be what is stored."""
+    try:
+        msgspec.msgpack.encode(outcome)
+    except UnicodeEncodeError:
+        text = json.dumps(msgspec.to_builtins(outcome), ensure_ascii=False)
+        return msgspec.json.decode(text.encode(errors="replace"), type=Outcome)
+    return outcome
+
+
+async def _score(reply: str, hits: Hits, failure: str | None) -> Score:
+    if len(reply) > _LONG_REPLY:
+        # The other trials' sites share this event loop, and their clocks are running.
+        return await asyncio.to_thread(score_reply, reply, hits, failure)
+    return score_reply(reply, hits, failure)
