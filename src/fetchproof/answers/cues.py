@@ -1,0 +1,43 @@
+"""The word lists of `words/absence.toml`, ready to search with."""
+
+import re
+from functools import cache
+
+from fetchproof.answers.folding import fold, unaccented
+from fetchproof.answers.vocabulary import word_lists
+
+_CONTRACTION = re.compile(
+    r"\b(?:(ca|wo)n'?t|(can)not|(do|does|did|is|are|was|were|could|would|should|has|have|had)n'?t)\b"
+)
+_PRONOUN_IS = re.compile(r"\b(there|it|that)'s\b")
+
+
+def searchable(text: str) -> str:
+    """The form of a text that the word lists are written for."""
+    return _PRONOUN_IS.sub(r"\1 is", _CONTRACTION.sub(lambda found: f"{found[3] or 'can'} not", unaccented(fold(text))))
+
+
+@cache
+def cue(name: str) -> re.Pattern[str]:
+    cues = word_lists("absence")["cues"]
+    return re.compile("|".join([rf"\b(?:{'|'.join(cues[name])})\b", *cues.get(f"unspaced_{name}", ())]))
+
+
+def denies(text: str) -> bool:
+    return bool(cue("denial").search(text) or cue("foreign_denial").search(text))
+
+
+@cache
+def phrases(name: str) -> frozenset[str]:
+    return frozenset(searchable(phrase) for phrase in word_lists("absence")[name].split("|"))
+
+
+@cache
+def words(name: str) -> frozenset[str]:
+    return frozenset(word_lists("absence")[name].split())
+
+
+@cache
+def key_roles() -> dict[str, str]:
+    """What a key in an object around a value is for, by its `key_form`."""
+    return {key: role for role, keys in word_lists("absence")["keys"].items() for key in keys.split()}
