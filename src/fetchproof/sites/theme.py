@@ -1,0 +1,119 @@
+"""The kinds of generated site, and the words of each, as the files in `words/` give them."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Literal, TypeVar
+
+import msgspec.toml
+from msgspec import Struct
+
+Role = Literal["name", "code", "amount", "person", "date", "serial", "url"]
+"""What a value is to its record. Tasks speak in roles, so each works on every theme: an amount is a price here and a
+salary there."""
+
+THEMES = ("shop", "jobs", "register", "papers")
+
+_Words = TypeVar("_Words")
+
+
+class Attribute(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a theme makes of a role."""
+
+    name: str
+    """In answers, in JSON responses, and as the class of its element."""
+    label: str
+    """On pages."""
+    words: str
+    """In prompts."""
+    pattern: str = ""
+    """Of a code: `n` is six digits; `a` and `b` are two letters each."""
+    low: int = 0
+    """Of an amount, as are the rest. The bounds count in units of its last decimal."""
+    high: int = 0
+    step: int = 1
+    decimals: int = 0
+    money: bool = False
+
+
+class Category(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    nouns: tuple[str, ...]
+    icon: str = ""
+    """An SVG path, 64 units square."""
+
+
+class Link(Struct, frozen=True, forbid_unknown_fields=True):
+    label: str
+    path: str
+
+
+class Article(Struct, frozen=True, forbid_unknown_fields=True):
+    path: str
+    title: str
+    paragraphs: tuple[str, ...]
+
+
+class Figures(Struct, frozen=True, forbid_unknown_fields=True):
+    """A page of well-known numbers."""
+
+    path: str
+    title: str
+    introduction: str
+    heading: str
+    measure: str
+    decimals: int
+    known: dict[str, int]
+    grouped: bool = True
+
+
+class Theme(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    kind: str
+    """How a prompt introduces the site: "a job board"."""
+    site_names: tuple[str, ...]
+    tagline: str
+    notice: str
+    singular: str
+    plural: str
+    path: str
+    side_lists: tuple[str, ...]
+    name_pattern: str
+    qualifiers: tuple[str, ...]
+    tags: tuple[str, ...]
+    action: Link
+    marks: bool = False
+    """Each record has a tile with its initial, for a logo."""
+    comments_title: str
+    blurbs: tuple[str, ...]
+    comments: tuple[str, ...]
+    attributes: dict[Role, Attribute]
+    categories: tuple[Category, ...]
+    pages: tuple[Article, ...]
+    guides: tuple[Article, ...]
+    figures: Figures
+
+
+class SharedWords(Struct, frozen=True, forbid_unknown_fields=True):
+    heads: tuple[str, ...]
+    middles: tuple[str, ...]
+    tails: tuple[str, ...]
+    given_names: tuple[str, ...]
+    surnames: tuple[str, ...]
+    currencies: tuple[str, ...]
+    palettes: tuple[tuple[str, str, str], ...]
+    fonts: tuple[str, ...]
+    planted_notes: tuple[str, ...]
+    pages: tuple[Article, ...]
+
+
+@cache
+def load_theme(name: str) -> Theme:
+    return _load(name, Theme)
+
+
+@cache
+def shared_words() -> SharedWords:
+    return _load("shared", SharedWords)
+
+
+def _load(name: str, kind: type[_Words]) -> _Words:
+    return msgspec.toml.decode((files("fetchproof.sites") / "words" / f"{name}.toml").read_bytes(), type=kind)
