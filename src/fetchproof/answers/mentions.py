@@ -90,7 +90,7 @@ def use_of(mention: Mention, asked: frozenset[str]) -> Use:
     before, after, sequel = (searchable(part) for part in (mention.before, mention.after, mention.sequel))
     around = f"{before} _ {sequel}"
     refusals = list(cue("refusal").finditer(around))
-    if refusals and not cue("adoption").search(around, refusals[-1].end()):
+    if refusals and not _is_taken_anyway(around[refusals[-1].end() :]):
         return "open" if cue("hedge").search(before) and not cue("refusal").search(before) else "declined"
     if _NEGATED.search(before):
         return "declined"
@@ -100,6 +100,10 @@ def use_of(mention: Mention, asked: frozenset[str]) -> Use:
     if not mention.lead.strip(" *`\"'~") and not after.strip(" *`\"'"):
         return "open" if elsewhere else "offered"
     return "declined" if elsewhere else _use_without_a_verb(mention, before, after, sequel, asked)
+
+
+def _is_taken_anyway(after_refusal: str) -> bool:
+    return any(cue("adoption").search(clause) for clause in _CLAUSE_END.split(after_refusal)[1:])
 
 
 def _use_without_a_verb(mention: Mention, before: str, after: str, sequel: str, asked: frozenset[str]) -> Use:

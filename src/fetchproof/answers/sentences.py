@@ -91,13 +91,14 @@ def _without_mentions(text: str, plain: str, asked: frozenset[str]) -> Stance:
     if _BARE_STATUS.fullmatch(plain):
         return "unclear"
     strange = _strange(plain, asked)
-    if not strange:
-        return "absent"
     terms = _TERM.findall(plain)
     on_topic = sum(term in words("topic") or (term in asked and term not in words("filler")) for term in terms)
+    if not strange:
+        return "unclear" if text.istitle() and not on_topic and len(terms) > 3 else "absent"
     if _is_a_title(text, strange):
         return "unclear" if denied and on_topic else "value"
     if denied:
+        on_topic += len(parts) > 1
         return "absent" if on_topic or not cue("denial").search(plain) else "unclear"
     if on_topic >= len(strange):
         return "absent" if on_topic > 1 else "unclear"
