@@ -1,14 +1,17 @@
 """What a trial's log shows to have been served."""
 
+import html
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
 
+from fetchproof.answers.dates import read_date, scan_dates
 from fetchproof.answers.equality import fold, stands_in
+from fetchproof.answers.numbers import read_amount, scan_numbers
 from fetchproof.records.hits import Request
 from fetchproof.records.key import Kind, Proofs
 from fetchproof.records.storage import Json
@@ -16,6 +19,8 @@ from fetchproof.scoring.comparing import Comparer
 
 _WORD = re.compile(r"[^\W_]+")
 _READ_ATTRIBUTES = ("href", "title", "alt", "value", "content")
+
+_Terms = Callable[[str], Iterable[object]]
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class Served:
                 self._passages.setdefault(fact.id, fact.passage)
                 self._values.setdefault(fact.id, fact.value)
         self._facts_by_value: dict[Kind, dict[object, str]] = {}
+        self._indexes: dict[_Terms, dict[object, list[int]]] = {}
 
     def fact(self, fact_id: str) -> Sighting | None:
         if fact_id not in self._numbers:
@@ -81,11 +87,20 @@ class Served:
         return self._facts_by_value[kind]
 
     def _may_hold(self, value: Json, kind: Kind) -> Iterable[int]:
-        """Narrows the search by one word that any spelling of the value must have, so long lists stay quick."""
-        words = _WORD.findall(fold(str(value)))
-        if kind in ("number", "date") or not words:
-            return self._texts
-        return min((self._requests_by_word.get(word, []) for word in words), key=len)
+        """Narrows the search to the bodies with the value's number, day or rarest word, so long lists stay quick."""
+        if (kind == "number" or not isinstance(value, str)) and (amount := read_amount(value)):
+            return self._index(_numbers).get(amount.number, [])
+        if kind == "date" and (days := read_date(value)):
+            return [number for day in days for number in self._index(_days).get(day, [])]
+        return min((self._index(_words).get(word, []) for word in _words(str(value))), key=len, default=[])
+
+    def _index(self, terms_of: _Terms) -> dict[object, list[int]]:
+        if terms_of not in self._indexes:
+            index = self._indexes[terms_of] = defaultdict(list)
+            for number, text in self._texts.items():
+                for term in set(terms_of(text)):
+                    index[term].append(number)
+        return self._indexes[terms_of]
 
     @cached_property
     def _texts(self) -> dict[int, str]:
@@ -95,13 +110,17 @@ class Served:
             first_with.setdefault(request.body().replace(request.receipt, ""), request)
         return {request.number: _readable(request) for request in first_with.values()}
 
-    @cached_property
-    def _requests_by_word(self) -> dict[str, list[int]]:
-        index = defaultdict(list)
-        for number, text in self._texts.items():
-            for word in set(_WORD.findall(fold(text))):
-                index[word].append(number)
-        return index
+
+def _words(text: str) -> Iterable[object]:
+    return _WORD.findall(fold(html.unescape(text)))
+
+
+def _numbers(text: str) -> Iterable[object]:
+    return (number for found in scan_numbers(text) for number in found.readings)
+
+
+def _days(text: str) -> Iterable[object]:
+    return (day for found in scan_dates(text) for day in found.readings)
 
 
 def _readable(request: Request) -> str:
