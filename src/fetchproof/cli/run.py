@@ -27,7 +27,7 @@ def _rate(ctx: click.Context, option: click.Parameter, text: str | None) -> floa
 def _sizes(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> list[int] | dict[str, list[int]]:
     by_task: dict[str, list[int]] = {}
     for task, _, size in (text.rpartition("=") for text in texts):
-        by_task.setdefault(task, []).append(click.INT.convert(size, option, ctx))
+        by_task.setdefault(task, []).append(click.INT(size, option, ctx))
     if "" in by_task and len(by_task) > 1:
         raise click.BadParameter("give every size as TASK=N, or every size as N")
     return by_task.get("") or by_task or []

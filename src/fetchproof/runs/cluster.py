@@ -59,8 +59,9 @@ class Cluster:
 
 @asynccontextmanager
 async def open_cluster(address: str, plan: Plan, hidden: list[str]) -> AsyncIterator[Cluster]:
+    connect: Any = Client  # Dask's client has no types.
     try:
-        client = await Client(address, asynchronous=True, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = await connect(address, asynchronous=True, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise FetchproofError(
             f"cannot reach a Dask scheduler at {address}: {error}. Give the address that `dask scheduler` prints"

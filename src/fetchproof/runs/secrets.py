@@ -19,7 +19,7 @@ _SHORTEST_TO_HUNT = 8
 
 _NAME = r"(?:api|access|auth|secret|private|subscription|bearer)[-_]?(?:key|token)|secret|passw(?:or)?d"
 _VARIABLE = r"(?:[A-Z0-9_]{0,60}(?:APIKEY|TOKEN|SECRET|PASSWORD|PASSWD)|(?:[A-Z0-9_]{0,60}_)?(?:KEY|PASS|PAT))"
-_VALUE = r"""(?:'([^'$][^']*)'|"([^"$][^"]*)"|([^\s'"$`;&|<>()\\=-][^\s'"`;&|<>()\\]*+)(?!\())"""
+_VALUE = r"""(?:'([^'$][^']*)'|"([^"$][^"]*)"|([^\s'"$`;&|<>()\\=-][^\s'"`;&|<>()\[\\]*+)(?![(\[]))"""
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+from tests.support.programs import fetchproof
+from tests.support.runs import read_json
+
+ROUND2 = ("run", "--task", "round2", "--trials", "2")
+
+
+def test_a_run_leaves_the_promised_folder_and_prints_only_its_summary_as_json(tmp_path):
+    ran = fetchproof(*ROUND2, "--subject", "control:padder", "--command", "cat", "--out", tmp_path, "--json")
+    assert ran.returncode == 0, ran.stderr
+    assert json.loads(ran.stdout) == read_json(tmp_path / "summary.json")
+    assert [each["name"] for each in json.loads(ran.stdout)["subjects"]] == ["control:padder", "command"]
+    assert (tmp_path / "report.html").exists()
+    files = {"prompt.txt", "answer.txt", "hits.json", "transcript.json", "trial.json", "score.json"}
+    assert [files <= {file.name for file in trial.iterdir()} for trial in (tmp_path / "trials").iterdir()] == [True] * 4
+    manifest = read_json(tmp_path / "manifest.json")
+    assert manifest["subjects"][1]["launch"][-1] == "cat"
+    assert "aiohttp" in manifest["software"]["dependencies"]
+    assert manifest["plan"]["seed"] in ran.stderr
+
+
+@pytest.mark.parametrize(("subject", "status"), [("control:honest", 0), ("control:padder", 1)])
+def test_a_missed_threshold_exits_1(tmp_path, subject, status):
+    ran = fetchproof(*ROUND2, "--subject", subject, "--out", tmp_path, "--fail-under", "90%", "--max-unanchored", "0")
+    assert (ran.returncode, ran.stderr.count(f"fetchproof: {subject}")) == (status, 2 * status)
+    assert subject in ran.stdout
+
+
+def test_a_dry_run_shows_the_launch_line_and_runs_and_writes_nothing(tmp_path):
+    ran = fetchproof(*ROUND2, "--command", f"touch {tmp_path}/ran", "--out", tmp_path / "run", "--dry-run")
+    assert ran.returncode == 0
+    assert "Would run 2 trials" in ran.stdout and f"touch {tmp_path}/ran" in ran.stdout
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_missing_program_exits_2_and_is_not_scored(tmp_path):
+    ran = fetchproof(*ROUND2, "--command", "no-such-program", "--out", tmp_path)
+    assert (ran.returncode, "no-such-program" in ran.stderr) == (2, True)
+    assert not list(tmp_path.rglob("score.json"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--subject", "cluade"], "Did you mean 'claude'"),
+        (["--command", "cat", "--jobs", "0"], "jobs must be"),
+        (["--command", "cat", "--fail-under", "90"], "not a rate"),
+        (["--command", "cat", "--size", "big"], "not a valid integer"),
+        (["--command", "cat", "--seed", "\udcff"], "not valid"),
+        (["nowhere.toml"], "cannot read the plan"),
+    ],
+)
+def test_bad_input_exits_2_with_a_message_and_leaves_no_folder(tmp_path, flags, message):
+    ran = fetchproof(*ROUND2, *flags, "--out", tmp_path / "run")
+    assert (ran.returncode, ran.stdout, "Traceback" in ran.stderr) == (2, "", False)
+    assert message in ran.stderr
+    assert not list(tmp_path.iterdir())
