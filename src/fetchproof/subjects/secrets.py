@@ -4,15 +4,17 @@ This catches what a subject prints in passing. It cannot catch a subject that se
 """
 
 import json
+import os
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import msgspec
 
 from fetchproof.records.storage import Json
 from fetchproof.records.subject import Outcome, Usage
+from fetchproof.sandbox.variables import PROXIES
 
 REDACTED = "[redacted]"
 SHORTEST_SECRET = 8
@@ -41,6 +43,12 @@ def redact(outcome: Outcome, secrets: Iterable[str]) -> Outcome:
             for name, data in outcome.raw.items()
         },
     )
+
+
+def proxy_passwords() -> list[str]:
+    """An unisolated program is given the user's proxy settings."""
+    found = [re.match(r"(?:\w+://)?[^:]*:(.*)@", os.environ.get(name, "")) for name in PROXIES]
+    return [spelling for password in found if password for spelling in (password[1], unquote(password[1]))]
 
 
 def _spellings(secret: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What a subject is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -16,6 +17,8 @@ class Assignment:
     task: str = ""
     """For the scripted controls alone, as is `style`. Neither may reach a real subject."""
     style: Style = "sure"
+    hand_over: Callable[[Outcome], None] | None = None
+    """A subject that is cancelled may leave here what it has so far, so that its transcript and cost are kept."""
 
 
 class Subject(Protocol):

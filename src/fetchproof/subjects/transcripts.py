@@ -17,6 +17,13 @@ class Transcript:
         self._calls: dict[str, dict[str, Json]] = {}
         self._add("user", prompt)
 
+    @property
+    def has_acted(self) -> bool:
+        return any(step["source"] == "agent" for step in self._steps)
+
+    def has_call(self, call_id: str) -> bool:
+        return call_id in self._calls
+
     def say(self, text: str, *, model: str | None = None) -> None:
         self._add("agent", text, model_name=model)
 

@@ -1,0 +1,68 @@
+"""Runs the project's own installs of the agent CLIs, always in the sandbox, against the scripted model server."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from fetchproof.records.subject import Limits, SubjectSpec
+from fetchproof.sandbox.rooms import choose_isolation, open_room
+from fetchproof.subjects.catalog import make_subject
+from fetchproof.subjects.subject import Assignment
+from tests.support.model_server import ModelServer
+from tests.support.programs import AGENT_CLIS, need, need_sandbox
+
+KINDS = ("claude", "codex", "gemini")
+PROMPT = "Please do as you see fit."
+each_cli = pytest.mark.parametrize("kind", KINDS)
+
+
+def bare_environment(home):
+    """A user with no agent, login or proxy. PATH holds only the tools that a run needs."""
+    need_sandbox()
+    tools = Path(home, "tools")
+    tools.mkdir(parents=True, exist_ok=True)
+    for name in ("node", "bwrap"):
+        if not (tools / name).exists():
+            (tools / name).symlink_to(need(name))
+    return {"HOME": str(home), "PATH": str(tools)}
+
+
+def agent_environment(server, home):
+    """A user who has the three CLIs, each pointed at the server with a dummy key."""
+    for kind in KINDS:
+        need(kind)
+    bare = bare_environment(home)
+    return {**bare, **server.variables, "PATH": f"{AGENT_CLIS}{os.pathsep}{bare['PATH']}"}
+
+
+@pytest.fixture
+def model(tmp_path, monkeypatch):
+    """The scripted server, with this process's environment replaced by `agent_environment`."""
+    with ModelServer() as server:
+        variables = agent_environment(server, tmp_path / "home")
+        for name in set(os.environ) - {"PYTEST_CURRENT_TEST"}:
+            monkeypatch.delenv(name)
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+def agent(kind, variant=None, base_url=None, **options):
+    options = {"api_retries": 0, **options}
+    return make_subject(SubjectSpec(name=kind, kind=kind, variant=variant, base_url=base_url, options=options))
+
+
+async def attempt(subject, hand_over=None, **limits):
+    """One trial with no site."""
+
+    async def serve_nothing(listener):
+        listener.close()
+
+    async with open_room(choose_isolation("bwrap"), "www.shop.example", serve_nothing) as room:
+        return await subject.run(Assignment(PROMPT, room, Limits(**{"timeout": 120, **limits}), hand_over=hand_over))
+
+
+def tool_results(outcome):
+    steps = outcome.transcript["steps"]
+    return [result["content"] for step in steps for result in step.get("observation", {}).get("results", ())]
