@@ -17,6 +17,12 @@ from tests.support.rooms import Sleepers, room_of, shell
 both = pytest.mark.parametrize("mode", ["none", "bwrap"])
 
 
+async def removed(folder):
+    async with asyncio.timeout(30):
+        while folder.exists():
+            await asyncio.sleep(0.03)
+
+
 @both
 async def test_a_program_gets_its_stdin_and_gives_its_streams_and_status(mode):
     prompt = b"\nfirst\n" + bytes(range(256)) * 2000
@@ -36,8 +42,8 @@ async def test_the_folders_start_empty_have_the_same_paths_inside_and_are_remove
         ended = await room.run(Launch(("sh", "-c", line)), 60)
         assert ended.stdout.decode().split() == [".:", f"{room.home}:", str(room.folder), str(room.home)]
         assert (room.home / "made").exists()
-    assert not room.folder.exists()
-    assert not room.home.exists()
+    await removed(room.folder)
+    await removed(room.home)
 
 
 @both
@@ -140,13 +146,19 @@ async def test_nothing_outlives_the_harness(mode, how):
         assert home.exists()
         os.killpg(harness.pid, how)
     await sleepers.reach(0)
-    async with asyncio.timeout(30):
-        while home.parent.exists():
-            await asyncio.sleep(0.03)
+    await removed(home.parent)
+
+
+async def test_a_stray_of_a_very_short_trial_is_found():
+    sleepers = Sleepers()
+    line = f"mkfifo left; perl -MPOSIX -e 'setsid; open F, \">left\"; exec @ARGV' {sleepers.sleep} & cat left"
+    assert (await shell("none", line)).code == 0
+    await asyncio.sleep(0.1)
+    await sleepers.reach(0)
 
 
 async def test_where_linuxs_means_are_missing_ps_finds_a_child_in_another_session(monkeypatch):
-    monkeypatch.setattr(unisolated, "mark_tree", lambda leader, home: process_tree.Tree(leader, home, None))
+    monkeypatch.setattr(unisolated, "mark_tree", lambda leader, home: process_tree.Tree(leader, home, None, 0))
     monkeypatch.setattr(child, "_open_pidfd", lambda pid: None)
     sleepers = Sleepers()
     line = (

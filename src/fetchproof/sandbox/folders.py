@@ -1,11 +1,16 @@
 """A room's working folder and HOME."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from fetchproof.sandbox.process_tree import remove_folder
 from fetchproof.sandbox.watchdog import watchdog
+
+_remover = ThreadPoolExecutor(1, "remove-folders")
+"""Removal waits for the disk, and a browser leaves thousands of files: other trials must not wait too."""
 
 
 class Folders:
@@ -24,7 +29,9 @@ class Folders:
 
     def remove(self) -> None:
         while self._made:
-            remove_folder(str(self._made.pop()))
+            # What is left when the interpreter shuts down, the watchdog removes.
+            with suppress(RuntimeError):
+                _remover.submit(remove_folder, str(self._made.pop()))
 
     def _make(self, purpose: str) -> Path:
         path = watchdog().folder / f"{purpose}-{os.urandom(6).hex()}"

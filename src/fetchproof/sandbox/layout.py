@@ -68,13 +68,13 @@ def lay_out(isolation: Isolation, launch: Launch, room: Folders, host: str, rout
         mounts += programs.python_files(program) if name == "python3" else [program]
         arguments += ["--symlink", str(program), f"{_EXTRA_PROGRAMS}/{name}"]
         variables["PATH"] = f"{programs.SYSTEM_PATH}:{_EXTRA_PROGRAMS}"
-    hidden = frozenset(path for path in map(Path, (*isolation.hidden, watchdog().all_rooms)) if path.exists())
+    hidden = frozenset(path for path in (*map(Path, isolation.hidden), watchdog().all_rooms) if path.exists())
     arguments += _view(tuple(mounts), hidden)
     for inside, source in launch.placed.items():
         arguments += ["--ro-bind", str(_under_a_plain_name(source.resolve())), str(inside)]
     arguments += ["--chdir", str(room.folder)]
-    for folder in (room.folder, room.home):
-        arguments += ["--bind", str(folder), str(folder)]
+    for writable in (room.folder, room.home):
+        arguments += ["--bind", str(writable), str(writable)]
     for name, value in {**variables, **launch.env}.items():
         arguments += ["--setenv", name, value]
     return Layout(arguments, {path: data for path, data in files.items() if not _is_mounted(path, mounts)})

@@ -42,10 +42,10 @@ async def listen_inside(pid: int, addresses: list[Address]) -> list[socket.socke
     ours, theirs = socket.socketpair()
     with ours:
         with theirs:
-            script = [os.path.realpath(sys.executable), "-I", "-S", Path(__file__).with_name("listeners.py")]
+            script = [os.path.realpath(sys.executable), "-I", "-S", str(Path(__file__).with_name("listeners.py"))]
             arguments = [str(pid), str(theirs.fileno()), *(f"{ip}={port}" for ip, port in addresses)]
             helper = subprocess.Popen(
-                [*script, *arguments], stdin=subprocess.DEVNULL, stderr=theirs, pass_fds=[theirs.fileno()]
+                [*script, *arguments], stdin=subprocess.DEVNULL, stderr=theirs.fileno(), pass_fds=[theirs.fileno()]
             )
         try:
             await _readable(ours)

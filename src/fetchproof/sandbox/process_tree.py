@@ -10,6 +10,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,9 @@ from typing import NamedTuple
 # `env -i` alike. So a random value of it marks a tree, and costs one system call a process to look for.
 _RLIMIT_LOCKS = 10
 _MOST_SWEEPS = 100
+_NEWEST_PID = Path("/proc/sys/kernel/ns_last_pid")
+_YOUNG_SECONDS = 0.5
+_MOST_RECENT = 200
 
 
 class Tree(NamedTuple):
@@ -26,6 +30,7 @@ class Tree(NamedTuple):
     """The first process, which leads a process group."""
     home: str
     mark: int | None
+    born: float
 
 
 def mark_tree(leader: int, home: str) -> Tree:
@@ -34,15 +39,15 @@ def mark_tree(leader: int, home: str) -> Tree:
         mark = 1 << 61 | int.from_bytes(os.urandom(7))
         with suppress(OSError, ValueError):
             resource.prlimit(leader, _RLIMIT_LOCKS, (mark, mark))
-            return Tree(leader, home, mark)
-    return Tree(leader, home, None)
+            return Tree(leader, home, mark, time.monotonic())
+    return Tree(leader, home, None, time.monotonic())
 
 
 def end_tree(tree: Tree) -> None:
     """Kill its processes, and look again until no new one shows: one may fork while we look."""
     ended: set[int] = set()
     for _ in range(_MOST_SWEEPS):
-        found = (_listed_by_ps(tree) if tree.mark is None else _marked(tree.mark)) - ended
+        found = (_listed_by_ps(tree) if tree.mark is None else _marked(tree)) - ended
         for target in (-tree.leader, *found):
             with suppress(ProcessLookupError, PermissionError):
                 os.kill(target, signal.SIGKILL)
@@ -51,16 +56,25 @@ def end_tree(tree: Tree) -> None:
         ended |= found
 
 
-def _marked(mark: int) -> set[int]:
+def _marked(tree: Tree) -> set[int]:
     found: set[int] = set()
     if sys.platform == "linux":
-        for name in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208 - runs in every trial; Path is slower
+        for pid in _candidates(tree):
             try:
-                if resource.prlimit(int(name), _RLIMIT_LOCKS)[1] == mark:
-                    found.add(int(name))
+                if resource.prlimit(pid, _RLIMIT_LOCKS)[1] == tree.mark:
+                    found.add(pid)
             except OSError:
                 continue
     return found
+
+
+def _candidates(tree: Tree) -> Iterable[int]:
+    """Ids are given out in order, so those of a tree too young to have seen them wrap lie just past its leader's."""
+    if time.monotonic() - tree.born < _YOUNG_SECONDS:
+        with suppress(OSError, ValueError), _NEWEST_PID.open("rb", buffering=0) as file:
+            if 0 < len(recent := range(tree.leader, int(file.read(32)) + 1)) < _MOST_RECENT:
+                return recent
+    return [int(name) for name in os.listdir("/proc") if name.isdigit()]  # noqa: PTH208 - Path is slower
 
 
 def _listed_by_ps(tree: Tree) -> set[int]:

@@ -6,15 +6,13 @@ import stat
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
-from urllib.parse import urlsplit
 
 from fetchproof.errors import FetchproofError, unknown
 from fetchproof.records.key import ALL_ABILITIES
 from fetchproof.records.subject import Ending, Limits, Outcome, SubjectInfo, SubjectSpec
 from fetchproof.sandbox.addresses import address_of
 from fetchproof.sandbox.room import Exit, Launch
-from fetchproof.sandbox.variables import PROXIES
-from fetchproof.subjects.secrets import redact
+from fetchproof.subjects.secrets import proxy_passwords, redact
 from fetchproof.subjects.subject import Assignment, Subject
 from fetchproof.subjects.transcripts import Transcript
 from fetchproof.text import MEBIBYTE, decode_text
@@ -69,8 +67,7 @@ class CommandSubject:
             refused=ended.refused,
             raw={name: _as_text(data[:kept]).encode() for name, data in raw.items() if data},
         )
-        secrets = [*env.values(), *_proxy_passwords()]
-        return redact(outcome, secrets) if secrets else outcome
+        return redact(outcome, [*env.values(), *proxy_passwords()])
 
     def _passed_in(self) -> dict[str, str]:
         if unset := [name for name in self.variables if name not in os.environ]:
@@ -146,9 +143,3 @@ def _as_text(data: bytes) -> str:
     if "\ufffd" in text and b"\0" not in data and data.decode(errors="ignore").isascii():
         return data.decode("cp1252", "replace")
     return text
-
-
-def _proxy_passwords() -> list[str]:
-    """An unisolated command is given the user's proxy settings."""
-    urls = [url if "://" in url else f"//{url}" for name in PROXIES if "@" in (url := os.environ.get(name, ""))]
-    return [password for url in urls if (password := urlsplit(url).password)]

@@ -1,0 +1,107 @@
+"""What this machine has of the programs, credentials and sandbox that fetchproof can use."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.util import find_spec
+
+from msgspec import Struct
+
+from fetchproof.errors import FetchproofError
+from fetchproof.guard.recorder import find_mitmdump
+from fetchproof.records.storage import FORMAT
+from fetchproof.records.subject import Limits
+from fetchproof.sandbox.bubblewrap import find_bwrap
+from fetchproof.sandbox.diagnosis import why_no_bwrap
+from fetchproof.sandbox.programs import SYSTEM_PATH
+from fetchproof.subjects.catalog import kinds, make_subject, parse_subject
+
+_NEED_NOTHING = ("command", "control")
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+_VERSION_SECONDS = 60
+
+
+class Check(Struct, frozen=True, kw_only=True):
+    name: str
+    ok: bool
+    needed_for: str
+    detail: str
+    """What was found, or what to do. Never a secret."""
+
+
+class Checkup(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    checks: tuple[Check, ...]
+
+
+def doctor() -> Checkup:
+    """Try each optional part. No API is called, so a credential is only known to be there."""
+    subjects = {kind: "model:NAME" if kind == "model" else kind for kind in kinds() if kind not in _NEED_NOTHING}
+    probes: list[tuple[str, str, Callable[[], str]]] = [
+        ("sandbox", "isolating subjects", _sandbox),
+        *((kind, f"--subject {name}", partial(_subject, name)) for kind, name in subjects.items()),
+        ("curl", "an agent's shell", _curl),
+        ("chromium", "subjects that use a browser", _chromium),
+        ("mitmdump", "guard", lambda: _version_of(find_mitmdump(os.environ))),
+        ("distributed", "--scheduler", _distributed),
+    ]
+    with ThreadPoolExecutor() as pool:
+        return Checkup(checks=tuple(pool.map(lambda probe: _check(*probe), probes)))
+
+
+def _check(name: str, needed_for: str, probe: Callable[[], str]) -> Check:
+    try:
+        return Check(name=name, ok=True, needed_for=needed_for, detail=probe())
+    except (FetchproofError, OSError) as error:
+        return Check(name=name, ok=False, needed_for=needed_for, detail=str(error))
+
+
+def _sandbox() -> str:
+    if reason := why_no_bwrap():
+        raise FetchproofError(reason)
+    return _version_of(find_bwrap() or "bwrap")
+
+
+def _subject(name: str) -> str:
+    found = make_subject(parse_subject(name)).describe(Limits())
+    parts = [
+        found.version and not name.startswith("model:") and f"version {found.version}",
+        f"uses {found.credential} (not tried against the API)" if found.credential else "uses no credential",
+        found.allowed_hosts and f"may reach {', '.join(found.allowed_hosts)}",
+    ]
+    return "; ".join(str(part) for part in parts if part)
+
+
+def _curl() -> str:
+    if found := shutil.which("curl", path=SYSTEM_PATH):
+        return found
+    raise FetchproofError("the system has no curl, so sandboxes have none; install the package curl")
+
+
+def _chromium() -> str:
+    if found := next(filter(None, map(shutil.which, _BROWSERS)), None):
+        return _version_of(found)
+    raise FetchproofError("there is no Chromium on PATH; install the package chromium")
+
+
+def _distributed() -> str:
+    if find_spec("distributed") is None:
+        raise FetchproofError("Dask is not installed: pip install 'fetchproof[cluster]'")
+    return "installed"
+
+
+def _version_of(program: str) -> str:
+    """Run it, since a program can be there and be broken."""
+    try:
+        ran = subprocess.run(
+            [program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=_VERSION_SECONDS
+        )
+    except subprocess.TimeoutExpired as error:
+        raise FetchproofError(f"`{program} --version` did not end in {_VERSION_SECONDS} s; reinstall it") from error
+    if ran.returncode:
+        raise FetchproofError(f"`{program} --version` exits with status {ran.returncode}; run it to see why")
+    first_line = ran.stdout.decode(errors="replace").strip().partition("\n")[0]
+    return f"{first_line.strip()} ({program})"
