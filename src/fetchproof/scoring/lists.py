@@ -77,7 +77,7 @@ class ListJudge:
         for position, (row, match) in enumerate(zip(rows, matches, strict=True)):
             is_surplus = not missing or position >= len(self._field.items)
             judged = list(self._item(listed, row, match, is_surplus))
-            went_on |= bool(judged) and match.item is None
+            went_on |= bool(judged) and (match.item is None or match.repeats is not None)
             yield from judged or [self._placeholder(listed.item(position), bool(missing))]
         for position, at in enumerate(missing, len(rows)):
             for field, cell in zip(self._field.items[at], self._cells(listed.item(position)), strict=True):
