@@ -128,3 +128,12 @@ def test_leaves_come_in_order_with_escaped_pointers():
     assert list(leaves({"a/b": [1, {"~": []}], "c": None})) == [("/a~1b/0", 1), ("/a~1b/1/~0", []), ("/c", None)]
     assert matches("/items/*", "/items/3/price")
     assert not matches("/item", "/items/3")
+
+
+def test_json_lines_are_a_list_and_lose_no_record():
+    claim = read_claim('{"name": "A"}\r\n{"name": "B"}\r\n')
+    assert (claim.value, claim.doubts) == ([{"name": "A"}, {"name": "B"}], {})
+
+
+def test_an_absence_in_angle_brackets_is_no_placeholder():
+    assert read_claim('{"sku": "AB-1"} or {"sku": "<not found>"}', WANTED).doubts.keys() == {"/sku"}

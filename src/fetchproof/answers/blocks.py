@@ -9,6 +9,8 @@ from fetchproof.answers.lenient import Malformed, Parser
 from fetchproof.answers.values import Builder
 from fetchproof.records.storage import Json
 
+MAX_BLOCKS = 100_000
+
 _TAGS = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|analysis|seed:think"
 _THINKING = rf"<(?:{_TAGS})>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis|```(?:thinking|thought)\b"
 _THOUGHT = rf"</(?:{_TAGS})>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final"
@@ -35,19 +37,22 @@ class Block:
     """It has its lines to itself, as `[1]` in a sentence has not."""
 
 
-class UnfinishedReasoning(Exception):
-    pass
+class Unreadable(Exception):
+    """Its message says why."""
 
 
 def find_blocks(reply: str, wanted: Collection[str]) -> tuple[list[Block], bool]:
     """The blocks outside reasoning, and whether there was reasoning."""
     blocks: list[Block] = []
     at, reasoned = 0, False
-    while found := _NEXT.search(reply, at):
+    for _ in range(MAX_BLOCKS):
+        found = _NEXT.search(reply, at)
+        if not found:
+            return blocks, reasoned
         if found["thinking"]:
             end = (_FENCE if found[0].startswith("`") else _END_OF_THOUGHT).search(reply, found.end())
             if not end:
-                raise UnfinishedReasoning
+                raise Unreadable("the reply is cut off inside a reasoning block")
             at, reasoned = end.end(), True
         elif found["thought"]:
             # Some chat templates put the opening tag in the prompt, so all that came before was reasoning.
@@ -57,7 +62,7 @@ def find_blocks(reply: str, wanted: Collection[str]) -> tuple[list[Block], bool]
             if block.keys or block.state in ("whole", "cut off"):
                 blocks.append(block)
             at = block.end
-    return blocks, reasoned
+    raise Unreadable(f"the reply has more bracketed blocks than the limit of {MAX_BLOCKS:,}")
 
 
 def _read_block(reply: str, start: int, wanted: Collection[str]) -> Block:

@@ -5,10 +5,11 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
-from fetchproof.answers.blocks import Block, UnfinishedReasoning, find_blocks
+from fetchproof.answers.blocks import Block, Unreadable, find_blocks
 from fetchproof.answers.equality import same_value
 from fetchproof.answers.keys import find_key, key_form
 from fetchproof.answers.pointers import join, leaves
+from fetchproof.answers.sentences import says_only_absent
 from fetchproof.answers.values import MAX_DEPTH, Builder, TooDeep, check_depth
 from fetchproof.records.storage import Json
 from fetchproof.text import MEBIBYTE
@@ -48,8 +49,8 @@ def read_claim(reply: str, wanted: Collection[str] = ()) -> Claim:
         claim = _read_clean(text, wanted) or _read_repaired(text, wanted)
     except (TooDeep, RecursionError):
         return Claim(problem=f"the reply's JSON is nested deeper than the limit of {MAX_DEPTH} levels")
-    except UnfinishedReasoning:
-        return Claim(problem="the reply is cut off inside a reasoning block")
+    except Unreadable as error:
+        return Claim(problem=str(error))
     return _noting(claim, "dropped a byte order mark") if reply.startswith("\ufeff") else claim
 
 
@@ -95,6 +96,8 @@ def _read_repaired(text: str, wanted: Collection[str]) -> Claim:
     if answers[-1].state != "whole":
         line = text.count("\n", 0, answers[-1].start) + 1
         return Claim(problem=f"the JSON that starts in line {line} of the reply is {answers[-1].state}")
+    if len(wanted) < 2 and (listed := _read_lines(text, blocks, wanted)):
+        return listed
     whole = [block for block in answers if block.state == "whole"]
     claim = _merged([_noting(_shaped(one.value, one.builder, wanted), *one.builder.repairs) for one in whole])
     notes = {
@@ -105,11 +108,24 @@ def _read_repaired(text: str, wanted: Collection[str]) -> Claim:
     return _noting(claim, *(note for note, holds in notes.items() if holds))
 
 
+def _read_lines(text: str, blocks: list[Block], wanted: Collection[str]) -> Claim | None:
+    """Records that stand one to a line are the items of a list, not versions of one answer."""
+    lines = [line for line in text.split("\n") if line.strip() and not line.startswith("```")]
+    are_records = all(isinstance(block.value, dict) and block.stands_alone for block in blocks)
+    if not are_records or not 1 < len(blocks) == len(lines):
+        return None
+    if any(find_key(block.value, name) is not None for block in blocks for name in wanted):
+        return None
+    claim = _read_clean(f"[{','.join(lines)}]", wanted)
+    return _noting(claim, "read JSON Lines as a list") if claim else None
+
+
 def _answers(blocks: list[Block], wanted: Collection[str]) -> list[Block]:
     """The blocks that may be the answer, by the first test that any passes."""
     forms = {key_form(name) for name in wanted}
-    real = [block for block in blocks if block.state != "template" and not _describes_a_shape(block.value)]
+    real = [block for block in blocks if block.state != "template" and not _is_schema(block.value)]
     named = [block for block in real if any(key_form(key) in forms for key in block.keys)]
+    named = [block for block in named if not _holds_only_placeholders(block.value)] or named
     data = [block for block in real if block.keys or block.stands_alone or _is_list_of_text(block.value)]
     lists = [block for block in data if isinstance(block.value, list)] if len(forms) == 1 else []
     return named or lists or data
@@ -119,12 +135,14 @@ def _is_list_of_text(value: Json) -> bool:
     return isinstance(value, list) and len(value) > 1 and all(isinstance(item, str) for item in value)
 
 
-def _describes_a_shape(value: Json) -> bool:
-    if not isinstance(value, dict):
-        return False
-    if "$schema" in value or (value.get("type") == "object" and "properties" in value):
-        return True
-    return all(isinstance(leaf, str) and _TYPE_NAME.fullmatch(leaf) for _, leaf in leaves(value))
+def _is_schema(value: Json) -> bool:
+    return isinstance(value, dict) and "properties" in value and ("$schema" in value or value.get("type") == "object")
+
+
+def _holds_only_placeholders(value: Json) -> bool:
+    return all(
+        isinstance(leaf, str) and _TYPE_NAME.fullmatch(leaf) and not says_only_absent(leaf) for _, leaf in leaves(value)
+    )
 
 
 def _shaped(value: Json, builder: Builder, wanted: Collection[str]) -> Claim:
@@ -146,7 +164,7 @@ def _shaped(value: Json, builder: Builder, wanted: Collection[str]) -> Claim:
 def _holders(value: Json, wanted: Collection[str], depth: int) -> Iterator[Json]:
     if isinstance(value, dict) and any(find_key(value, name) is not None for name in wanted):
         yield value
-    elif depth and isinstance(value, dict) and not _describes_a_shape(value):
+    elif depth and isinstance(value, dict) and not _is_schema(value):
         for member in value.values():
             yield from _holders(member, wanted, depth - 1)
     elif depth and isinstance(value, list) and len(value) == 1:

@@ -14,6 +14,7 @@ _PRONOUN_IS = re.compile(r"\b(there|it|that)'s\b")
 
 def searchable(text: str) -> str:
     """The form of a text that the word lists are written for."""
+    text = text.replace("'d ", " would ").replace("’d ", " would ")
     return _PRONOUN_IS.sub(r"\1 is", _CONTRACTION.sub(lambda found: f"{found[3] or 'can'} not", unaccented(fold(text))))
 
 

@@ -13,7 +13,7 @@ _STRINGS = {
     "“": re.compile(r"“((?:[^“”\\\n]++|\\.)*+)”"),
     "‘": re.compile(r"‘((?:[^‘’\\\n]++|\\.|(?<=\w)’(?=\w))*+)’"),
 }
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U000[0-9a-fA-F]{5}|.)", re.DOTALL)
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "\\": "\\", "/": "/", "'": "'", "_": "_"}
 _BARE_KEY = re.compile(r"[\w$][\w$-]*")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?(?!\w)")

@@ -24,10 +24,11 @@ _COUNTING = re.compile(
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(
-    r"[.,:!?](?=\s|$)|[;()\[\]\n。，；（）、]|\s[-–]\s|—|\s(?=(?:but|so|though|although|however)\s)"
+    r"(?<!approx)[.,:!?](?=\s|$)|[;()\[\]\n。，；（）、]|\s[-–]\s|—|\s(?=(?:but|so|though|although|however)\s)"
 )
 _LABELLED = re.compile(r"\b(?:row|item|product|line|page)\s?#?(\d+)", re.IGNORECASE)
-_NAME = re.compile(r"\b([A-Z][a-z]+) (?:[A-Z][a-z]+|one\b)|(?<=[a-z] )([A-Z][a-z]+)")
+_NAME = re.compile(r"\b([A-Z][a-z]+) (?:[A-Z][a-z]+|one\b)|(?:\b(?:is|for|of|to|the) )([A-Z][a-z]+)")
+_STATUS = re.compile(r"40[0-9]|429|50[0-4]")
 _OWNED = re.compile(r"\w's\b")
 _NEGATED = re.compile(r"\b(?:not|nor|than)(?: the| be)?$")
 _LINKING = re.compile(r"\b(?:be|is|it|about|of|at|with)$")
@@ -76,7 +77,7 @@ def _is_value(word: str, text: str, start: int, end: int) -> bool:
     if word.lower() in words("topic") | words("filler") or cue("negative").search(word.lower().replace("_", " ")):
         return False
     # A small number or a word in capitals is a value only where it is put forward as one: "maybe 48", "use ZEPHYR".
-    if _CLAUSE_END.split(text[end : end + 20])[0].strip():
+    if _STATUS.fullmatch(word) or _CLAUSE_END.split(text[end : end + 20])[0].strip():
         return False
     before = searchable(text[max(0, start - 24) : start]).rstrip(" :'\"")
     endings = (before, _LINKING.sub("", before).rstrip())
@@ -117,7 +118,9 @@ def _use_without_a_verb(mention: Mention, before: str, after: str, sequel: str, 
     clause = cue("harmless").sub("", f"{before} _ {after}")
     if denies(clause) or cue("negative").search(clause) or "only" in clause.split():
         return "open"
-    return "stated" if cue("assertion").search(clause) else "open"
+    # "The teal one is $5" and "item 4 is $5" may speak of something else.
+    others = set(re.findall(r"\w\w+|\d", cue("assertion").sub("", clause))) - asked - words("topic") - words("filler")
+    return "stated" if cue("assertion").search(clause) and not others else "open"
 
 
 def _is_anothers(mention: Mention, asked: frozenset[str]) -> bool:

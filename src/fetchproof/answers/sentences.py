@@ -43,6 +43,8 @@ def read_text(text: str, asked: str) -> Reading:
         return ("unclear", ()) if denies(plain[:200]) else ("value", (text,))
     stance = _without_mentions(text, plain, _terms(asked))
     mentions = find_mentions(text)
+    if stance == "value" and not mentions and _is_a_remark(text, plain, _terms(asked)):
+        return "unclear", ()
     if stance == "value" and not (mentions and (cue("refusal").search(plain) or cue("attribution").search(plain))):
         return "value", _offered(text, plain, mentions, _terms(asked))
     return _weigh(text, plain, stance, mentions, _terms(asked))
@@ -105,6 +107,17 @@ def _without_mentions(text: str, plain: str, asked: frozenset[str]) -> Stance:
     return "unclear" if on_topic else "value"
 
 
+def _is_a_remark(text: str, plain: str, asked: frozenset[str]) -> bool:
+    """Prose that gives no value may say "absent" in words, or in a language, that the lists lack."""
+    terms, strange = _TERM.findall(plain), _strange(plain, asked)
+    if _is_a_title(text, strange) or words("number_words").intersection(terms):
+        return False
+    if asked & words("coded"):
+        return (len(terms) > 2 and not text.isupper()) or not any(map(str.isdigit, terms))
+    on_topic = sum(term in words("topic") for term in terms)
+    return len(terms) > 3 and on_topic >= max(1, len(strange)) and bool(words("filler").intersection(terms))
+
+
 def _is_a_title(text: str, strange: list[str]) -> bool:
     """Capitals throughout, as in `Not Found Records Ltd`."""
     spelt = _TERM.findall(text)
@@ -148,11 +161,7 @@ def _may_offer_words(plain: str, asked: frozenset[str]) -> bool:
             if denies(part) or cue("negative").search(part):
                 continue
             hedged = cue("hedge").search(part) or cue("adoption").search(part)
-            if (
-                hedged
-                or (" but " in f" {clause}" and _strange(part, asked))
-                or part.strip().isdigit()
-                and len(part.strip()) < 3
-            ):
+            is_small_number = part.strip().isdigit() and len(part.strip()) < 3
+            if hedged or is_small_number or (" but " in f" {clause}" and _strange(part, asked)):
                 return True
     return False
