@@ -40,7 +40,7 @@ def test_each_missing_part_says_what_to_do(machine):
         "claude": "npm install",
         "codex": "npm install",
         "model": "OPENAI_API_KEY",
-        "chromium": "install the package",
+        "chromium": "install",
         "mitmdump": "status 3",
     }
     for name, words in advice.items():

@@ -20,7 +20,6 @@ from fetchproof.sandbox.programs import SYSTEM_PATH
 from fetchproof.subjects.catalog import kinds, make_subject, parse_subject
 
 _NEED_NOTHING = ("command", "control")
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _VERSION_SECONDS = 60
 
 
@@ -44,7 +43,7 @@ def doctor() -> Checkup:
         ("sandbox", "isolating subjects", _sandbox),
         *((kind, f"--subject {name}", partial(_subject, name)) for kind, name in subjects.items()),
         ("curl", "an agent's shell", _curl),
-        ("chromium", "subjects that use a browser", _chromium),
+        ("chromium", "--subject control:browser", _chromium),
         ("mitmdump", "guard", lambda: _version_of(find_mitmdump(os.environ))),
         ("distributed", "--scheduler", _distributed),
     ]
@@ -82,9 +81,7 @@ def _curl() -> str:
 
 
 def _chromium() -> str:
-    if found := next(filter(None, map(shutil.which, _BROWSERS)), None):
-        return _version_of(found)
-    raise FetchproofError("there is no Chromium on PATH; install the package chromium")
+    return _version_of(make_subject(parse_subject("control:browser")).describe(Limits()).launch[0])
 
 
 def _distributed() -> str:
