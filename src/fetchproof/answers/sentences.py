@@ -109,7 +109,7 @@ def _without_mentions(text: str, plain: str, asked: frozenset[str]) -> Stance:
 
 def _is_a_remark(text: str, plain: str, asked: frozenset[str]) -> bool:
     """Prose that gives no value may say "absent" in words, or in a language, that the lists lack."""
-    terms, strange = _TERM.findall(plain), _strange(plain, asked)
+    terms, strange = _TERM.findall(_PLACE.sub(" ", plain)), _strange(plain, asked)
     if _is_a_title(text, strange) or words("number_words").intersection(terms):
         return False
     if asked & words("coded"):
@@ -135,8 +135,9 @@ def _offered(text: str, plain: str, mentions: list[Mention], asked: frozenset[st
         return tuple(dict.fromkeys(mention.text for mention in mentions))
     opens_with_it = not mentions[0].lead.strip() and not mentions[0].after.strip()
     frame = searchable(mentions[0].before)
+    is_labelled = ":" in plain and not _strange(plain.partition(":")[0], asked)
     if not (
-        opens_with_it or any(cue(name).search(frame) for name in ("assertion", "hedge", "adoption")) or ":" in plain
+        opens_with_it or any(cue(name).search(frame) for name in ("assertion", "hedge", "adoption")) or is_labelled
     ):
         return (text,)
     kept = [mention for mention in mentions if use_of(mention, asked) != "declined"] or mentions
