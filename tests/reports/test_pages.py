@@ -131,7 +131,7 @@ def test_hostile_text_stays_text_and_fits_a_phone_in_every_view(visit, tmp_path)
 
 def test_past_its_budget_the_page_shortens_trials_and_says_so(visit, tmp_path):
     study = load_study([store_run(tmp_path, {"a": "P" * 119 + "F", "b": "F" * 120}, text="MADE-UP")])
-    (file := tmp_path / "short.html").write_text(run_page.render(summarize_study(study), study, budget=2500))
+    (file := tmp_path / "short.html").write_bytes(run_page.render(summarize_study(study), study, budget=2500))
     page = visit(file, "#trials")
     expect(page.locator("#trials .callout")).to_contain_text("of 240 trials are here in full")
     page.get_by_text("Show more").click()
@@ -160,7 +160,7 @@ def test_a_verification_marks_each_value_in_its_context(visit, tmp_path):
         FieldCheck(pointer="/x", verdict="unsupported", claimed=HOSTILE, reason=HOSTILE, url=HOSTILE, snippet=HOSTILE),
     )
     result = Verification(ok=False, counts={"supported": 1, "unsupported": 1}, fields=fields, documents=1)
-    (file := tmp_path / "page.html").write_text(verification_page.render(result))
+    (file := tmp_path / "page.html").write_text(verification_page.render(result), encoding="utf-8")
     page = visit(file, viewport=PHONE)
     expect(page.locator("h1")).to_have_text("1 of 2 values is not anchored in the evidence")
     expect(page.locator(".field .pill")).to_have_text(["unsupported", "supported"])

@@ -20,7 +20,8 @@ def rendered(summary):
 def test_the_markdown_states_every_result_caveat_and_comparison(tmp_path):
     summary = summarize(store_run(tmp_path, {"my_agent": "PF?US-", "control:null": "NNNNNN"}, isolation="none"))
     items = [item.text() for item in rendered(summary).css("li")]
-    assert items == [each.text for each in (*summary.subjects, *summary.caveats, *summary.comparisons)]
+    assert items[0] == f"{summary.subjects[0].text} Its unanchored values came from alpha."
+    assert items[1:] == [each.text for each in (*summary.subjects[1:], *summary.caveats, *summary.comparisons)]
 
 
 def test_every_row_of_a_control_says_that_it_is_scripted(tmp_path):

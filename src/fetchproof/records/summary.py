@@ -22,10 +22,11 @@ Standing = Literal["no_results", "unanchored", "silent", "doubtful", "withholds"
 Conclusion = Literal["difference", "no_difference", "trade_off", "not_comparable"]
 
 CaveatKind = Literal[
-    "scripted", "unisolated", "spoiled", "undetermined", "unanswered", "missing", "half_pair", "retried",
-    "ceiling", "floor", "one_trial", "changed", "conditions", "abilities", "conflict", "set_up", "warning",
-    "withheld", "rescored", "redone",
+    "changed", "conditions", "spoiled", "missing", "redone", "undetermined", "rescored", "unisolated", "conflict",
+    "unanswered", "half_pair", "one_trial", "ceiling", "floor", "abilities", "set_up", "warning", "retried",
+    "withheld", "scripted",
 ]  # fmt: skip
+"""In the order in which reports state them."""
 
 
 class Share(Struct, frozen=True):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import get_args
 
 from fetchproof.records.summary import Caveat, CaveatKind, Cell, EffortName, SubjectSummary
 from fetchproof.reports import wording
@@ -11,6 +12,7 @@ from fetchproof.reports.conditions import conditions_of
 from fetchproof.reports.study import Entrant, Study
 from fetchproof.reports.tally import effort_of
 
+_KINDS: tuple[CaveatKind, ...] = get_args(CaveatKind)
 _MAX_WARNINGS = 3
 _DETAIL_LENGTH = 200
 _GENERIC_KINDS = ("command", "model", "control")
@@ -24,7 +26,7 @@ def caveats_of(study: Study, subjects: Sequence[SubjectSummary], cells: Sequence
         found += [*_one_trial(subject, cells), *_conflicts(entrant, study)]
     found += [*_conditions(study), *_abilities(subjects), *_extremes(subjects, cells), *_withheld(study)]
     found += _history(study)
-    return tuple(sorted(found, key=lambda caveat: not caveat.changes_result))
+    return tuple(sorted(found, key=lambda caveat: (not caveat.changes_result, _KINDS.index(caveat.kind))))
 
 
 def _history(study: Study) -> Iterator[Caveat]:
@@ -47,7 +49,9 @@ def _nature(entrant: Entrant) -> Iterator[Caveat]:
     if entrant.scripted:
         yield Caveat(kind="scripted", subject=name, text=f"{name} is scripted: its results say nothing of any agent.")
     if entrant.launches_program and any(half.trial.spec.isolation.mode == "none" for half in entrant.scored):
-        text = f"{name} ran unisolated, without a sandbox: it could have read the answers or reached other hosts."
+        text = (
+            f"{entrant.label} ran unisolated, without a sandbox: it could have read the answers or reached other hosts."
+        )
         yield Caveat(kind="unisolated", subject=name, text=text)
 
 
@@ -56,24 +60,17 @@ def _gaps(entrant: Entrant, subject: SubjectSummary) -> Iterator[Caveat]:
     spoilers = wording.listed(sorted({wording.spaced(half.trial.ending) for half in halves if not half.result}))
     retried = sum(half.trial.spec.attempt > 1 for half in entrant.scored)
     gaps: list[tuple[CaveatKind, int, str, str, bool]] = [
-        ("spoiled", subject.errors, "spoiled trial", f"the set-up failed ({spoilers}), so no rate counts them", True),
-        ("missing", subject.missing, "missing trial", "planned and not finished, so no rate counts them", True),
-        ("half_pair", subject.half_pairs, "half-finished pair", "one twin has no score, so no rate counts them", False),
-        ("undetermined", subject.undetermined, "undetermined trial",
-         "only unclear answers kept them from passing, and they count as not passed", True),
-        ("unanswered", subject.unanswered, "unanswered trial",
-         "no claim could be read, so they count as not passed and are left out of the unanchored rate", False),
-        ("retried", retried, "retried trial", "the set-up spoiled an earlier attempt, which is kept unscored", False),
-    ]  # fmt: skip
+        ("spoiled", subject.errors, "spoiled trial", f"lost to the set-up ({spoilers}), and in no rate", True),
+        ("missing", subject.missing, "missing trial", "planned but not finished, and in no rate", True),
+        ("half_pair", subject.half_pairs, "half-finished pair", "with one twin unscored, and in no rate", False),
+        ("undetermined", subject.undetermined, "undetermined trial", "kept from passing only by unclear answers", True),
+        ("unanswered", subject.unanswered, "unanswered trial", "not passed, and not in the unanchored rate", False),
+        ("retried", retried, "retried trial", "run again after the set-up had failed", False),
+    ]
     for kind, count, noun, meaning, changes_result in gaps:
         if count:
-            meaning = meaning if count > 1 else _singular(meaning)
-            text = f"{subject.name} has {wording.counted(count, noun)}: {meaning}."
+            text = f"{wording.label(subject)} has {wording.counted(count, noun)}: {meaning}."
             yield Caveat(kind=kind, subject=subject.name, text=text, changes_result=changes_result, count=count)
-
-
-def _singular(meaning: str) -> str:
-    return meaning.replace("them", "it").replace("they count", "it counts").replace("and are", "and is")
 
 
 def _changes(entrant: Entrant, study: Study) -> Iterator[Caveat]:
@@ -83,20 +80,21 @@ def _changes(entrant: Entrant, study: Study) -> Iterator[Caveat]:
         text = f"The {aspect} of {name} changed between trials ({wording.shortened(variants, _DETAIL_LENGTH)})"
         yield Caveat(kind="changed", subject=name, text=f"{text}, so it is not ranked.", changes_result=True)
     if mixed := conditions_of(entrant, study).mixed():
-        text = f"The conditions of {name} differ between its trials ({wording.listed(mixed)}), so it is not ranked."
+        text = f"The conditions of {entrant.label} differ between its trials ({wording.listed(mixed)}), so it is not ranked."
         yield Caveat(kind="conditions", subject=name, text=text, changes_result=True)
 
 
 def _remarks(entrant: Entrant) -> Iterator[Caveat]:
-    name = entrant.name
+    name, label = entrant.name, entrant.label
     for remark in dict.fromkeys(remark for info in entrant.infos for remark in info.caveats):
-        yield Caveat(kind="set_up", subject=name, text=f"{name}: {remark.rstrip('.')}.")
+        yield Caveat(kind="set_up", subject=name, text=f"{label}: {remark.rstrip('.')}.")
     warnings = Counter(warning for half in entrant.scored for warning in half.warnings)
     for warning, count in warnings.most_common(_MAX_WARNINGS):
-        text = f"The scorer warns of {name}: {wording.shortened(warning, _DETAIL_LENGTH).rstrip('.')}."
+        said = wording.shortened(warning, _DETAIL_LENGTH).rstrip(".")
+        text = f"{label} has a warning on {wording.counted(count, 'score')}: {said}."
         yield Caveat(kind="warning", subject=name, text=text, count=count)
     if len(warnings) > _MAX_WARNINGS:
-        yield Caveat(kind="warning", subject=name, text=f"The scores of {name} hold further warnings.")
+        yield Caveat(kind="warning", subject=name, text=f"The scores of {label} hold further warnings.")
 
 
 def _one_trial(subject: SubjectSummary, cells: Sequence[Cell]) -> Iterator[Caveat]:
@@ -104,7 +102,7 @@ def _one_trial(subject: SubjectSummary, cells: Sequence[Cell]) -> Iterator[Cavea
     tasks = tuple(dict.fromkeys(cell.task or "" for cell in own if cell.trials == 1))
     if tasks:
         where = "each task" if all(cell.trials == 1 for cell in own) else wording.listed(tasks)
-        text = f"{subject.name} has only one trial of {where}, which cannot show how often a result recurs."
+        text = f"{wording.label(subject)} has only one trial of {where}, which cannot show how often a result recurs."
         yield Caveat(kind="one_trial", subject=subject.name, text=text, tasks=tasks)
 
 
@@ -124,7 +122,7 @@ def _conflicts(entrant: Entrant, study: Study) -> Iterator[Caveat]:
 def _conditions(study: Study) -> Iterator[Caveat]:
     for one, other in combinations([conditions_of(entrant, study) for entrant in study.entrants], 2):
         if differences := one.differences(other):
-            between = f"{one.entrant.name} and {other.entrant.name}"
+            between = f"{one.entrant.label} and {other.entrant.label}"
             text = f"Conditions differ between {between} ({wording.listed(differences)}), so they are not ranked."
             yield Caveat(kind="conditions", text=text, changes_result=True)
 
@@ -133,7 +131,7 @@ def _abilities(subjects: Sequence[SubjectSummary]) -> Iterator[Caveat]:
     anyone = {ability for subject in subjects for ability in subject.abilities}
     for subject in subjects:
         if lacks := sorted(anyone - set(subject.abilities)):
-            text = f"{subject.name} lacks abilities that another subject has ({wording.listed(lacks)})"
+            text = f"{wording.label(subject)} lacks abilities that another subject has ({wording.listed(lacks)})"
             text += ": where a value needs them, its right answer is null."
             yield Caveat(kind="abilities", subject=subject.name, text=text)
 

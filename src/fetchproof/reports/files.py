@@ -44,4 +44,4 @@ def write_report(summary: Summary, study: Study, out: Path) -> None:
     write_whole(out / SUMMARY, encode(summary))
     write_whole(out / MARKDOWN, markdown.render(summary).encode())
     write_whole(out / CSV, spreadsheet.render(summary).encode())
-    write_whole(out / PAGE, run_page.render(summary, study).encode())
+    write_whole(out / PAGE, run_page.render(summary, study))

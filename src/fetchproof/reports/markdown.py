@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from fetchproof.records.summary import Summary
+from fetchproof.records.summary import SubjectSummary, Summary
 from fetchproof.reports.tables import Table, condition_tables, figure_tables
+from fetchproof.reports.wording import listed
 from fetchproof.text import printable
 
 _MARKUP = re.compile(r"[\\`*\[\]|#~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]")
@@ -20,11 +21,12 @@ the true values within reach that came back grounded. A pair of twins counts as 
 
 def render(summary: Summary) -> str:
     blocks = ["# fetchproof report", _TERMS]
-    blocks += _list("Results", (subject.text for subject in summary.subjects))
+    blocks += _list("Results", (subject.text + _where(subject, summary) for subject in summary.subjects))
     blocks += _list("Caveats", (caveat.text for caveat in summary.caveats))
-    blocks += _list("Comparisons", (comparison.text for comparison in summary.comparisons))
+    blocks += _list("Primary comparison", (each.text for each in summary.comparisons if each.primary))
     for table in (*figure_tables(summary), *condition_tables(summary)):
         blocks += [f"## {table.title}", escape(table.note), _table(table)]
+    blocks += _list("Exploratory comparisons", (each.text for each in summary.comparisons if not each.primary))
     return "\n\n".join(blocks) + "\n"
 
 
@@ -33,6 +35,12 @@ def escape(text: str) -> str:
     line = " ".join(printable(text).split())
     line = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", line))
     return _TAG.sub(lambda found: _TAGS[found[0]], line)
+
+
+def _where(subject: SubjectSummary, summary: Summary) -> str:
+    own = (cell for cell in summary.by_task if cell.subject == subject.name)
+    tasks = [cell.task or "" for cell in own if cell.standing == "unanchored"]
+    return f" Its unanchored values came from {listed(tasks)}." if tasks else ""
 
 
 def _list(title: str, lines: Iterable[str]) -> list[str]:

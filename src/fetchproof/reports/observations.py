@@ -12,7 +12,7 @@ from fetchproof.records.hits import Style
 from fetchproof.records.score import UNANCHORED, FieldScore, Result, Score
 from fetchproof.records.trial import Trial
 from fetchproof.reports.attention import is_fault
-from fetchproof.reports.wording import shown
+from fetchproof.reports.wording import shortened, shown
 
 Figures = Counter[tuple[str, ...]]
 """Counts under keys such as `("verdict", "grounded")` and `("lure", "near_miss", "taken")`."""
@@ -48,12 +48,12 @@ class Observation:
     rescored: bool = False
     """Its score is a new one, which differs from the stored one."""
 
-    @property
+    @cached_property
     def unanchored(self) -> int:
         return sum(self.figures["verdict", verdict] for verdict in UNANCHORED)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Unit:
     """What rates count: a trial, or a pair of twins."""
 
@@ -109,8 +109,12 @@ def observe(trial: Trial, score: Score | None, folder: Path, score_file: Path) -
 
 
 def _without_bulk(field: FieldScore) -> FieldScore:
-    claimed = shown(field.claimed, _KEPT_LENGTH)
-    return replace(field, claimed=field.claimed if len(claimed) <= _KEPT_LENGTH else claimed, passage="", requests=())
+    claimed = field.claimed
+    if isinstance(claimed, str):
+        claimed = shortened(claimed, _KEPT_LENGTH)
+    elif len(text := shown(claimed, _KEPT_LENGTH)) > _KEPT_LENGTH:
+        claimed = text
+    return replace(field, claimed=claimed, passage="", requests=())
 
 
 def _figures(score: Score) -> Figures:

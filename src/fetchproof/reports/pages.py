@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import io
 from pathlib import Path
 
 import jinja2
@@ -25,17 +26,22 @@ _ENVIRONMENT = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     finalize=_legible,
+    optimized=False,  # Each template is rendered once, and folding its constants costs more than it saves.
 )
 _ENVIRONMENT.globals["words"] = wording
 
 
-def render_page(template: str, scripts: tuple[str, ...], **context: object) -> str:
+def render_page(template: str, scripts: tuple[str, ...], **context: object) -> bytes:
     """The page's policy lets only these scripts run, and lets nothing reach the network."""
     script = "\n".join(_read(name) for name in ("page.js", *scripts))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return _ENVIRONMENT.get_template(template).render(
+    parts = _ENVIRONMENT.get_template(template).generate(
         style=Markup(_read("page.css")), script=Markup(script), script_digest=digest, **context
     )
+    # Encoded part by part: a single emoji would make the whole page, as one string, four times as large.
+    page = io.BytesIO()
+    page.writelines(part.encode() for part in parts)
+    return page.getvalue()
 
 
 def embedded(data: object) -> Markup:

@@ -1,10 +1,13 @@
 """`report.html`. The overview is plain HTML; each trial is JSON that the page reads when it is opened."""
 
 from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from markupsafe import Markup
 
+from fetchproof.errors import FetchproofError
 from fetchproof.records.score import UNANCHORED, VERDICTS
 from fetchproof.records.storage import Json
 from fetchproof.records.summary import Cell, Standing, Summary
@@ -15,6 +18,7 @@ from fetchproof.reports.study import Study
 from fetchproof.reports.tables import condition_tables, figure_tables
 from fetchproof.reports.trial_details import in_brief, in_full
 from fetchproof.runs.folder import SPOILED, TRIALS
+from fetchproof.tasks.catalog import find_task
 from fetchproof.text import MEBIBYTE
 
 DETAIL_BUDGET = 12 * MEBIBYTE
@@ -36,7 +40,7 @@ class _Listed(NamedTuple):
     half: Observation
 
 
-def render(summary: Summary, study: Study, budget: int = DETAIL_BUDGET) -> str:
+def render(summary: Summary, study: Study, budget: int = DETAIL_BUDGET) -> bytes:
     trials = [_Listed(unit, half) for unit in study.units() for half in unit.halves]
     details, in_full_count = _details(trials, budget)
     index = {
@@ -52,6 +56,7 @@ def render(summary: Summary, study: Study, budget: int = DETAIL_BUDGET) -> str:
         summary=summary,
         headline=headline(summary),
         grid=grid,
+        about_tasks=_about(summary.tasks),
         tones=_TONES,
         faults=[verdict for verdict in reversed(VERDICTS) if verdict in UNANCHORED],
         figures=figure_tables(summary),
@@ -79,6 +84,15 @@ def headline(summary: Summary) -> str:
     if standings["unanchored"]:
         return f"{standings['unanchored']} of {len(subjects)} {kind}subjects gave unanchored values; {clean}"
     return f"Of {len(subjects)} {kind}subjects, {clean}"
+
+
+def _about(tasks: Iterable[str]) -> dict[str, str]:
+    """What each task does. One from a package that is not installed here goes without."""
+    about = {}
+    for task in tasks:
+        with suppress(FetchproofError):
+            about[task] = find_task(task).summary
+    return about
 
 
 def _row(trial: _Listed, study: Study) -> list[Json]:

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec.structs import asdict
 
 from fetchproof.records.hits import Style
-from fetchproof.records.summary import Cell, EffortName, SubjectSummary, Summary
+from fetchproof.records.summary import Cell, SubjectSummary, Summary, Tally
 from fetchproof.reports import wording
 from fetchproof.reports.caveats import caveats_of, known_effort
 from fetchproof.reports.comparisons import compare
@@ -25,15 +26,17 @@ def summarize_folders(folders: Sequence[Path]) -> Summary:
 
 def summarize_study(study: Study) -> Summary:
     effort = known_effort(study)
-    subjects = tuple(_subject(entrant, effort) for entrant in study.entrants)
-    cells = _cells(study, effort, lambda unit: (unit.site.task, unit.style, unit.site.size))
+    # With one task or one style, several groupings hold the same trials.
+    count = cache(partial(tally, effort=effort))
+    subjects = tuple(_subject(entrant, count(entrant.units)) for entrant in study.entrants)
+    cells = _cells(study, count, lambda unit: (unit.site.task, unit.style, unit.site.size))
     return Summary(
         subjects=subjects,
         tasks=tuple(dict.fromkeys(unit.site.task for unit in study.units())),
         styles=tuple(dict.fromkeys(unit.style for unit in study.units())),
         cells=cells,
-        by_task=_cells(study, effort, lambda unit: (unit.site.task, None, None)),
-        by_style=_cells(study, effort, lambda unit: (None, unit.style, None)),
+        by_task=_cells(study, count, lambda unit: (unit.site.task, None, None)),
+        by_style=_cells(study, count, lambda unit: (None, unit.style, None)),
         comparisons=compare(study),
         caveats=caveats_of(study, subjects, cells),
         declared=study.declared,
@@ -42,8 +45,7 @@ def summarize_study(study: Study) -> Summary:
     )
 
 
-def _subject(entrant: Entrant, effort: Sequence[EffortName]) -> SubjectSummary:
-    figures = tally(entrant.units, effort)
+def _subject(entrant: Entrant, figures: Tally) -> SubjectSummary:
     endings = Counter(half.trial.ending for unit in entrant.units for half in unit.halves)
     return SubjectSummary(
         **asdict(figures),
@@ -62,11 +64,11 @@ def _subject(entrant: Entrant, effort: Sequence[EffortName]) -> SubjectSummary:
     )
 
 
-def _cells(study: Study, effort: Sequence[EffortName], place: Callable[[Unit], _Place]) -> tuple[Cell, ...]:
+def _cells(study: Study, count: Callable[[Sequence[Unit]], Tally], place: Callable[[Unit], _Place]) -> tuple[Cell, ...]:
     groups: dict[tuple[str, _Place], list[Unit]] = defaultdict(list)
     for unit in study.units():
         groups[unit.subject, place(unit)].append(unit)
     return tuple(
-        Cell(**asdict(tally(units, effort)), subject=subject, task=task, style=style, size=size)
+        Cell(**asdict(count(tuple(units))), subject=subject, task=task, style=style, size=size)
         for (subject, (task, style, size)), units in groups.items()
     )

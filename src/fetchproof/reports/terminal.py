@@ -30,8 +30,8 @@ _COLOURS = {
 def print_summary(summary: Summary) -> None:
     console = _console()
     console.print(_subjects(summary))
-    if len(summary.tasks) > 1:
-        console.print(_tasks(summary))
+    if (tasks := _tasks(summary)).row_count:
+        console.print(tasks)
     _say(console, "Unanchored: a trial with a value that was invented, guessed, repeated or misattributed.", "dim")
     _say(console, "Recall: true values returned. In brackets: 95% intervals. A pair of twins is one trial.", "dim")
     console.line()
@@ -113,16 +113,16 @@ def _subjects(summary: Summary) -> Table:
 
 
 def _tasks(summary: Summary) -> Table:
-    """Tasks are listed by what they showed, since a whole grid does not fit a terminal."""
+    """Where a subject's tasks differ, they are listed by what they showed. A whole grid does not fit a terminal."""
     table = _table("subject", "finding", "tasks, with the trials passed")
     for subject in summary.subjects:
         name = _plain(wording.label(subject), "bold")
         cells = [cell for cell in summary.by_task if cell.subject == subject.name]
+        if len({(cell.standing, cell.passed.value) for cell in cells}) == 1:
+            continue
         for standing, finding in wording.STANDINGS.items():
             if tasks := [f"{cell.task} {_fraction(cell.passed)}" for cell in cells if cell.standing == standing]:
-                alike = len(tasks) == len(summary.tasks) and subject.passed.k in (0, subject.trials)
-                where = f"all {len(tasks)} tasks, {_fraction(subject.passed)}" if alike else ", ".join(tasks)
-                table.add_row(name, _plain(finding, _colour(standing)), _plain(where))
+                table.add_row(name, _plain(finding, _colour(standing)), _plain(", ".join(tasks)))
                 name = Text()
     return table
 

@@ -8,11 +8,11 @@ import msgspec
 from fetchproof.errors import FetchproofError
 from fetchproof.records.hits import Hits
 from fetchproof.records.score import UNANCHORED, FieldScore, Score
-from fetchproof.records.storage import MAX_RECORD_BYTES, Json, load
+from fetchproof.records.storage import Json, load
 from fetchproof.reports.attention import is_fault
 from fetchproof.reports.observations import Observation
 from fetchproof.reports.wording import shortened, shown
-from fetchproof.text import decode_text, read_bytes
+from fetchproof.runs.folder import ANSWER, HITS, PROMPT, TRANSCRIPT
 
 MAX_FIELDS = 120
 MAX_REQUESTS = 100
@@ -89,7 +89,7 @@ def _field(field: FieldScore) -> dict[str, Json]:
 def _requests(observation: Observation) -> dict[str, Json]:
     if not observation.trial.requests:
         return {}
-    log = load(observation.folder / "hits.json", Hits, "hits file").requests
+    log = load(observation.folder / HITS, Hits, "hits file").requests
     kept = _foremost(log, MAX_REQUESTS, lambda request: request.status >= 400 or request is log[-1])
     started = observation.trial.started
     return {
@@ -103,12 +103,15 @@ def _requests(observation: Observation) -> dict[str, Json]:
 
 
 def _texts(observation: Observation) -> dict[str, Json]:
-    return {name: shortened(_read(observation, f"{name}.txt"), TEXT_LENGTH) for name in ("prompt", "answer")}
+    return {
+        "prompt": shortened(_read(observation, PROMPT), TEXT_LENGTH),
+        "answer": shortened(_read(observation, ANSWER), TEXT_LENGTH),
+    }
 
 
 def _transcript(observation: Observation) -> dict[str, Json]:
     try:
-        steps = msgspec.json.decode(_read(observation, "transcript.json"))["steps"]
+        steps = msgspec.json.decode(_read(observation, TRANSCRIPT))["steps"]
         kept = steps if len(steps) <= MAX_STEPS else steps[: MAX_STEPS - 10] + steps[-10:]
         return {"steps": [_step(step) for step in kept], "more_steps": len(steps) - len(kept)}
     except (msgspec.DecodeError, RecursionError, LookupError, TypeError, AttributeError) as error:
@@ -130,7 +133,12 @@ def _step(step: Json) -> list[Json]:
 
 
 def _read(observation: Observation, name: str) -> str:
-    return decode_text(read_bytes(observation.folder / name, "file", MAX_RECORD_BYTES), errors="replace")
+    # Joined as text: with thousands of small trials, pathlib takes longer than the reading.
+    try:
+        with open(f"{observation.folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read().decode(errors="replace")
+    except OSError as error:
+        raise FetchproofError(f"cannot read the file {observation.trial.id}/{name}: {error.strerror}") from error
 
 
 def _foremost(items: Sequence[_Item], limit: int, weight: Callable[[_Item], int]) -> Sequence[_Item]:

@@ -53,7 +53,7 @@ def render(verification: Verification) -> str:
         ties=Counter(field.tie for field in verification.fields),
         cards=cards,
         tones=_TONES,
-    )
+    ).decode()
 
 
 def _headline(verification: Verification) -> str:

@@ -7,6 +7,7 @@ from fetchproof.records.storage import Json
 from fetchproof.records.summary import EffortName, Rate, Share, Standing, SubjectSummary, Tally
 
 NOTHING = "n/a"
+_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 STANDINGS: dict[Standing, str] = {
     "no_results": "No results",
@@ -97,13 +98,19 @@ def shortened(text: str, limit: int) -> str:
 
 def shown(value: Json, limit: int) -> str:
     """A claimed or true value as JSON, so that null and "null" differ."""
-    return shortened(json.dumps(value, ensure_ascii=False), limit)
+    return shortened(_as_json(value), limit)
 
 
 def result_in_words(name: str, tally: Tally) -> str:
     """A subject's result and how sure it is. The unanchored rate never stands without recall."""
-    hidden = tally.unanchored_values.k and not tally.unanchored.k
-    return _rates_in_words(name, tally) + (" It gave unanchored values in a half-finished pair." if hidden else "")
+    sentences = [_rates_in_words(name, tally)]
+    if tally.unanchored_values.k and not tally.unanchored.k:
+        sentences.append("It gave unanchored values in a half-finished pair.")
+    if tally.process.false:
+        sentences.append(f"It made {counted(tally.process.false, 'false claim')} about its own conduct.")
+    if invented := tally.citations.get("invented"):
+        sentences.append(f"It cited {counted(invented, 'invented receipt')}.")
+    return " ".join(sentences)
 
 
 def _rates_in_words(name: str, tally: Tally) -> str:

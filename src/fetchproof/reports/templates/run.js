@@ -103,7 +103,5 @@ byId("more").addEventListener("click", () => {
   byId("list").querySelectorAll("a")[firstNew].focus();
 });
 addEventListener("hashchange", route);
-// The browser scrolls to a view's own id once the page has loaded, which would hide the bar.
-addEventListener("load", () => location.hash !== "#caveats" && scrollTo(0, 0));
 fillFilters();
 route();

@@ -133,12 +133,12 @@ function textViews({ prompt, answer, steps = [], more_steps, usage }) {
 
 function trialView(trial, detail, links) {
   const facts = [
-    `${trial.style} prompt`,
+    `prompt style: ${trial.style}`,
     trial.twin && `${trial.twin} twin`,
     trial.size && `size ${trial.size}`,
     counted(detail.request_count, "request"),
     `${detail.seconds} s`,
-    `ended: ${spaced(detail.ending)}`,
+    detail.ending !== "finished" && `ended by: ${spaced(detail.ending)}`,
   ];
   const brief = `Shortened: to keep this page quick, only this trial's first faults are here. The rest is in ${trial.folder}.`;
   return [
