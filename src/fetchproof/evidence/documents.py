@@ -77,5 +77,5 @@ def _recognise(text: str, content_type: str) -> tuple[Media, str] | str:
         return NOT_TEXT
     kind = media.media_of(text, content_type)
     if kind in ("html", "xml", "markdown"):
-        check_markup_depth(text)
+        check_markup_depth(text, is_xml=kind == "xml")
     return kind, text

@@ -15,7 +15,7 @@ from fetchproof.evidence.limits import Refusal
 from fetchproof.evidence.streams import Reader, Stream, unpacked
 
 GUARD_MARKER = ".fetchproof-guard"
-GUARD_TRAFFIC = "traffic.warc"
+GUARD_CLAIM, GUARD_RESULT, GUARD_REPORT, GUARD_EARLIER = "claim.txt", "result.json", "report.html", "earlier"
 
 
 class File(ABC):
@@ -97,7 +97,7 @@ def zip_members(file: File) -> Iterator[list[File]]:
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    """In a fixed order, following links once. Of a folder that `guard` wrote, only the traffic: not its claim."""
+    """In a fixed order, following links once. What `guard` wrote about a claim would support that claim."""
     visited = set()
     for parent, folders, names in os.walk(folder, onerror=_refuse, followlinks=True):
         here = Path(parent)
@@ -105,11 +105,11 @@ def files_under(folder: Path) -> Iterator[Path]:
             folders.clear()
             continue
         visited.add(here.resolve())
-        if GUARD_MARKER in names:
-            folders.clear()
-            names = [GUARD_TRAFFIC]
-        folders[:] = sorted(name for name in folders if not _is_hidden(name))
-        yield from (here / name for name in sorted(names) if not _is_hidden(name) and (here / name).is_file())
+        own = {GUARD_CLAIM, GUARD_RESULT, GUARD_REPORT, GUARD_EARLIER} if GUARD_MARKER in names else set()
+        folders[:] = sorted(name for name in set(folders) - own if not _is_hidden(name))
+        yield from (
+            here / name for name in sorted(set(names) - own) if not _is_hidden(name) and (here / name).is_file()
+        )
 
 
 def _is_hidden(name: str) -> bool:

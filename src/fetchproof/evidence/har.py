@@ -98,17 +98,19 @@ def _exchange(request: _Request, response: _Response, sidecars: Sidecars) -> Exc
     headers = {pair.name.lower(): str(pair.value) for pair in response.headers or ()}
     headers.setdefault("content-type", content.mime_type or "")
     url = request.url.encode("utf-8", "replace").decode()
+    # Read in any case, so that its side file is known to be one.
+    sent = _sent(request.body, sidecars)
     if is_never_text(headers["content-type"]):
         return LeftOut(NOT_TEXT, url)
     body = _body(content, sidecars)
     if body is None:
         return LeftOut(_NO_SIDECAR, url)
     if not body:
-        should_have_one = response.status == 200 and request.method not in ("HEAD", "OPTIONS")
+        should_have_one = response.status in (200, 304) and request.method not in ("HEAD", "OPTIONS")
         return LeftOut(NO_BODY, url) if should_have_one else None
     # A HAR holds bodies without their chunks, whatever the headers say.
     headers.pop("transfer-encoding", None)
-    return Exchange(url=url, body=body, headers=headers, status=response.status, sent=_sent(request.body, sidecars))
+    return Exchange(url=url, body=body, headers=headers, status=response.status, sent=sent)
 
 
 def _body(content: _Content, sidecars: Sidecars) -> bytes | str | None:

@@ -16,7 +16,7 @@ _PROLOG = r"(?:\s|<\?[^>]*>|<!--.*?-->)*+"
 _WHOLE_HTML = re.compile(_PROLOG + r"<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
 _SVG = re.compile(_PROLOG + r"(?:<!doctype\s+svg|<svg[\s>](?!.*</svg>\s*\S))", re.I | re.S)
 _XML = re.compile(r"\s*<(?:\?xml\s|(?:rss|feed|urlset|sitemapindex)[\s>])")
-_HTML_TAG = re.compile(r"</(?:div|p|span|a|li|td|tr|table|h[1-6]|script|body|html|b|article|section)>|<meta\s", re.I)
+_HTML_TAG = re.compile(r"</?(?:div|p|span|a|li|td|tr|table|h[1-6]|script|body|html|b|br|meta)[\s>]", re.I)
 _MARKDOWN = re.compile(r"^#{1,6} \S|^\|? *:?-{3,}:? *\||\]\((?:https?:/)?/", re.M)
 _HIJACKING_GUARD = re.compile(r"\s*(?:\)\]\}',?|for ?\(;;\);|while ?\(1\);)?\s*")
 _BETWEEN_VALUES = re.compile(r"[\s\x1e]*")
@@ -48,7 +48,11 @@ def is_binary(body: bytes) -> bool:
     if head.startswith(_BINARY_MAGIC):
         return True
     if (form := json.detect_encoding(head)) != "utf-8":
-        head = head.decode(form, "ignore").encode()
+        text = head.decode(form, "replace")
+        # Many binary formats start with zeros. Without a byte order mark, only plenty of ASCII shows that it is text.
+        if form.endswith(("-le", "-be")) and len(text.encode("ascii", "ignore")) * 4 < len(text):
+            return True
+        head = text.encode()
     controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
     return controls * 50 > len(head)
 

@@ -13,7 +13,7 @@ from fetchproof.evidence.hosts import address
 from fetchproof.records.storage import Json
 
 _EVENTS_READ = 50
-_WRAPPERS_OPENED = 2
+_WRAPPERS_OPENED = 3
 _EVENT = re.compile(r"^(?:data: ?)?(\{.*)", re.M)
 _STREAM = re.compile(r"\s*(?:data:|event:|id:|retry:|:|\{)")
 _PATH = re.compile(r"//[^/?#]*([^?#]*)")
@@ -21,6 +21,7 @@ _SHAPE_NAME = re.compile(
     r"chat\.completion|text_completion|message_(?:start|delta)$|content_block_(?:start|delta)$"
     r"|response\.(?:created|completed|output_)|(?:text|content)-delta$"
 )
+_MESSAGE_KEYS = frozenset(["role", "content", "id", "type", "status", "stop_reason", "tool_calls", "refusal"])
 _TOKEN_COUNTS = frozenset(
     ["completion_tokens", "output_tokens", "outputTokens", "completionTokens", "candidatesTokenCount"]
 )
@@ -69,7 +70,7 @@ def _has_a_reply_shape(value: dict[str, Json]) -> bool:
             return True
         case {"choices": [{"text": str()}, *_], "model": str(), "usage": _}:
             return True
-        case {"role": "assistant", "content": _} if value.keys() & {"type", "model", "stop_reason"}:
+        case {"role": "assistant", "content": _} if value.keys() <= _MESSAGE_KEYS or "model" in value:
             return True
         case {"candidates": [{"content": {"parts": _}} | {"finishReason": _}, *_]}:
             return True

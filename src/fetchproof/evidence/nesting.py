@@ -26,16 +26,18 @@ def check_json_depth(value: Json) -> None:
     raise too_deep(MAX_JSON_DEPTH)
 
 
-def check_markup_depth(text: str) -> None:
+def check_markup_depth(text: str, *, is_xml: bool) -> None:
     """Follows HTML's rules only so far that sloppy pages, which leave tags open, are not taken for deep ones."""
     if text.count("<") - text.count("</") <= MAX_MARKUP_DEPTH:
         return
     elements = _OpenElements()
     for tag in _TAG.finditer(text):
         _, closing, name, attributes = tag.groups()
-        if not name or (name := name.lower()) in _VOID or attributes.endswith("/"):
+        name = (name or "").lower()
+        closes_itself = name and attributes.endswith("/") and (is_xml or elements.in_drawing)
+        if not name or closes_itself or (name in _VOID and not is_xml):
             continue
-        if closing or name in _CLOSED_BY_THE_NEXT:
+        if closing or (name in _CLOSED_BY_THE_NEXT and not is_xml):
             elements.close(name)
         if not closing:
             elements.open(name)
@@ -45,6 +47,10 @@ class _OpenElements:
     def __init__(self) -> None:
         self._names: list[str] = []
         self._scopes: list[Counter[str]] = [Counter()]
+
+    @property
+    def in_drawing(self) -> bool:
+        return bool(self._scopes[-1]["svg"] or self._scopes[-1]["math"])
 
     def open(self, name: str) -> None:
         self._names.append(name)

@@ -1,6 +1,7 @@
 """WARC files, read one record at a time."""
 
 import io
+from collections import deque
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -9,14 +10,14 @@ from warcio.statusandheaders import StatusAndHeadersParser
 
 from fetchproof.evidence.codings import GZIP_MAGIC
 from fetchproof.evidence.documents import sent_text
-from fetchproof.evidence.exchange import NOT_TEXT, Exchange, LeftOut
+from fetchproof.evidence.exchange import NO_BODY, NOT_TEXT, Exchange, LeftOut
 from fetchproof.evidence.limits import MAX_DOCUMENT_BYTES, MAX_HEADER_BYTES, Refusal, cut_off, too_large
 from fetchproof.evidence.media import is_binary, is_never_text
 from fetchproof.evidence.streams import Reader
 
 _NO_ORIGINAL = "revisit records whose original is not in the same file"
 _KINDS_READ = ("request", "response", "revisit", "resource", "conversion")
-_REQUESTS_KEPT = 256
+_REQUESTS_KEPT = 64
 # warcio's record iterator takes a cut-off file for a whole one, so only its header parser is used.
 _HEADERS = StatusAndHeadersParser([], verify=False)
 
@@ -64,6 +65,8 @@ class Warc:
             elif record.exchange.body:
                 self._seen.update(hash((name, url)) for name in record.names)
                 yield record.exchange
+            elif record.exchange.status == 304:
+                yield LeftOut(NO_BODY, url)
 
     def read_revisits(self, reader: Reader) -> Iterator[Exchange | LeftOut]:
         for record in _records(reader):
@@ -76,27 +79,31 @@ class Warc:
 
 def _with_requests(records: Iterator[_Record]) -> Iterator[_Record]:
     """Give each response its request's body. Some recorders write the request first, and some the response."""
-    requests: dict[str, str] = {}
+    requests: deque[_Record] = deque(maxlen=_REQUESTS_KEPT)
     waiting: _Record | None = None
     for record in records:
-        url = record.exchange.url
-        if waiting and record.kind == "request" and url == waiting.exchange.url:
-            yield _with_sent(waiting, record.exchange.sent)
-            waiting = None
-            continue
+        follows = waiting is not None and record.kind == "request" and _may_pair(record, waiting)
         if waiting:
-            yield waiting
+            yield _with_sent(waiting, record.exchange.sent) if follows else waiting
             waiting = None
         if record.kind == "request":
-            requests[url] = record.exchange.sent
-            if len(requests) > _REQUESTS_KEPT:
-                del requests[next(iter(requests))]
-        elif url in requests:
-            yield _with_sent(record, requests.pop(url))
+            requests.extend(() if follows else [record])
+        elif request := next((earlier for earlier in reversed(requests) if _may_pair(earlier, record)), None):
+            requests.remove(request)
+            yield _with_sent(record, request.exchange.sent)
         else:
             waiting = record
     if waiting:
         yield waiting
+
+
+def _may_pair(request: _Record, response: _Record) -> bool:
+    """The same URL is not enough where the records name each other: an API has one URL for many requests."""
+    if request.exchange.url != response.exchange.url:
+        return False
+    ids = {record.fields.get("warc-record-id") for record in (request, response)}
+    links = {record.fields.get("warc-concurrent-to") for record in (request, response)} - {None}
+    return not links or bool(links & ids)
 
 
 def _with_sent(record: _Record, sent: str) -> _Record:
@@ -122,7 +129,7 @@ def _records(reader: Reader) -> Iterator[_Record]:
 
 def _read_block(reader: Reader, fields: dict[str, str], length: int, number: int) -> _Record | None:
     url = fields.get("warc-target-uri", "").strip("<>")
-    # Crawlers keep their logs and arguments under other schemes; browsers' rendered pages are urn:text:URL and the like.
+    # Crawlers keep their logs and arguments under other schemes, and rendered pages as urn:text:URL.
     is_fetched = url.lower().startswith(("http:", "https:", "ftp:", "file:", "urn:text", "urn:dom"))
     is_wanted = is_fetched and fields.get("warc-type", "").lower() in _KINDS_READ
     block = reader.read(min(length, MAX_HEADER_BYTES)) if is_wanted else b""

@@ -1,0 +1,98 @@
+"""Run a scraper, record its traffic, and verify its output."""
+
+import shutil
+import signal
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Unpack
+
+from msgspec.structs import replace
+
+from fetchproof.api.verifying import Options, StrPath, check_options, verify_file
+from fetchproof.errors import FetchproofError
+from fetchproof.guard.command import Recorded, check_set_up, record
+from fetchproof.guard.folder import GuardFolder
+from fetchproof.records.storage import encode, write_whole
+from fetchproof.records.verification import Verification
+from fetchproof.reports.verification_page import render
+
+_STDERR = 2
+_WHY_NOTHING = (
+    "Most likely the command ignores HTTP_PROXY and HTTPS_PROXY (Node's fetch before 24, aiohttp without"
+    " trust_env=True, a proxy set in its own code), reads from a cache, or has a remote service fetch for it."
+)
+
+
+def guard(
+    command: Sequence[str],
+    out: StrPath,
+    *,
+    claim: StrPath | None = None,
+    browser_trust: bool = True,
+    **options: Unpack[Options],
+) -> Verification:
+    """Run `command`, and verify its standard output, or the file `claim` that it writes, against its own traffic.
+
+    `out` gets the traffic, the claim, result.json and report.html. Raises FetchproofError where the command fails,
+    gives no claim, or sends nothing through the recorder.
+    """
+    folder, claim_file = GuardFolder(Path(out)), Path(claim) if claim else None
+    sites = options.get("sites", ())
+    options["sites"] = sites = (sites,) if isinstance(sites, str) else tuple(sites)
+    check_options(**options)
+    check_set_up(sites)
+    _check_call(command, claim_file, folder)
+    with folder.taken() as earlier:
+        before = _fingerprint(claim_file)
+        if claim_file:
+            recorded = record(command, folder.traffic, _STDERR, sites, browser_trust=browser_trust)
+        else:
+            with folder.claim.open("wb") as stdout:
+                recorded = record(command, folder.traffic, stdout, sites, browser_trust=browser_trust)
+        _check_run(command[0], recorded, folder)
+        if claim_file:
+            _keep_claim(claim_file, before, folder)
+        verification = verify_file(claim_file or folder.claim, [folder.traffic], **options)
+        moved = (f"Moved the files of the run before to {earlier}.",) if earlier else ()
+        verification = replace(verification, notes=(*verification.notes, *recorded.capture.notes, *moved))
+        write_whole(folder.report, render(verification).encode())
+        write_whole(folder.result, encode(verification))
+    return verification
+
+
+def _check_call(command: Sequence[str], claim_file: Path | None, folder: GuardFolder) -> None:
+    if isinstance(command, str) or not command:
+        raise FetchproofError("give the command as a list of its arguments, like ['python', 'scrape.py']")
+    if not shutil.which(command[0]):
+        raise FetchproofError(f"cannot run {command[0]}: no such program, or it is not executable")
+    if claim_file and claim_file.resolve() in [file.resolve() for file in folder.files]:
+        raise FetchproofError(f"guard writes {claim_file} itself; have the command write its claim to another file")
+
+
+def _check_run(program: str, recorded: Recorded, folder: GuardFolder) -> None:
+    status, problems = recorded.status, " ".join(recorded.capture.problems)
+    if status:
+        how = f"exit status {status}" if status > 0 else f"signal {-status} ({signal.strsignal(-status)})"
+        kept = f"its traffic is in {folder.traffic}" if recorded.capture.exchanges else "no traffic was recorded"
+        raise FetchproofError(f"the command {program} failed with {how}; {kept}. {problems}".strip())
+    if not recorded.capture.exchanges:
+        raise FetchproofError(f"no traffic was recorded, so nothing can be verified. {problems or _WHY_NOTHING}")
+
+
+def _fingerprint(path: Path | None) -> tuple[int, ...] | None:
+    if not path or not path.is_file():
+        return None
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _keep_claim(claim_file: Path, before: tuple[int, ...] | None, folder: GuardFolder) -> None:
+    after = _fingerprint(claim_file)
+    if after is None:
+        raise FetchproofError(f"the command did not write the claim file {claim_file}")
+    if after == before:
+        raise FetchproofError(
+            f"the command did not write the claim file {claim_file}, which is left from before; to check it anyway:"
+            f" fetchproof verify {claim_file} --evidence {folder.traffic}"
+        )
+    shutil.copyfile(claim_file, folder.claim)
