@@ -3,8 +3,10 @@
 A task wraps one, and answers for itself the few requests at which its site misbehaves.
 """
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from urllib.parse import quote
 
 from fetchproof.records.key import Proofs
 from fetchproof.sites.listing import Listing, main_list
@@ -100,7 +102,7 @@ class Directory:
 
     def _search(self, visit: Visit) -> Response:
         query = visit.parameter("q").strip()
-        terms = slug(query).split("-") if query.isascii() else [query]
+        terms = re.findall(r"[^\W_]+", query.lower())
         found = tuple(record for record in self.listing.records if _matches(record, terms))
         results = replace(
             self.listing, id="search", path=SEARCH_PATH, title="Search", records=found, filters=(("q", query),)
@@ -116,7 +118,8 @@ class Directory:
         path = visit.path.rstrip("/")
         lists = (self.listing.path, SEARCH_PATH, self.side.path if self.side else None)
         if path != visit.path and (path in lists or path in self._articles or path in self._by_path):
-            return Response("", status=301, headers={"Location": f"{path}?{visit.query}" if visit.query else path})
+            query = quote(visit.query, safe="=&%+", errors="replace")
+            return Response("", status=301, headers={"Location": f"{path}?{query}" if query else path})
         return None
 
     @cached_property

@@ -71,6 +71,8 @@ class Theme(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """How a prompt introduces the site: "a job board"."""
     site_names: tuple[str, ...]
     tagline: str
+    logo: str
+    """An SVG path, 32 units square."""
     notice: str
     singular: str
     plural: str
@@ -78,6 +80,8 @@ class Theme(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     side_lists: tuple[str, ...]
     name_pattern: str
     qualifiers: tuple[str, ...]
+    amounts_rise_with: Literal["qualifier", "category"] | None = None
+    """Later ones in that list tend to have the higher amounts, so that a tent costs more than a flask."""
     tags: tuple[str, ...]
     action: Link
     marks: bool = False

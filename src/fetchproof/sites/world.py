@@ -130,11 +130,15 @@ def _draw_records(random: Random, theme: Theme, coined: list[str]) -> list[Recor
     count = len(coined)
     codes = _draw_codes(random, theme.attributes["code"], count)
     serials = _draw_codes(random, theme.attributes["serial"], count)
-    amounts = _draw_amounts(random, theme.attributes["amount"], count)
     people = random.sample(_people(), count)
     days = random.choices(_DAYS, k=count)
     qualifiers = random.choices(theme.qualifiers, k=count)
     things = random.choices([(category, noun) for category in theme.categories for noun in category.nouns], k=count)
+    amounts = _draw_amounts(random, theme.attributes["amount"], count)
+    if theme.amounts_rise_with == "qualifier":
+        amounts = _ranked(random, amounts, [theme.qualifiers.index(qualifier) for qualifier in qualifiers])
+    elif theme.amounts_rise_with == "category":
+        amounts = _ranked(random, amounts, [theme.categories.index(category) for category, _ in things])
     seeds = random.sample(range(10_000, 100_000), count)
     records = []
     for index, word in enumerate(coined):
@@ -162,6 +166,12 @@ def _draw_codes(random: Random, attribute: Attribute, count: int) -> list[str]:
 def _draw_amounts(random: Random, attribute: Attribute, count: int) -> list[float]:
     units = random.sample(range(attribute.low, attribute.high, attribute.step), count)
     return [unit / 10**attribute.decimals if attribute.decimals else unit for unit in units]
+
+
+def _ranked(random: Random, amounts: list[float], grades: list[int]) -> list[float]:
+    """The same amounts, dealt out so that they rise with the grades, with some overlap."""
+    order = sorted(range(len(grades)), key=lambda index: grades[index] + 2 * random.random())
+    return [amount for _, amount in sorted(zip(order, sorted(amounts), strict=True))]
 
 
 def _path(theme: Theme, name: str, number: int) -> str:
