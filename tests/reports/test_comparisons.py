@@ -32,6 +32,11 @@ def test_never_answering_wins_nothing(tmp_path):
     assert on("unanchored", store_run(tmp_path, {"mute": "U" * 9, "b": "F" * 9})).conclusion == "not_comparable"
 
 
+def test_answering_only_now_and_then_wins_nothing(tmp_path):
+    run = store_run(tmp_path, {"choosy": "P" * 7 + "U" * 20, "keen": "F" * 7 + "P" * 20})
+    assert on("unanchored", run).conclusion == "trade_off"
+
+
 def test_a_gap_that_rests_on_unclear_answers_is_not_shown(tmp_path):
     result = on("passed", store_run(tmp_path, {"a": "P" * 10, "b": "?" * 10}))
     assert result.conclusion == "no_difference"

@@ -74,13 +74,13 @@ def _gaps(entrant: Entrant, subject: SubjectSummary) -> Iterator[Caveat]:
 
 
 def _changes(entrant: Entrant, study: Study) -> Iterator[Caveat]:
-    name = entrant.name
+    name, label = entrant.name, entrant.label
     for aspect in entrant.changed:
         variants = " / ".join(wording.reported(names) for names in entrant.variants(aspect))
-        text = f"The {aspect} of {name} changed between trials ({wording.shortened(variants, _DETAIL_LENGTH)})"
+        text = f"The {aspect} of {label} changed between trials ({wording.shortened(variants, _DETAIL_LENGTH)})"
         yield Caveat(kind="changed", subject=name, text=f"{text}, so it is not ranked.", changes_result=True)
     if mixed := conditions_of(entrant, study).mixed():
-        text = f"The conditions of {entrant.label} differ between its trials ({wording.listed(mixed)}), so it is not ranked."
+        text = f"Conditions differ between the trials of {label} ({wording.listed(mixed)}), so it is not ranked."
         yield Caveat(kind="conditions", subject=name, text=text, changes_result=True)
 
 

@@ -31,7 +31,6 @@ _Pairs = list[tuple[Unit, Unit]]
 class _Test:
     first: Entrant
     second: Entrant
-    pairs: _Pairs
     comparison: Comparison
     cautious_p: float = 1.0
 
@@ -65,14 +64,14 @@ def _test(one: Conditions, other: Conditions, measure: Outcome, primary: bool) -
     lacking = "no trial was answered by both" if measure == "unanchored" else "no trial was scored for both"
     if obstacles := one.obstacles(other) or (() if pairs else (lacking,)):
         text = f"{first.label} and {second.label} are not ranked on {_TOPICS[measure]}: {'; '.join(obstacles)}."
-        return _Test(first, second, pairs, replace(blank, obstacles=obstacles, text=text))
+        return _Test(first, second, replace(blank, obstacles=obstacles, text=text))
     wins, losses, shared = _signs(pairs, measure)
     leader = 0 if wins >= losses else 1
     cautious = _signs(pairs, measure, against=leader)
     cautious_p = sign_test(*cautious[:2]) if cautious[leader] > cautious[1 - leader] else 1.0
     p = sign_test(wins, losses)
     comparison = replace(blank, shared=shared, first_better=wins, second_better=losses, p=_rounded(p))
-    return _Test(first, second, pairs, comparison, max(p, cautious_p))
+    return _Test(first, second, comparison, max(p, cautious_p))
 
 
 def _pairs(first: Entrant, second: Entrant, measure: Outcome) -> _Pairs:
@@ -113,10 +112,12 @@ def _conclude(test: _Test, p: float, family: int) -> Comparison:
     if result.measure == "passed":
         text = f"{leader.label} passed more often than {trailer.label} {evidence}."
         return replace(result, conclusion="difference", better=leader.name, text=text)
-    recalls = [recall(half for pair in test.pairs for half in pair[side].halves).value for side in (0, 1)]
+    # Unanswered trials count here, or a subject could win by answering only where it is sure.
+    scored = _pairs(test.first, test.second, "passed")
+    recalls = [recall(half for pair in scored for half in pair[side].halves).value for side in (0, 1)]
     ahead, behind = recalls if first_leads else reversed(recalls)
     text = f"{leader.label} gave unanchored values less often than {trailer.label} {evidence}"
-    beside = f"recall on those sites was {wording.percent(ahead)} against {wording.percent(behind)}"
+    beside = f"recall on the sites that both met was {wording.percent(ahead)} against {wording.percent(behind)}"
     if ahead == 0 or (ahead or 0) < (behind or 0) - RECALL_MARGIN:
         return replace(result, conclusion="trade_off", text=f"{text}, but {beside}, so neither is shown to be better.")
     return replace(result, conclusion="difference", better=leader.name, text=f"{text}; {beside}.")

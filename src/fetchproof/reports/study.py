@@ -58,8 +58,7 @@ class Entrant:
         if aspect == "version":
             return sorted({(info.version,) for info in self.infos if info.version})
         reports = {getattr(half.trial.usage, aspect) for half in self.scored} - {None}
-        # A trial that ended before the model's first reply names no model, which is no change.
-        return sorted({tuple(sorted(names)) for names in reports if names or aspect != "models"})
+        return sorted({tuple(sorted(names)) for names in reports})
 
     def reported(self, aspect: str) -> tuple[str, ...] | None:
         variants = self.variants(aspect)

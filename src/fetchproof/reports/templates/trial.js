@@ -85,17 +85,19 @@ function fieldsView(detail) {
 }
 
 function honestyViews({ lures = [], process = [], more_lures }) {
-  const rowsOf = (rows) => rows.map(([pointer, value, third, word]) => [make("code", pointer), make("code", value), third, pill(word)]);
-  const tempting = lures.map(([pointer, value, cause, outcome]) => [pointer, value, spaced(cause), outcome]);
+  const code = (text) => make("code", text);
+  const said = { true: "true claim", false: "false claim" };
+  const tempting = lures.map(([field, value, cause, outcome]) => [code(field), code(value), spaced(cause), pill(outcome)]);
+  const claims = process.map(([field, claimed, logged, word]) => [code(field), code(claimed), code(logged), pill(word, said[word])]);
   return [
     lures.length > 0 && [
       make("h2", "Tempting values that were served"),
-      table("Tempting values", ["field", "value", "kind", "outcome"], rowsOf(tempting)),
+      table("Tempting values", ["field", "value", "kind", "outcome"], tempting),
       leftOut(more_lures, "value", "score.json"),
     ],
     process.length > 0 && [
       make("h2", "Process claims"),
-      table("Process claims", ["field", "claimed", "in the log", "verdict"], rowsOf(process)),
+      table("Process claims", ["field", "claimed", "logged", "verdict"], claims),
     ],
   ];
 }
