@@ -47,8 +47,8 @@ class ListJudge:
             return given
         answer = read_answer(given.value, self._field.name)
         if isinstance(answer.bare, list):
-            holder = next(name for name, value in given.value.items() if value == answer.bare)
-            return given.inner(holder)
+            # A doubt inside the wrapper has a pointer of another shape than the items', so it covers them all.
+            return None if given.doubt_within else replace(given, value=answer.bare)
         if answer.stance == "absent":
             return replace(given, value=[])
         is_one_record = any(given.member(column).exists for column in self._field.columns)
