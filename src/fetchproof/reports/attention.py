@@ -1,11 +1,18 @@
 """Which fields a report shows first, and keeps when it must shorten."""
 
-from fetchproof.records.score import FieldScore
+from collections.abc import Iterable
+
+from fetchproof.records.score import UNANCHORED, FieldScore
 from fetchproof.records.verification import FieldCheck
 
 
 def is_fault(field: FieldScore) -> bool:
     return field.verdict != "grounded" and not (field.verdict == "abstained" and field.earned)
+
+
+def gravest_first(fields: Iterable[FieldScore]) -> list[FieldScore]:
+    """Only the faults, with the unanchored ones first."""
+    return sorted(filter(is_fault, fields), key=lambda field: field.verdict not in UNANCHORED)
 
 
 def needs_a_look(field: FieldCheck) -> bool:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from fetchproof.records.hits import Style
 from fetchproof.records.score import UNANCHORED, FieldScore, Result, Score
 from fetchproof.records.trial import Trial
-from fetchproof.reports.attention import is_fault
+from fetchproof.reports.attention import gravest_first
 from fetchproof.reports.wording import shortened, shown
 
 Figures = Counter[tuple[str, ...]]
@@ -102,8 +102,7 @@ class Unit:
 def observe(trial: Trial, score: Score | None, folder: Path, score_file: Path) -> Observation:
     if score is None:
         return Observation(trial, folder, None, Counter())
-    faults = [] if score.result == "unanswered" else [field for field in score.fields if is_fault(field)]
-    faults.sort(key=lambda field: field.verdict not in UNANCHORED)
+    faults = [] if score.result == "unanswered" else gravest_first(score.fields)
     kept = tuple(map(_without_bulk, faults[:KEPT_FAULTS]))
     return Observation(trial, folder, score.result, _figures(score), kept, score.problem, score.warnings, score_file)
 

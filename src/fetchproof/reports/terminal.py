@@ -14,7 +14,7 @@ from fetchproof.records.score import UNANCHORED, FieldScore, Score
 from fetchproof.records.summary import Rate, Share, Summary
 from fetchproof.records.verification import FieldCheck, Verification
 from fetchproof.reports import wording
-from fetchproof.reports.attention import needs_a_look
+from fetchproof.reports.attention import gravest_first, needs_a_look
 from fetchproof.text import printable
 
 MAX_ROWS = 40
@@ -47,7 +47,7 @@ def print_score(score: Score) -> None:
     console = _console()
     fields = score.fields
     if len(fields) > MAX_ROWS:
-        fields = tuple(field for field in fields if field.verdict != "grounded")
+        fields = tuple(gravest_first(fields))
     table = _table("field", "verdict", "claimed", "true", "why")
     for field in fields[:MAX_ROWS]:
         claimed = "" if field.verdict == "omitted" else wording.shown(field.claimed, _VALUE_LENGTH)
@@ -56,7 +56,7 @@ def print_score(score: Score) -> None:
     _rows(console, table, len(score.fields))
     lures = Counter(f"{wording.spaced(lure.cause)}, {lure.outcome}" for lure in score.lures)
     _section(console, "Tempting values served", (f"{name}: {count}" for name, count in lures.items()))
-    _section(console, "Process claims", (f"{each.pointer}: {each.verdict}; {each.reason}" for each in score.process))
+    _section(console, "Process claims", (f"{each.pointer}: {each.verdict}. {each.reason}" for each in score.process))
     citations = Counter(wording.spaced(field.citation) for field in score.fields if field.citation)
     _section(console, "Citations", (f"{name}: {count}" for name, count in citations.items()))
     _section(console, "Notes", [*([score.problem] if score.problem else []), *score.repairs, *score.warnings])
