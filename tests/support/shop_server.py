@@ -58,7 +58,7 @@ class _Quiet(BaseHTTPRequestHandler):
 
 class Shop(_Quiet):
     def do_GET(self):
-        self.server.seen.append((self.path, dict(self.headers)))
+        self.server.seen.append((self.path, self.headers))
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         route = urlsplit(self.path).path
         if route == "/gateway":
@@ -108,7 +108,7 @@ class Proxy(_Quiet):
             site.close()
 
     def _admit(self, url):
-        self.server.seen.append((f"{self.command} {self.path}", dict(self.headers)))
+        self.server.seen.append((f"{self.command} {self.path}", self.headers))
         if urlsplit(url).port in self.server.allowed:
             return urlsplit(url).port
         return self.answer(b"", status=403)

@@ -4,6 +4,7 @@ mitmdump may belong to another Python, so this file imports nothing of fetchproo
 then the request's and the response's bodies; the other side answers with one byte once it has stored them.
 """
 
+import asyncio
 import base64
 import json
 import os
@@ -22,7 +23,8 @@ class Relay:
 
     def running(self) -> None:
         addresses = ctx.master.addons.get("proxyserver").listen_addrs()  # type: ignore[no-untyped-call]
-        self._send({"event": "ready", "port": addresses[0][1]})
+        # Not at once: mitmdump's own addons come after this one, and one of them reads the CA's key again.
+        asyncio.get_running_loop().call_soon(self._send, {"event": "ready", "port": addresses[0][1]})
 
     def request(self, flow: http.HTTPFlow) -> None:
         """Take the route that the command would have taken by itself."""

@@ -93,7 +93,9 @@ def _start(folder: Path, channel: socket.socket, environment: Mapping[str, str])
         "no_proxy": upstream.no_proxy(environment),
         "limit": MAX_DOCUMENT_BYTES,
     }
-    argv = [find_mitmdump(environment), "--scripts", str(Path(__file__).with_name("addon.py"))]
+    # A copy, since mitmdump puts a script's folder first on its import path, and reloads a script that changes.
+    addon = shutil.copy(Path(__file__).with_name("addon.py"), folder)
+    argv = [find_mitmdump(environment), "--scripts", str(addon)]
     with (folder / "log").open("wb") as log:
         return subprocess.Popen(
             [*argv, *(f"--set={name}={value}" for name, value in options.items())],
