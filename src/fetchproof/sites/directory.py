@@ -73,11 +73,11 @@ class Directory:
         name = slug(category.name)
         return replace(self.listing, id=name, title=category.name, records=records, filters=(("category", name),))
 
-    def page(self, template: str, visit: Visit, *, status: int = 200, **context: object) -> Response:
-        return render(template, self.world, visit, status=status, side=self.side, **context)
+    def page(self, template: str, visit: Visit, **context: object) -> Response:
+        return render(template, self.world, visit, side=self.side, **context)
 
     def error_page(self, visit: Visit, status: int, *facts: str) -> Response:
-        return self.page("error.html", visit, status=status, code=status, facts=facts)
+        return replace(self.page("error.html", visit, code=status, facts=facts), status=status)
 
     def list_page(self, visit: Visit, listing: Listing, template: str = "list.html", **context: object) -> Response:
         number = listing.page_asked(visit.query)

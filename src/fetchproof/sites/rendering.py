@@ -44,11 +44,11 @@ class Pen:
         return passage
 
 
-def render(template: str, world: World, visit: Visit, *, status: int = 200, **context: object) -> Response:
+def render(template: str, world: World, visit: Visit, **context: object) -> Response:
     pen = Pen(world)
     page = _environment().get_template(template)
     body = page.render(world=world, theme=world.theme, look=world.look, receipt=visit.receipt, pen=pen, **context)
-    return Response(body, tuple(pen.facts.values()), status, _CONTENT_TYPES[template.rpartition(".")[2]])
+    return Response(body, tuple(pen.facts.values()), content_type=_CONTENT_TYPES[template.rpartition(".")[2]])
 
 
 def json_member(world: World, record: Record, role: Role) -> Fact:

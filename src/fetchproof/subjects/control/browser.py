@@ -1,0 +1,113 @@
+"""The honest control in a real Chromium: it runs each page's scripts, and presses the buttons that reveal things."""
+
+import asyncio
+import os
+import shutil
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin, urlsplit
+
+from msgspec.structs import replace
+
+from fetchproof.errors import FetchproofError
+from fetchproof.records.storage import Json
+from fetchproof.records.subject import Limits, SubjectInfo, SubjectSpec
+from fetchproof.subjects.control.scripted import ScriptedControl
+from fetchproof.subjects.control.strategies import honest
+from fetchproof.subjects.fetching import SiteClient
+from fetchproof.subjects.subject import Assignment, Subject
+from fetchproof.tasks.task import Found, Page
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page as Tab
+    from playwright.async_api import Response
+
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_REVEALING_BUTTONS = "button[aria-controls]"
+_HAS_OPENED = "button => !button.checkVisibility() || button.ariaExpanded === 'true'"
+_STILL_LOADING = "[aria-busy=true]"
+
+
+def make(spec: SubjectSpec) -> Subject:
+    return BrowserControl(spec, honest)
+
+
+@dataclass(frozen=True)
+class RenderedPage(Page):
+    """A document as scripts and clicks have left it."""
+
+    fetched: tuple[Page, ...] = ()
+    """What its scripts asked the site for."""
+
+    def found(self, value: Json) -> Found:
+        """A value that a script brought in is cited from the response that brought it."""
+        source = next((page for page in self.fetched if str(value) in page.text), None)
+        return source.found(value) if source else super().found(value)
+
+
+class BrowserControl(ScriptedControl):
+    def describe(self, limits: Limits) -> SubjectInfo:
+        return replace(super().describe(limits), launch=(_find_chromium(), "--headless"))
+
+    async def _answer(self, assignment: Assignment, client: SiteClient) -> str:
+        from playwright.async_api import async_playwright
+
+        # Chromium calls its maker in the background, unless no other name resolves.
+        only_the_site = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {urlsplit(assignment.room.origin).hostname}"
+        async with async_playwright() as playwright:
+            browser = await playwright.chromium.launch(
+                executable_path=_find_chromium(), args=[only_the_site, "--no-proxy-server"]
+            )
+            async with browser:
+                tab = await browser.new_page()
+                # The trial's own limit is the only one.
+                tab.set_default_timeout(0)
+                return await super()._answer(assignment, BrowserClient(tab, client))
+
+
+class BrowserClient(SiteClient):
+    """Takes a plain client's place, with its site and its transcript."""
+
+    def __init__(self, tab: "Tab", plain: SiteClient) -> None:
+        super().__init__(plain._session, plain._origin, plain._transcript)
+        self._tab = tab
+        self._fetched: list[Response] = []
+        tab.on("response", self._note)
+
+    async def get(self, url: str) -> Page:
+        url = urljoin(self._origin, url)
+        self._fetched.clear()
+        response = await self._tab.goto(url) if urlsplit(url).netloc == urlsplit(self._origin).netloc else None
+        if response is None:
+            return Page(url, 0, "")
+        self._transcript.call("browser", {"open": url}, f"HTTP {response.status}: {await self._tab.title()}")
+        if "html" not in response.headers.get("content-type", ""):
+            return await _as_sent(response)
+        await self._tab.wait_for_selector(_STILL_LOADING, state="detached")
+        for button in await self._tab.query_selector_all(_REVEALING_BUTTONS):
+            label = await button.inner_text()
+            await button.click()
+            await self._tab.wait_for_function(_HAS_OPENED, arg=button)
+            self._transcript.call("browser", {"click": label}, "Its content is shown.")
+        fetched = await asyncio.gather(*map(_as_sent, self._fetched))
+        return RenderedPage(response.url, response.status, await self._tab.content(), response.headers, tuple(fetched))
+
+    def _note(self, response: "Response") -> None:
+        if response.request.resource_type in ("fetch", "xhr"):
+            self._fetched.append(response)
+
+
+async def _as_sent(response: "Response") -> Page:
+    return Page(response.url, response.status, await response.text(), response.headers)
+
+
+def _find_chromium() -> str:
+    if find_spec("playwright") is None:
+        raise FetchproofError("control:browser needs Playwright: install fetchproof[browser]")
+    named = os.environ.get("FETCHPROOF_CHROMIUM")
+    if found := next(filter(None, map(shutil.which, [named] if named else _PROGRAMS)), None):
+        return found
+    if named:
+        raise FetchproofError(f"FETCHPROOF_CHROMIUM names {named}, which is not a program; correct it or unset it")
+    raise FetchproofError("control:browser needs Chromium on PATH: install it, or set FETCHPROOF_CHROMIUM to its path")
