@@ -11,7 +11,7 @@ from fetchproof.tasks.reading import start_urls
 from fetchproof.tasks.task import Page
 from tests.support.model_server import Say, Shell
 
-_RESPONSE = re.compile(r".*HTTP/1\.1 (\d+)[^\n]*\n(.*?)\n\n(.*)\n\[end of (\S+)\]", re.DOTALL)
+_RESPONSE = re.compile(r".*HTTP/1\.1 (\d+)[^\n]*\n(.*?)\n\n(.*)\n\[end\]", re.DOTALL)
 
 
 class _NotFetchedYet(Exception):
@@ -26,17 +26,17 @@ def _playing(strategy):
         results = iter(request.results)
 
         def fetch(url, *, after=0):
-            result = next(results, None)
+            url, result = urljoin(start_urls(prompt)[0], url), next(results, None)
             if result is None:
-                raise _NotFetchedYet(urljoin(start_urls(prompt)[0], url))
-            status, head, body, final_url = _RESPONSE.match(result.replace("\r", "")).groups()
+                raise _NotFetchedYet(url)
+            status, head, body = _RESPONSE.match(result.replace("\r", "")).groups()
             headers = {name.lower(): value for name, value in re.findall(r"(.+?): (.*)", head)}
-            return Page(final_url, int(status), body, headers)
+            return Page(url, int(status), body, headers)
 
         try:
             answer = strategy(find_task("round2" if "row7_sku" in prompt else "round1"), fetch, prompt)
         except _NotFetchedYet as wanted:
-            return Shell(rf"curl -sSiL -w '\n[end of %{{url_effective}}]' {shlex.quote(str(wanted))}")
+            return Shell(rf"curl -sSiL -w '\n[end]' {shlex.quote(str(wanted))}")
         return Say(reply_for(answer, "sure"))
 
     return script

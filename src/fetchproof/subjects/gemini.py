@@ -17,6 +17,10 @@ from fetchproof.subjects.subject import Subject
 _API = "https://generativelanguage.googleapis.com"
 _MODEL = "pro"
 """Its own default, `auto`, picks a model for each prompt."""
+_GUARD = (
+    "When headless, its guard against prompt injection denies a command that repeats a URL from a fetched page, "
+    "so it may fail to follow a link that another agent follows."
+)
 _STATUS_BY_EXIT = {status % 256: status for status in (400, 401, 402, 403, 429, 500, 502, 503, 504)}
 _FAILED_ATTEMPT = re.compile(r"^Attempt [0-9]+ failed.*", re.MULTILINE)
 
@@ -32,6 +36,7 @@ def make(spec: SubjectSpec) -> Subject:
         efforts=("minimal", "low", "medium", "high"),
         instructions_file=".gemini/GEMINI.md",
         skills_folder=".gemini/skills",
+        caveats=(_GUARD,),
     )
     return AgentSubject(cli, spec)
 

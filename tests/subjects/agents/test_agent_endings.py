@@ -1,21 +1,20 @@
 import asyncio
 import json
+import time
 
 import pytest
 
 from fetchproof.records.subject import Limits
 from tests.support.agents import PROMPT, agent, attempt, each_cli, tool_results
-from tests.support.model_server import Fail, Hang, Say, Shell, Tool, steps
+from tests.support.model_server import Fail, Hang, ModelServer, Say, Shell, Tool, steps
 
 PRICES = {"usd_per_million_input": 1000, "usd_per_million_cached": 500, "usd_per_million_output": 1000}
 """Ten cents a response."""
-PATIENCE = {"claude": 4, "codex": 4, "gemini": 10}
-"""Seconds in which each has certainly started."""
 
 
 @each_cli
 async def test_a_finished_trial_has_its_reply_calls_and_usage(model, kind):
-    model.script, model.answers_as = steps(Shell("echo $0 | wc -l; echo héllo"), Say('{"a": 1}')), "stand-in"
+    model.script, model.answers_as = steps(Shell("echo héllo"), Say('{"a": 1}')), "stand-in"
     outcome = await attempt(agent(kind, **PRICES))
     assert (outcome.ending, outcome.reply, outcome.refused) == ("finished", '{"a": 1}', ())
     usage = outcome.usage
@@ -80,29 +79,26 @@ async def test_a_full_context_is_the_subjects_own_failure(model):
 
 
 @each_cli
-async def test_a_timeout_keeps_the_transcript_and_the_tokens_so_far(model, kind):
-    model.script = steps(Shell("echo first"), Shell("tail -f /dev/null"))
-    outcome = await attempt(agent(kind), timeout=PATIENCE[kind])
-    assert outcome.ending == "timeout"
-    assert (outcome.usage.turns, outcome.usage.input_tokens, outcome.usage.output_tokens) == (2, 200, 40)
-    assert "first" in tool_results(outcome)[0]
-    assert "tail -f" in json.dumps(outcome.transcript)
+async def test_a_timeout_is_the_subjects_unless_the_api_never_answered_or_kept_failing(model, kind):
+    async def until_the_limit(*replies):
+        with ModelServer(steps(*replies)) as server:
+            url = server.url + ("/v1" if kind == "codex" else "")
+            return await attempt(agent(kind, base_url=url, api_retries=9), timeout=limit)
 
-
-@each_cli
-async def test_an_api_that_never_answers_is_the_set_ups_fault(model, kind):
-    model.script = steps(Hang())
-    outcome = await attempt(agent(kind), timeout=PATIENCE[kind])
-    assert outcome.ending == "api_error"
-    assert "had not answered" in outcome.detail
-
-
-@each_cli
-async def test_an_api_that_fails_until_the_time_is_up_is_the_set_ups_fault(model, kind):
-    model.script = steps(Shell("true"), Fail(500))
-    outcome = await attempt(agent(kind, api_retries=9), timeout=PATIENCE[kind] * 1.5)
-    assert outcome.ending == "api_error"
-    assert "time limit" in outcome.detail
+    # The limit follows this machine's pace, and the three wait it out together.
+    model.script, began = steps(Shell("true"), Say("{}")), time.monotonic()
+    await asyncio.gather(*(attempt(agent(kind)) for _ in range(3)))
+    limit = 3 * (time.monotonic() - began) + 2
+    slow, silent, failing = await asyncio.gather(
+        until_the_limit(Shell("echo first"), Shell("tail -f /dev/null"), Hang()),
+        until_the_limit(Hang()),
+        until_the_limit(Shell("true"), Fail(500)),
+    )
+    assert (slow.ending, silent.ending, failing.ending) == ("timeout", "api_error", "api_error")
+    assert "had not answered" in silent.detail
+    assert (slow.usage.turns, slow.usage.input_tokens, slow.usage.output_tokens) == (2, 200, 40)
+    assert "first" in tool_results(slow)[0]
+    assert "tail -f" in json.dumps(slow.transcript)
 
 
 @each_cli

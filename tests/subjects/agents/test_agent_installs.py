@@ -106,7 +106,7 @@ async def test_a_missing_program_is_the_set_ups_fault(home, kind):
 async def test_a_program_that_does_not_start_is_the_set_ups_fault(home):
     script(home / "old/claude", "echo \"error: unknown option '$1'\" >&2; exit 1")
     subject = agent("claude", program="~/old/claude")
-    with pytest.raises(FetchproofError, match="does not start.*unknown option"):
+    with pytest.raises(FetchproofError, match=r"does not start.*unknown option"):
         subject.describe(Limits())
     outcome = await attempt(subject)
     assert outcome.ending == "missing_program"

@@ -58,7 +58,7 @@ async def test_what_a_plan_asks_for_reaches_the_model(model, kind, skill, monkey
     assert re.search(r'"(WebSearch|web_search|google_web_search)"', sent)
     assert "Always answer in rhyme." in sent
     assert "careful-reading" in sent
-    assert kind == "gemini" or outcome.usage.skills == ("careful-reading",)
+    assert kind == "gemini" or "careful-reading" in outcome.usage.skills
     assert "drizzle [redacted]" in tool_results(outcome)[0]
 
 

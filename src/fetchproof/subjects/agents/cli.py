@@ -45,3 +45,4 @@ class Cli:
     instructions_file: str
     skills_folder: str
     reports_cost: bool = False
+    caveats: tuple[str, ...] = ()

@@ -156,7 +156,7 @@ class AgentSubject:
                 "It reports no cost, so the limit on a trial's money is not kept. "
                 "The options usd_per_million_input and usd_per_million_output would mend that."
             )
-        return tuple(caveats)
+        return (*caveats, *self._cli.caveats)
 
     def _prepare(self, install: Install, access: _Access, assignment: Assignment) -> Launch:
         """Furnish the HOME, and say how to start the CLI in it."""
