@@ -32,7 +32,6 @@ PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
         ("notes", "# Shop\n\n[Kettle](/kettle)", "markdown"),
         ("app.js", 'callback({"name": "Kettle"})', "script"),
         ("items.csv", "# name,price\nKettle,3", "text"),
-        ("broken.json", '{"name": "Kettle", ', "text"),
     ],
 )
 def test_content_decides_the_kind_before_the_name(read, name, text, media):
@@ -71,6 +70,11 @@ def test_a_page_reads_alike_however_it_was_saved(read, encoding, pack):
 )
 def test_labels_are_read_as_browsers_do_unless_the_bytes_are_unicode(text, encoding, content_type):
     assert decode(text.encode(encoding), content_type) == text
+
+
+def test_json_that_does_not_parse_is_read_as_text_and_said_to_be(read):
+    assert [document.media for document in read(b'{"name": "Kettle",}', "items.json")] == ["text"]
+    assert "JSON that does not parse" in read.notes
 
 
 def test_one_stray_byte_does_not_spoil_a_utf8_page():

@@ -8,11 +8,13 @@ from fetchproof.evidence.exchange import EMPTY, MODEL, NOT_TEXT, UNDECODABLE, Ex
 from fetchproof.evidence.nesting import check_json_depth, check_markup_depth
 from fetchproof.records.document import Document, Media
 
+_PARTIAL = "only the start of bodies whose transfer broke off"
+_BROKEN_JSON = "JSON that does not parse as plain text, without its records"
 _LAST_WORD = re.compile(r"[^\s<>\"]{1,200}\Z")
 
 
-def read_document(exchange: Exchange) -> tuple[Document, bool] | LeftOut:
-    """The document, and whether its body is whole."""
+def read_document(exchange: Exchange) -> tuple[Document, str | None] | LeftOut:
+    """The document, and its flaw if it has one."""
     content_type = exchange.headers.get("content-type", "")
     if model_traffic.is_model_url(exchange.url) or model_traffic.is_prompt(exchange.sent):
         return LeftOut(MODEL, exchange.url)
@@ -38,7 +40,8 @@ def read_document(exchange: Exchange) -> tuple[Document, bool] | LeftOut:
         sent=exchange.sent,
         language=exchange.headers.get("content-language"),
     )
-    return document, whole
+    is_broken_json = "json" in content_type and document.media in ("text", "markdown")
+    return document, _PARTIAL if not whole else _BROKEN_JSON if is_broken_json else None
 
 
 def sent_text(body: bytes, headers: dict[str, str]) -> str:

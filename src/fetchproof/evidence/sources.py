@@ -21,7 +21,6 @@ from fetchproof.records.document import Document
 PathName = str | os.PathLike[str]
 
 _THE_CLAIM = "the claim's own file"
-_PARTIAL = "bodies whose transfer broke off"
 _ZIP_MAGIC = b"PK\x03\x04"
 
 
@@ -55,7 +54,7 @@ class Evidence:
         if not found and not reading.captures and set(reading.left_out.counts) == {NOT_TEXT}:
             names = ", ".join(map(str, self._paths[:3]))
             raise FetchproofError(f"the evidence {names} holds no text; give HTML, Markdown, JSON, XML, HAR or WARC")
-        self.notes = reading.left_out.lines("Left out") + reading.partial.lines("Read in part")
+        self.notes = reading.left_out.lines("Left out") + reading.flawed.lines("Read")
 
     def _files(self) -> Iterator[File]:
         for path in self._paths:
@@ -78,7 +77,7 @@ class _Pass:
     def __init__(self, sites: Sites, excluded: set[str]) -> None:
         self._sites, self._excluded = sites, excluded
         self._done: set[str] = set()
-        self.left_out, self.partial = Tally(), Tally()
+        self.left_out, self.flawed = Tally(), Tally()
         self.captures = 0
 
     def documents(self, files: list[File]) -> Iterator[Document]:
@@ -120,9 +119,9 @@ class _Pass:
             if isinstance(read, LeftOut):
                 self.left_out.add(read)
                 continue
-            document, whole = read
-            if not whole:
-                self.partial.add(LeftOut(_PARTIAL, document.url))
+            document, flaw = read
+            if flaw:
+                self.flawed.add(LeftOut(flaw, document.url))
             yield document
 
     def _read_zip(self, file: File) -> Iterator[Document]:

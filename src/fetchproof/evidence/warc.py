@@ -18,6 +18,7 @@ from fetchproof.evidence.streams import Reader
 _NO_ORIGINAL = "revisit records whose original is not in the same file"
 _KINDS_READ = ("request", "response", "revisit", "resource", "conversion")
 _REQUESTS_KEPT = 64
+_BLANK_LINES = 100
 # warcio's record iterator takes a cut-off file for a whole one, so only its header parser is used.
 _HEADERS = StatusAndHeadersParser([], verify=False)
 
@@ -172,10 +173,10 @@ def _read_http_head(block: bytes) -> tuple[int | None, dict[str, str], int]:
 
 
 def _first_line(reader: Reader) -> bytes:
-    for _ in range(MAX_HEADER_BYTES):
-        if (line := reader.readline(MAX_HEADER_BYTES)) not in (b"\r\n", b"\n", b"\r"):
+    for _ in range(_BLANK_LINES):
+        if not (line := reader.readline(MAX_HEADER_BYTES)).isspace():
             return line
-    raise Refusal("is damaged: it holds a million empty lines where a record should start")
+    raise Refusal("is damaged: it holds only empty lines where a record should start")
 
 
 def _read_head(stream: io.BufferedIOBase, limit: int) -> bytes:

@@ -47,7 +47,7 @@ class Relay:
 
     def http_connect_upstream(self, flow: http.HTTPFlow) -> None:
         for proxy in self._settings["proxies"].values():
-            if flow.server_conn.via and flow.server_conn.via[1] == (proxy["host"], proxy["port"]):
+            if flow.server_conn.address == (proxy["host"], proxy["port"]):
                 _authorize(flow.request, proxy)
 
     def responseheaders(self, flow: http.HTTPFlow) -> None:

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -32,7 +33,7 @@ class _Chores(msgspec.Struct):
 class Janitor:
     def __enter__(self) -> "Janitor":
         self.scratch = Path(tempfile.mkdtemp(prefix="fetchproof-"))
-        self._chores = _Chores(str(self.scratch))
+        self._chores, self._lock = _Chores(str(self.scratch)), threading.Lock()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
@@ -66,8 +67,10 @@ class Janitor:
 
     def _tell(self) -> None:
         assert self._process.stdin
-        self._process.stdin.write(msgspec.json.encode(self._chores) + b"\n")
-        self._process.stdin.flush()
+        # The last line counts, so an older state must not overtake a newer one from the recorder's thread.
+        with self._lock:
+            self._process.stdin.write(msgspec.json.encode(self._chores) + b"\n")
+            self._process.stdin.flush()
 
 
 def _stop_group(group: int, reap: Callable[[], object] = lambda: None) -> None:
