@@ -1,6 +1,7 @@
 """A real scheduler and real worker processes, on loopback."""
 
 import shutil
+import socket
 import subprocess
 from contextlib import ExitStack
 
@@ -20,7 +21,7 @@ class Cluster:
     def __init__(self, folder, stack):
         self._stack = stack
         file = folder / "scheduler.json"
-        self._start("scheduler", "--port", 0, "--scheduler-file", file)
+        self.scheduler = self._start("scheduler", "--port", 0, "--scheduler-file", file)
         wait_until(lambda: file.exists() and file.read_text().strip().endswith("}"))
         self.address = read_json(file)["address"]
         self.client = stack.enter_context(distributed.Client(self.address, set_as_default=False))
@@ -130,3 +131,25 @@ def test_a_worker_with_another_version_is_refused_even_if_it_joins_late(shared_c
         run(out=tmp_path / "other", scheduler=cluster.address, tasks=["round2"], command="cat")
     assert not (tmp_path / "other").exists()
     cluster.kill_worker()
+
+
+def test_a_lost_scheduler_stops_the_run_with_one_message_and_no_subject_left(out, tmp_path):
+    with ExitStack() as stack:
+        cluster = Cluster(tmp_path, stack)
+        cluster.add_worker()
+        with held(cluster, out, tmp_path, 5) as client:
+            wait_until(lambda: len(pids_in(tmp_path / "pids")) == 2)
+            cluster.client.close()
+            cluster.scheduler.kill()
+            _, stderr = client.communicate()
+        assert (client.returncode, "Traceback" in stderr, len(scored(out))) == (2, False, 1), stderr
+        wait_until(lambda: not any(map(alive, pids_in(tmp_path / "pids"))))
+
+
+def test_an_address_without_a_scheduler_is_named(out, monkeypatch):
+    monkeypatch.setattr("fetchproof.runs.cluster.CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        with pytest.raises(FetchproofError, match=f"cannot reach a Dask scheduler at {address}"):
+            run(out=out, scheduler=address, tasks=["round2"], command="cat")

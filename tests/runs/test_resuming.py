@@ -9,7 +9,7 @@ from fetchproof.api.running import run
 from fetchproof.runs.folder import RunFolder
 from fetchproof.runs.seal import Break, check_seal
 from fetchproof.tasks.catalog import all_tasks
-from tests.support.programs import need
+from tests.support.programs import need, need_sandbox
 from tests.support.runs import contents, read_json, scored
 
 USUAL = {"tasks": ["round2"], "subjects": ["scripted"], "trials": 3, "sandbox": "none"}
@@ -130,3 +130,23 @@ def test_a_folder_with_other_files_is_refused_and_left_alone(tmp_path):
     with pytest.raises(FetchproofError, match="not empty, and is not a run folder"):
         run(out=tmp_path, **USUAL)
     assert contents(tmp_path) == {tmp_path / "notes.txt": b"mine"}
+
+
+def test_a_program_that_was_out_of_sight_is_mended_by_a_mount(out, tmp_path):
+    need_sandbox()
+    program = tmp_path / "tools" / "scrape"
+    program.parent.mkdir()
+    program.write_text("#!/bin/sh\necho {}")
+    program.chmod(0o755)
+    choices = {"tasks": ["round2"], "command": str(program), "trials": 1, "sandbox": "bwrap"}
+    with pytest.raises(FetchproofError, match="cannot run"):
+        run(out=out, **choices)
+    assert run(out=out, mounts=[program.parent], **choices).subjects[0].trials == 1
+    assert RunFolder(out).history().starts[-1].changes[0].startswith("mounts changed")
+
+
+def test_an_agent_that_was_updated_in_mid_run_is_on_record(out, scripted):
+    run(out=out, on_progress=lambda progress: setattr(scripted, "version", "2.0"), **USUAL)
+    [start] = RunFolder(out).history().starts
+    assert start.changes == ('while trials ran, scripted\'s version changed from "1.0" to "2.0"',)
+    assert check_seal(out, RunFolder(out).seal()) == []

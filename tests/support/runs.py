@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -45,7 +46,9 @@ def pids_in(path):
 @contextmanager
 def in_background(*args, module="fetchproof", env=None, output=subprocess.PIPE):
     argv = [sys.executable, "-m", module, *map(str, args)]
-    with subprocess.Popen(argv, stdout=output, stderr=output, text=True, env=os.environ | (env or {})) as process:
+    options = {"stdout": output, "stderr": output, "text": True, "env": os.environ | (env or {})}
+    # A shell that starts the tests in the background has them ignore Ctrl-C.
+    with subprocess.Popen(argv, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **options) as process:
         try:
             yield process
         finally:

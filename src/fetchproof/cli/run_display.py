@@ -44,6 +44,8 @@ def display() -> Iterator[Callable[[Progress], None]]:
     shown, logger = _Display(), logging.getLogger("fetchproof.runs")
     logger.setLevel(logging.INFO)
     logger.addHandler(shown)
+    # Dask logs a traceback for a lost scheduler, which the run reports in one line.
+    logging.getLogger("distributed.client").disabled = True
     try:
         yield shown.show
     finally:

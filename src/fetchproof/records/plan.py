@@ -15,6 +15,9 @@ Metric = Literal[
 
 METRICS: tuple[Metric, ...] = get_args(Metric)
 
+MAX_TRIALS = 1_000_000
+"""In one run, each twin on its own."""
+
 Sandbox = Literal["auto", "bwrap", "none"]
 
 

@@ -49,7 +49,7 @@ class Cluster:
         except (Exception, asyncio.CancelledError) as error:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
-            raise FetchproofError(f"the cluster failed: {error!r}") from error
+            raise FetchproofError(f"the scheduler was lost, or a worker failed ({error!r}); see their logs") from error
         finally:
             arrival.cancel()
             future.release()

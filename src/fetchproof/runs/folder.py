@@ -8,6 +8,7 @@ from pathlib import Path
 from fetchproof.errors import FetchproofError
 from fetchproof.records.hits import Hits
 from fetchproof.records.manifest import History, Manifest
+from fetchproof.records.plan import MAX_TRIALS
 from fetchproof.records.score import Score
 from fetchproof.records.seal import Seal
 from fetchproof.records.storage import MAX_RECORD_BYTES, Json, load
@@ -64,6 +65,8 @@ class RunFolder:
         described = [info.name for info in manifest.subjects]
         if not names or names != described or set(manifest.plan.tasks) != set(manifest.tasks):
             raise FetchproofError(f"{path} is not a valid manifest: its subjects or tasks are not those of its plan")
+        if manifest.plan.trials > MAX_TRIALS:
+            raise FetchproofError(f"{path} is not a valid manifest: it plans over {MAX_TRIALS:,} trials")
         return manifest
 
     def planned(self) -> Iterator[Planned]:

@@ -4,11 +4,10 @@ from collections import Counter
 
 from fetchproof.errors import FetchproofError, unknown
 from fetchproof.records.hits import Setting
-from fetchproof.records.plan import Plan
+from fetchproof.records.plan import MAX_TRIALS, Plan
 from fetchproof.runs.secrets import REDACTED, without_secrets
 from fetchproof.tasks.catalog import check_setting, find_task
 
-MAX_TRIALS = 1_000_000
 _A_WEEK = 7 * 24 * 3600
 _MAX_USD = 1_000_000
 

@@ -66,9 +66,9 @@ def make_plan(written: Draft, choices: Choices) -> Plan:
     elif draft.get("seed") == "":
         raise FetchproofError("the seed is empty; give some text, or leave it out for a random one")
     try:
-        plan = msgspec.convert(draft, Plan)
-        # Through JSON, so that it equals what a manifest gives back.
+        plan = msgspec.convert(draft, Plan, strict=False)
         check_plan(plan)
+        # Through JSON, so that it equals what a manifest gives back.
         return msgspec.json.decode(msgspec.json.encode(plan), type=Plan)
     except (msgspec.ValidationError, UnicodeEncodeError) as error:
         raise FetchproofError(f"the plan is not valid: {str(error).replace('`$.', '`')}") from error

@@ -68,6 +68,9 @@ async def carry_out(
         except (FetchproofError, OSError) as error:
             kept = "Finished trials are kept, and once that is mended the same command resumes"
             raise Stopped(f"{str(error).rstrip('.')}. {kept}") from error
+    if updates := await _updates_since(host.setup, intent.plan, scheduler):
+        _log.warning("on record: %s", "; ".join(updates))
+        store.note(updates)
     _log.info("sealed as %s", store.seal())
 
 
@@ -76,6 +79,8 @@ async def open_host(plan: Plan, hidden: list[str], scheduler: str | None) -> Asy
     if scheduler is None:
         yield Machine(plan, hidden)
         return
+    if not scheduler.strip():
+        raise FetchproofError("--scheduler is empty; give the address that `dask scheduler` prints")
     if not find_spec("distributed"):
         raise FetchproofError("--scheduler needs Dask; install it with: pip install 'fetchproof[cluster]'")
     from fetchproof.runs.cluster import open_cluster
@@ -111,15 +116,30 @@ def changes_on_record(intent: Intent, setup: Setup) -> list[str]:
     return []
 
 
+async def _updates_since(setup: Setup, plan: Plan, scheduler: str | None) -> list[str]:
+    """Agent CLIs update themselves whenever their owner uses them, also in the middle of a long run."""
+    if not any(info.version for info in setup.subjects):
+        return []
+    try:
+        async with open_host(plan, [], scheduler) as host:
+            return [f"while trials ran, {change}" for change in setup_differences(setup, host.setup).grave]
+    except FetchproofError as error:
+        return [f"versions could not be checked again after the last trial: {error}"]
+
+
 def _announce(intent: Intent, setup: Setup, start: Start) -> None:
-    verb = "resuming with" if intent.resumes else "running"
-    _log.info("%s %s trials, %s at a time, seed %s", verb, f"{start.pending:,}", start.jobs, intent.plan.seed)
+    verb = "resuming" if intent.resumes else "starting"
+    _log.info("%s: %s to run, %s at a time, seed %s", verb, _trials(start.pending), start.jobs, intent.plan.seed)
     if setup.isolation.mode == "none" and intent.plan.sandbox == "auto" and any(info.launch for info in setup.subjects):
         _log.warning("subjects run without isolation: %s", setup.isolation.reason)
     for change in start.changes:
         _log.warning("on record: %s", change)
     if start.redone:
-        _log.warning("on record: %s stored trials were missing or damaged, and are run again", len(start.redone))
+        _log.warning("on record: running %s again, found missing or damaged", _trials(len(start.redone)))
+
+
+def _trials(count: int) -> str:
+    return "1 trial" if count == 1 else f"{count:,} trials"
 
 
 def _allow_open_files(count: int) -> None:

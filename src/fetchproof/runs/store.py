@@ -3,11 +3,13 @@
 import fcntl
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from fetchproof.errors import FetchproofError
 from fetchproof.records.manifest import History, Manifest, Start
@@ -33,9 +35,7 @@ class Store:
 
     def begin(self, start: Start) -> None:
         """Put the start on record, before anything that it changes."""
-        write_whole(
-            self.path / names.HISTORY, encode(History(starts=(*self.folder.history().starts, start))), sync=True
-        )
+        self._write_history(*self.folder.history().starts, start)
         if seal := self.folder.seal():
             self._hashes = {path: digest for path, digest in seal.files.items() if path != names.HISTORY}
             (self.path / names.SEAL).unlink()
@@ -53,14 +53,18 @@ class Store:
         try:
             staged.mkdir()
             for name, data in _files_of(result).items():
-                with open(f"{staged}/{name}", "wb") as file:  # noqa: PTH123 - a Path for each file shows in profiles
-                    file.write(data)
+                _write_new(f"{staged}/{name}", data)
                 self._hashes[f"{place}/{name}"] = sha256(data).hexdigest()
             if not result.score:
                 final.parent.mkdir(parents=True, exist_ok=True)
             staged.rename(final)
         except OSError as error:
             raise FetchproofError(f"cannot write {final}: {error.strerror}") from error
+
+    def note(self, changes: Sequence[str]) -> None:
+        """Add to what is on record of the present start."""
+        *earlier, last = self.folder.history().starts
+        self._write_history(*earlier, replace(last, changes=(*last.changes, *changes)))
 
     def seal(self) -> str:
         seal = make_seal(self.path, self._hashes)
@@ -70,6 +74,9 @@ class Store:
 
     def tidy(self) -> None:
         shutil.rmtree(self.path / _STAGING, ignore_errors=True)
+
+    def _write_history(self, *starts: Start) -> None:
+        write_whole(self.path / names.HISTORY, encode(History(starts=starts)), sync=True)
 
     def _set_aside(self, trial_id: str) -> None:
         damaged = self.path / names.TRIALS / trial_id
@@ -114,6 +121,16 @@ def check_usable(path: Path) -> None:
     has_content = path.is_dir() and any(not entry.name.startswith(_NO_CONTENT) for entry in path.iterdir())
     if has_content and not (path / names.MANIFEST).exists():
         raise FetchproofError(f"{path} is not empty, and is not a run folder; choose a new folder for --out")
+
+
+def _write_new(path: str, data: bytes) -> None:
+    """Half the system calls of `Path.write_bytes`, which shows in a run of quick trials."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    finally:
+        os.close(descriptor)
 
 
 def _files_of(result: TrialResult) -> dict[str, bytes]:
