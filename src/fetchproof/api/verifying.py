@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias, TypedDict, Unpack
 
 from fetchproof.evidence.sources import Evidence
-from fetchproof.grounding.claim_text import ParsedClaim, parse_claim, read_claim_file
+from fetchproof.grounding.claims.reading import ParsedClaim, parse_claim, read_claim_file
 from fetchproof.grounding.judge import judge
 from fetchproof.grounding.rules import Rules
 from fetchproof.records.storage import Json
@@ -49,7 +49,7 @@ def verify_text(text: str, evidence: StrPath | Iterable[StrPath], **options: Unp
 
 def verify_file(path: StrPath, evidence: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> Verification:
     """As `verify_text`, for a file."""
-    return _verify(read_claim_file(Path(path)), evidence, options)
+    return _verify(read_claim_file(Path(path)), evidence, options, Path(path))
 
 
 def check_options(**options: Unpack[Options]) -> None:
@@ -57,10 +57,12 @@ def check_options(**options: Unpack[Options]) -> None:
     _rules(options)
 
 
-def _verify(claim: ParsedClaim, evidence: StrPath | Iterable[StrPath], options: Options) -> Verification:
+def _verify(
+    claim: ParsedClaim, evidence: StrPath | Iterable[StrPath], options: Options, *claim_files: Path
+) -> Verification:
     rules = _rules(options)
     paths = [evidence] if isinstance(evidence, str | os.PathLike) else evidence
-    documents = Evidence([Path(path) for path in paths], sites=_texts(options.get("sites", ())))
+    documents = Evidence([Path(path) for path in paths], sites=_texts(options.get("sites", ())), exclude=claim_files)
     return judge(claim, documents, rules, lambda: documents.notes)
 
 

@@ -1,0 +1,111 @@
+"""A claim and its documents, to a verification."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from msgspec.structs import replace
+
+from fetchproof.answers.pointers import matches
+from fetchproof.answers.stance import is_plain_absence, read_answer
+from fetchproof.grounding.citations import Citations
+from fetchproof.grounding.claims.reading import ParsedClaim
+from fetchproof.grounding.claims.structure import Leaf, Record, Structure, choose_anchors
+from fetchproof.grounding.ledger import Ledger
+from fetchproof.grounding.outcome import conclude
+from fetchproof.grounding.pages.page import open_page
+from fetchproof.grounding.pages.refusals import refusal
+from fetchproof.grounding.rules import Rules
+from fetchproof.grounding.search.needles import Needle, make_needle
+from fetchproof.grounding.verdicts import Verdicts, check
+from fetchproof.grounding.visit import Visit
+from fetchproof.records.document import Document
+from fetchproof.records.verification import FieldCheck, Verification
+
+
+def judge(
+    claim: ParsedClaim, documents: Iterable[Document], rules: Rules, evidence_notes: Callable[[], Sequence[str]] = tuple
+) -> Verification:
+    """`documents` are read once. `evidence_notes` is called after that."""
+    structure = Structure(claim.value)
+    checks = {leaf: found for leaf in structure.leaves if (found := _without_evidence(leaf, claim, rules))}
+    records = _searchable(structure, checks)
+    citations = Citations(records)
+    ledger = Ledger(records, citations.quotes)
+    _read(documents, ledger, citations)
+    verdicts = Verdicts(ledger)
+    for record in records:
+        for leaf in record.leaves:
+            found = verdicts.of(leaf, ledger.dossiers[record])
+            checks[leaf] = citations.applied(leaf, found, ledger, required=rules.require_citations)
+    fields = [checks.get(leaf) or citations.of(leaf, ledger, verdicts) for leaf in structure.leaves]
+    values = [leaf.role == "value" for leaf in structure.leaves]
+    left_out = [f"{count} of the documents supported nothing, as {what}." for what, count in ledger.refusals.items()]
+    return conclude(fields, values, rules, ledger.documents, [*claim.notes, *evidence_notes(), *left_out])
+
+
+def _without_evidence(leaf: Leaf, claim: ParsedClaim, rules: Rules) -> FieldCheck | None:
+    """The verdicts that no page can change."""
+    value = leaf.value
+    is_absent = is_plain_absence(value) or (isinstance(value, float) and math.isnan(value))
+    if leaf.role == "value" and any(matches(pattern, leaf.pointer) for pattern in rules.sentinels):
+        if is_absent or (isinstance(value, str) and read_answer(value, leaf.key).stance == "absent"):
+            return replace(check(leaf, "abstained", "it is known to be absent, and no value was given"), sentinel=True)
+        return replace(check(leaf, "unsupported", "it is known to be absent, yet a value was given"), sentinel=True)
+    if is_absent:
+        return check(leaf, "abstained", "no value was given")
+    if any(matches(pattern, leaf.pointer) for pattern in rules.derived):
+        return check(leaf, "skipped", "it was declared derived")
+    if isinstance(value, bool) or leaf.role == "annotation":
+        return check(
+            leaf, "skipped", "a page does not spell out a boolean" if leaf.role == "value" else "it is a remark"
+        )
+    doubt = (
+        next((claim.doubts[place] for place in _places(leaf.pointer) if place in claim.doubts), None)
+        if claim.doubts
+        else None
+    )
+    return check(leaf, "unclear", doubt) if doubt else None
+
+
+def _places(pointer: str) -> Iterator[str]:
+    yield pointer
+    while pointer:
+        yield (pointer := pointer.rpartition("/")[0])
+
+
+def _searchable(structure: Structure, decided: dict[Leaf, FieldCheck]) -> list[Record]:
+    """The records, with only the values that must be looked for, each with its needle."""
+    needles: dict[tuple[object, type, str], Needle] = {}
+    for leaf in structure.leaves:
+        if leaf not in decided and leaf.role != "source":
+            form = leaf.value, type(leaf.value), leaf.key
+            leaf.needle = needles[form] = needles.get(form) or make_needle(leaf.value, leaf.key)
+    for leaf in structure.leaves:
+        leaf.quotes = tuple(quote for quote in leaf.quotes if quote not in decided)
+        leaf.sources = tuple(source for source in leaf.sources if source not in decided)
+    for record in structure.records:
+        record.leaves = [leaf for leaf in record.leaves if leaf.needle and leaf.role == "value"]
+        record.sources = tuple(source for source in record.sources if source not in decided)
+    records = [record for record in structure.records if record.leaves]
+    choose_anchors(records)
+    return records
+
+
+def _read(documents: Iterable[Document], ledger: Ledger, citations: Citations) -> None:
+    stream = iter(documents)
+    first = list(islice(stream, 2))
+    is_only = len(first) == 1
+    # Even when nothing is waiting the stream is drained, so that a broken capture is refused.
+    for document in chain(first, stream):
+        ledger.documents += 1
+        if not ledger.waiting:
+            continue
+        page = open_page(document)
+        visit = Visit(ledger, page, is_only=is_only)
+        if what := refusal(page):
+            visit.discount(what)
+        else:
+            visit.read()
+            citations.note(visit.source, visit.hits)
+        page.close()

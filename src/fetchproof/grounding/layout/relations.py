@@ -1,0 +1,331 @@
+"""How two places of a page stand to each other: in one record, in two, or neither.
+
+A record is a copy of a repeated template. Where the branches that lead to two values each hold a twin of the
+other's value, they are two copies, and so two records. Where siblings alternate, each run of them is a record.
+"""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from fetchproof.grounding.layout.grid import Grid
+from fetchproof.grounding.layout.likeness import (
+    has_several_texts,
+    is_numeric,
+    label,
+    pattern,
+    previous_text,
+    same_kind,
+    similar,
+    twin,
+)
+from fetchproof.grounding.pages.tree import CELLS, HEADINGS, ITEM, Node, fork
+from fetchproof.grounding.words import name_words
+
+_NEAR = 3
+_WINDOW = 24
+_LONGEST_RUN = 200
+_LIST_ITEMS = ("li", "tr", "article", ITEM, "#paragraph")
+_LEADS = (*HEADINGS, "dt")
+
+
+class Bond(IntEnum):
+    """From the weakest claim on a verdict to the strongest."""
+
+    RELATED = 0
+    """Among the page's related items."""
+    LOOSE = 1
+    """One of the two is in a record that the other is not in."""
+    OPEN = 2
+    """Neither is in any list."""
+    APART = 3
+    RECORD = 4
+
+
+class Relation(NamedTuple):
+    bond: Bond
+    depth: int
+    """Of the lowest common ancestor."""
+    instead: Node | None = None
+    """For APART: what the anchor's own record holds in the value's place."""
+
+
+class Layout:
+    """The relations within one page."""
+
+    def __init__(self) -> None:
+        self._units: dict[Node, Node | None] = {}
+        self._grids: dict[Node, Grid] = {}
+
+    def unit(self, node: Node) -> Node | None:
+        """The smallest card, row or object around `node` that has a copy beside it."""
+        if node not in self._units:
+            self._units[node] = self._find_unit(node)
+        return self._units[node]
+
+    def _find_unit(self, node: Node) -> Node | None:
+        path: list[Node] = []
+        for above in node.lineage():
+            path.insert(0, above)
+            if above.parent is None or above.tag == "body" or len(path) > 14:
+                break
+            if not above.text and self._repeats(path):
+                return above
+        return None
+
+    def _repeats(self, path: list[Node]) -> bool:
+        top, end = path[0], path[-1]
+        if not (top.is_data or top.tag in _LIST_ITEMS or any(step.classes for step in path) or _has_heading(path)):
+            return False
+        for other in _around(top, _NEAR):
+            if same_kind(top, other) and (copy := twin(other, path)) and similar(top, other):
+                if not has_several_texts(top) or (top.tag in CELLS and self._is_column(top)):
+                    return False
+                if _same_label(end, copy):
+                    return True
+        return False
+
+    def _grid(self, node: Node) -> Grid | None:
+        if (table := node.within("table")) is None:
+            return None
+        if table not in self._grids:
+            self._grids[table] = Grid(table)
+        return self._grids[table]
+
+    def _is_column(self, cell: Node) -> bool:
+        table = cell.within("table")
+        first = next((row for part in (table.children if table else ()) for row in part.children[:1]), None)
+        return first is not None and first.tag == "tr" and sum(other.tag == "th" for other in first.children) > 1
+
+    def relate(self, anchor: Node, value: Node, key: str) -> Relation:
+        """`key` is the name of the value's field."""
+        left, right = fork(anchor, value)
+        depth = anchor.depth - len(left)
+        if not left or not right:
+            return Relation(Bond.RECORD if len(left) + len(right) <= 2 else self._bond(anchor, value, depth), depth)
+        bond = self._in_table(left, right, key)
+        if bond is None:
+            bond = self._between_siblings(left, right, key)
+        if bond is None:
+            bond = self._bond(anchor, value, depth)
+        if bond is Bond.LOOSE and self._in_like_lists(left, right):
+            bond = Bond.APART
+        return Relation(bond, depth, self.counterpart(anchor, value) if bond is Bond.APART else None)
+
+    def _bond(self, anchor: Node, value: Node, depth: int) -> Bond:
+        first = self.unit(anchor)
+        if first and first.depth <= depth:
+            return Bond.RECORD
+        second = self.unit(value)
+        if second and second.depth <= depth:
+            return Bond.RECORD
+        return Bond.LOOSE if first or second else Bond.OPEN
+
+    def _in_like_lists(self, left: list[Node], right: list[Node]) -> bool:
+        """Cards of one template in lists that are wrapped differently."""
+        card = self.unit(left[-1])
+        if card not in left or not (card and card.classes):
+            return False
+        for level, other in enumerate(right):
+            if other.tag == card.tag and other.classes == card.classes:
+                copy = twin(other, left[left.index(card) :])
+                return copy not in (None, right[-1]) and twin(card, right[level:]) is not None
+        return False
+
+    def counterpart(self, anchor: Node, value: Node) -> Node | None:
+        """What the anchor's record holds where `value` stands in its own."""
+        left, right = fork(anchor, value)
+        if not left or not right:
+            return None
+        if cells := self._cells(left, right):
+            grid, own, other = cells
+            cell = grid.at(own.parent, grid.column[other]) if own.parent else None
+            if cell is own and other.parent:
+                cell = None if own.parent is other.parent else grid.at(other.parent, grid.column[own])
+            if cell and cell is not other and grid.column[own] != grid.column[other] and grid.has_header:
+                return cell
+        for level in reversed(range(min(len(left), len(right)))):
+            found = twin(left[level], right[level:]) if same_kind(left[level], right[level]) else None
+            if found and found is not anchor:
+                return found
+        following = left[0].parent.children[left[0].index + 1 :][:_WINDOW] if left[0].parent else []
+        return next(filter(None, (_like(sibling, right) for sibling in following if sibling is not right[0])), None)
+
+    def _cells(self, left: list[Node], right: list[Node]) -> tuple[Grid, Node, Node] | None:
+        """The cells of two values, where their paths part inside one table."""
+        own = next((step for step in left[:3] if step.tag in CELLS), None)
+        other = next((step for step in right[:3] if step.tag in CELLS), None)
+        if not (own and other) or left[0].tag not in ("thead", "tbody", "tfoot", "tr", *CELLS):
+            return None
+        grid = self._grid(own)
+        return (grid, own, other) if grid and own in grid.column and other in grid.column else None
+
+    def _in_table(self, left: list[Node], right: list[Node], key: str) -> Bond | None:
+        if left[0].tag in CELLS and right[0].tag in CELLS:
+            return Bond.RECORD if self._is_column(left[0]) and left[0].tag == "td" else None
+        if (cells := self._cells(left, right)) is None:
+            return None
+        grid, own, other = cells
+        own_row, other_row = own.parent, other.parent
+        assert own_row and other_row
+        if grid.at(own_row, grid.column[other]) is other or grid.at(other_row, grid.column[own]) is own:
+            return Bond.RECORD
+        if _records_are_columns(grid, own, other, key):
+            return Bond.RECORD if grid.at(other_row, grid.column[own]) is other else Bond.APART
+        if grid.is_header(other_row) or grid.is_header(own_row):
+            return Bond.LOOSE if len(own_row.children) > 1 < len(other_row.children) else None
+        if not grid.has_header or len(grid.cells(own_row)) != len(grid.cells(other_row)) or _come_in_turns(own_row):
+            return None
+        return Bond.LOOSE if grid.column[own] == grid.column[other] else Bond.APART
+
+    def _between_siblings(self, left: list[Node], right: list[Node], key: str) -> Bond | None:
+        own, other, anchor, value = left[0], right[0], left[-1], right[-1]
+        if not same_kind(own, other):
+            return self._in_runs(left, right)
+        anchor_copy, value_copy = twin(other, left), twin(own, right)
+        if anchor_copy is None or (own.tag == "tr" and _come_in_turns(own)):
+            return self._in_runs(left, right)
+        if anchor_copy is value or value_copy is anchor:
+            return self._in_one_slot(left, right)
+        if not _same_label(anchor, anchor_copy) or (value_copy and not _same_field(value, value_copy, key)):
+            return self._in_runs(left, right)
+        if value_copy and (own.is_data or own.tag in _LIST_ITEMS or similar(own, other)):
+            return Bond.APART
+        # The other record has a field that this one lacks.
+        return Bond.APART if self.unit(anchor) in left and similar(own, other) else self._in_runs(left, right)
+
+    def _in_one_slot(self, left: list[Node], right: list[Node]) -> Bond | None:
+        """The value stands in its sibling where the anchor stands in its own."""
+        anchor, value = left[-1], right[-1]
+        if left[0].tag in CELLS or (anchor.is_data and anchor.tag == ITEM and len(left) == 1):
+            return None
+        if not _like(right[0], left):
+            return self._in_runs(left, right)
+        if _holds_a_record(anchor.text) and pattern(anchor.text)[-2:] == pattern(value.text)[-2:]:
+            return Bond.APART
+        return Bond.LOOSE if has_several_texts(left[0]) and self.unit(anchor) in left else None
+
+    def _in_runs(self, left: list[Node], right: list[Node]) -> Bond | None:
+        """Records without a container: a heading and its paragraphs, a term and its definitions, rows in turns."""
+        own, other = left[0], right[0]
+        if own.parent is None or own.tag in CELLS or (own.is_data and own.tag[0] != "#"):
+            return None
+        anchors = [node.index for node in _around(own, _WINDOW) if node is not other and _like(node, left)]
+        if not anchors:
+            return None
+        bare = own.tag not in _LEADS and not _has_heading(left) and not label(left[-1])
+        if bare and own.tag != "tr" and (unit := self.unit(left[-1])) and unit.depth < own.depth:
+            return None
+        repeated = any(_like(node, right) for node in _around(other, _WINDOW) if node is not own)
+        if not repeated and (bare or other.index < min(*anchors, own.index)):
+            return None
+        siblings = own.parent.children
+        if own.tag in _LEADS or not _values_lead(siblings, left, right):
+            return _run_bond(siblings, left, right, bare=bare and not any(step.classes for step in left))
+        return _run_bond(siblings, right, left, bare=False)
+
+
+def _run_bond(siblings: Sequence[Node], lead: list[Node], rest: list[Node], *, bare: bool) -> Bond | None:
+    """A run starts at each copy of `lead`. Bare text only starts one after a copy of `rest`."""
+    start, end = lead[0].index, rest[0].index
+    if end < start:
+        return Bond.APART if any(_like(node, lead) for node in siblings[max(0, end - _WINDOW) : end]) else None
+    may_start = not bare
+    for node in siblings[start + 1 : min(end, start + _LONGEST_RUN)]:
+        if _like(node, rest):
+            may_start = True
+        elif may_start and _like(node, lead):
+            return Bond.APART
+    return Bond.RECORD if end - start < _LONGEST_RUN else None
+
+
+def _values_lead(siblings: Sequence[Node], anchor: list[Node], value: list[Node]) -> bool:
+    def first_is(nodes: Sequence[Node], wanted: list[Node], unwanted: list[Node]) -> bool:
+        return next((bool(_like(n, wanted)) for n in nodes if _like(n, wanted) or _like(n, unwanted)), False)
+
+    return first_is(siblings[:_WINDOW], value, anchor) and first_is(siblings[: -_WINDOW - 1 : -1], anchor, value)
+
+
+def _like(sibling: Node, path: list[Node]) -> Node | None:
+    """The twin under `sibling`, if it also reads like the original."""
+    top, end = path[0], path[-1]
+    if sibling.tag != top.tag or not same_kind(sibling, top) or (copy := twin(sibling, path)) is None:
+        return None
+    if top.tag in _LEADS:
+        return copy
+    if len(path) <= 2 and sibling.classes != top.classes:
+        return None
+    if not any(step.classes for step in path) and is_numeric(copy) != is_numeric(end):
+        return None
+    if top.tag == "tr" and len(sibling.children) != len(top.children):
+        return None
+    return copy if _same_label(end, copy) and _same_lead(path, sibling, copy) else None
+
+
+def _same_label(first: Node, second: Node) -> bool:
+    return label(first) == label(second)
+
+
+def _same_lead(path: list[Node], sibling: Node, copy: Node) -> bool:
+    """In a row of two texts, the first names the second."""
+    own, other = previous_text(path[-1]), previous_text(copy)
+    if not (own and other and len(path[0].children) == 2 and path[0].holds(own) and sibling.holds(other)):
+        return True
+    return is_numeric(own) or own.text.strip() == other.text.strip()
+
+
+def _same_field(value: Node, copy: Node, key: str) -> bool:
+    def named(node: Node) -> bool:
+        before = previous_text(node)
+        return before is not None and len(before.text) < 40 and name_words(before.text) == name_words(key)
+
+    return (_same_label(value, copy) and named(value) == named(copy)) or value.is_data
+
+
+def _holds_a_record(text: str) -> bool:
+    """Words and a number, set apart by punctuation: `Blue mug - $5.00`."""
+    marks = pattern(text)
+    return "9" in marks and len(marks) > 1 and sum(map(str.isalpha, text)) > 3
+
+
+def _come_in_turns(row: Node) -> bool:
+    """Whether each record takes two rows."""
+    rows = row.parent.children if row.parent else []
+    start = max(0, min(row.index - 2, len(rows) - 6))
+    looks = [_look(other) for other in rows[start : start + 6] if any(cell.tag == "td" for cell in other.children)]
+    return len(looks) >= 4 and looks[0] != looks[1] and all(a == b for a, b in zip(looks, looks[2:], strict=False))
+
+
+def _look(row: Node) -> list[object]:
+    firsts = [next(cell.texts(), None) for cell in row.children[:4]]
+    return [row.classes, *(text and is_numeric(text) for text in firsts)]
+
+
+def _records_are_columns(grid: Grid, own: Node, other: Node, key: str) -> bool:
+    """A comparison table: names along the top, and a label at the start of each row."""
+    assert own.parent and other.parent
+    heading = other.parent.children[0]
+    if not grid.column[own] or not grid.column[other] or len(other.parent.children) < 3:
+        return False
+    if own.parent is grid.rows[0] and (grid.is_header(own.parent) or heading.tag == "th"):
+        return heading.tag == "th" or _names(heading, key) or not grid.rows[0].children[0].children
+    return _names(heading, key) and not any(_names(cell, key) for cell in grid.rows[0].children[1:]) and _few(other)
+
+
+def _names(cell: Node, key: str) -> bool:
+    return bool(name_words(key)) and name_words(key) <= name_words(cell.full_text()[:40])
+
+
+def _few(cell: Node) -> bool:
+    """Not a row of several label-and-value pairs, nor a row whose first cell only happens to hold the key."""
+    row = cell.parent.children if cell.parent else []
+    return len(row[0].full_text()) < 30 and len({is_numeric(t) for c in row[1:] for t in list(c.texts())[:1]}) == 1
+
+
+def _has_heading(path: Sequence[Node]) -> bool:
+    return any(step.tag in HEADINGS or step.tag in ("a", "b", "strong") for step in path)
+
+
+def _around(node: Node, reach: int) -> list[Node]:
+    siblings = node.parent.children if node.parent else []
+    return siblings[node.index + 1 : node.index + 1 + reach] + siblings[max(0, node.index - reach) : node.index][::-1]

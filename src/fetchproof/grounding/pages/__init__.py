@@ -1,0 +1,1 @@
+"""A document as searchable text, with a tree behind it."""

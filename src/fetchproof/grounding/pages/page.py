@@ -1,0 +1,218 @@
+"""A document's layers: what a reader sees, and what only a scraper does. The latter are built on demand."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, lru_cache
+from itertools import compress
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from fetchproof.grounding.folding import tidy
+from fetchproof.grounding.pages.data import read_lines, read_literals, read_xml, without_markup
+from fetchproof.grounding.pages.layer import Layer, Origin, Pieces, Place
+from fetchproof.grounding.pages.tree import Element, Node
+from fetchproof.grounding.words import mentions
+from fetchproof.records.document import Document
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_READABLE = frozenset(("alt", "title", "content", "value", "datetime", "aria-label", "aria-valuenow", "label"))
+_LINKS = frozenset(("href", "src", "srcset", "poster", "action", "data-src", "data-srcset", "data-href", "data-url"))
+_LAYOUT_META = re.compile(r"viewport|width|height|color|verif|token|csrf", re.IGNORECASE)
+_TEMPLATES = re.compile(r"template|html|tmpl|css")
+_TEMPLATE_TAG = re.compile(r"<(/?)template\b", re.IGNORECASE)
+
+
+class Page:
+    """JSON, XML, a script or plain text: a single layer."""
+
+    def __init__(self, document: Document, root: Node, main: Layer) -> None:
+        self.document = document
+        self.root = root
+        self.main = main
+
+    @property
+    def address(self) -> str:
+        """The URL that the page was served from, as far as it is known."""
+        return self.document.url
+
+    @property
+    def base(self) -> str:
+        return self.address
+
+    @property
+    def language(self) -> str:
+        return self.document.language or ""
+
+    @cached_property
+    def heading(self) -> str:
+        """What the page is about: its one main heading, or the name of its one top object."""
+        node = self.root
+        for _ in range(4):
+            for child in node.children:
+                if child.tag.lower() in ("name", "title") and (name := tidy(child.full_text())):
+                    return name
+            if len(inner := [child for child in node.children if child.children]) != 1:
+                break
+            node = inner[0]
+        return ""
+
+    @property
+    def title(self) -> str:
+        return ""
+
+    def hidden(self, worth_reading: Callable[[str], bool]) -> Iterator[Layer]:
+        """The further layers, cheapest first. A script is parsed only where `worth_reading` its source."""
+        yield from ()
+
+    def absolute(self, link: str) -> str:
+        try:
+            return urljoin(self.base, link.strip())
+        except ValueError:
+            return link
+
+    def close(self) -> None:
+        """Free the tree now."""
+
+
+class HtmlPage(Page):
+    root: Element
+
+    def __init__(self, document: Document, markup: str) -> None:
+        # A parser keeps a template's content out of the tree, but scripts and scrapers read it.
+        self.tree = LexborHTMLParser(_TEMPLATE_TAG.sub(r"<\1x-template", markup) if "<template" in markup else markup)
+        self._scripts = [(script, script.text()) for script in self.tree.css("script")]
+        for holder in self.tree.css("script, style, iframe, noembed, noframes"):
+            while (child := holder.first_child) is not None:
+                child.decompose()
+        top = self.tree.root
+        assert top is not None
+        self._nodes = list(top.traverse(include_text=True))
+        self._texts = [node.text_content for node in self._nodes]
+        self._orders = list(compress(range(len(self._texts)), self._texts))
+        visible = Layer(list(filter(None, self._texts)), self._visible_place, flows=True)
+        super().__init__(document, Element(None, top, {}), visible)
+
+    def _visible_place(self, piece: int) -> Place:
+        order = self._orders[piece]
+        return Place(self.root.wrap(self._nodes[order]), order)
+
+    def _first(self, selector: str, attribute: str) -> str:
+        found = self.tree.css_first(selector)
+        return (found.attrs.get(attribute) or "").strip() if found else ""
+
+    @cached_property
+    def address(self) -> str:
+        if not self.document.url.startswith("file:"):
+            return self.document.url
+        stated = self._first('link[rel="canonical" i]', "href"), self._first('meta[property="og:url"]', "content")
+        return next((url for url in stated if url.startswith("http")), self.document.url)
+
+    @cached_property
+    def base(self) -> str:
+        try:
+            return urljoin(self.address, self._first("base[href]", "href"))
+        except ValueError:
+            return self.address
+
+    @property
+    def language(self) -> str:
+        return self.root.attribute("lang") or super().language
+
+    @cached_property
+    def main_headings(self) -> list[str]:
+        return [text for heading in self.tree.css("h1") if (text := tidy(heading.text(separator=" ")))]
+
+    @cached_property
+    def heading(self) -> str:
+        return self.main_headings[0] if len(self.main_headings) == 1 else ""
+
+    @cached_property
+    def title(self) -> str:
+        found = self.tree.css_first("title")
+        return tidy(found.text()) if found else ""
+
+    @cached_property
+    def linked_data(self) -> list[tuple[LexborNode, str]]:
+        """Each JSON-LD script, with its source."""
+        return [found for found in self._scripts if "ld+json" in (found[0].attrs.get("type") or "").lower()]
+
+    def hidden(self, worth_reading: Callable[[str], bool]) -> Iterator[Layer]:
+        attributes, embedded = self._attributes()
+        yield attributes
+        pieces = Pieces()
+        for script, source in self._scripts:
+            kind = (script.attrs.get("type") or "").lower()
+            if source and not _TEMPLATES.search(kind) and worth_reading(source):
+                self._read_script(script, source, pieces, "data" if "ld+json" in kind else "script")
+        for holder, source in embedded:
+            if worth_reading(source):
+                self._read_script(holder, source, pieces, "script")
+        yield pieces.layer()
+
+    def _read_script(self, holder: LexborNode, source: str, pieces: Pieces, origin: Origin) -> None:
+        root = Node(self.root.wrap(holder), "#data")
+        read_literals(source, root, pieces, origin, self._order_of[holder.mem_id])
+
+    @cached_property
+    def _order_of(self) -> dict[int, int]:
+        return {node.mem_id: order for order, node in enumerate(self._nodes)}
+
+    def _attributes(self) -> tuple[Layer, list[tuple[LexborNode, str]]]:
+        """The attributes that hold text or links, and those that hold JSON."""
+        texts: list[str] = []
+        owners: list[tuple[int, str]] = []
+        embedded = []
+        nodes = self._nodes
+        for order in [order for order, text in enumerate(self._texts) if text is None]:
+            for name, value in nodes[order].attributes.items():
+                if not value or not _holds_content(name) or value.startswith("data:"):
+                    continue
+                if value[0] in "{[" and ":" in value:
+                    embedded.append((nodes[order], value))
+                else:
+                    texts.append(without_markup(value) if "<" in value or ";" in value else value)
+                    owners.append((order, name))
+        return Layer(texts, lambda piece: self._attribute_place(*owners[piece]), flows=False), embedded
+
+    def _attribute_place(self, order: int, name: str) -> Place:
+        node = self.root.wrap(self._nodes[order])
+        if node.tag == "meta" and _LAYOUT_META.search(node.attribute("name") + node.attribute("property")):
+            return Place(node, order, "script", "style")
+        return Place(node, order, "link" if name in _LINKS else "attribute", name)
+
+    def close(self) -> None:
+        self.root.release()
+        self.__dict__.clear()
+
+
+@lru_cache(maxsize=4096)
+def _holds_content(attribute: str) -> bool:
+    if attribute in _READABLE or attribute in _LINKS:
+        return True
+    return attribute.startswith("data-") and not mentions(attribute, "layout")
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
+
+
+def open_page(document: Document) -> Page:
+    if document.media == "markdown":
+        return HtmlPage(document, _markdown().render(document.text))
+    if document.media == "html":
+        return HtmlPage(document, document.text)
+    root, pieces = Node(None, "#data"), Pieces()
+    if document.media == "text":
+        read_lines(document.text, root, pieces)
+    elif document.media != "xml":
+        read_literals(document.text, root, pieces, "data" if document.media == "json" else "script")
+    elif not read_xml(document.text, root, pieces):
+        return HtmlPage(document, document.text)
+    return Page(document, root, pieces.layer(flows=document.media == "text"))

@@ -1,0 +1,174 @@
+"""Where each record stands within one page, and how each of its values stands to that place."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+
+from fetchproof.grounding.claims.structure import Leaf, Record
+from fetchproof.grounding.layout.relations import Bond, Layout, Relation
+from fetchproof.grounding.layout.subject import Subject, declared_name
+from fetchproof.grounding.pages.tree import Node, fork
+from fetchproof.grounding.search.needles import Hit, Needle
+from fetchproof.grounding.search.noise import names_agree
+from fetchproof.grounding.sightings import Sighting, Source, Standing, shortened
+from fetchproof.grounding.words import mentions
+
+_NEIGHBOURS = 3
+"""In a tree, the closest of many places is next to the pivot in the document's order."""
+_MOST_PLACES = 40
+_MOST_PIVOTS = 3
+_MOST_CHECKED = 12
+_SHORTEST_LINK = 4
+
+
+class Placer:
+    def __init__(self, source: Source, hits: Mapping[Needle, list[Hit]], layout: Layout, subject: Subject) -> None:
+        self._source, self._hits, self._layout, self._subject = source, hits, layout, subject
+        self.pivots: dict[Standing, Hit] = {}
+
+    def hits(self, leaf: Leaf | None) -> list[Hit]:
+        return self._hits.get(leaf.needle, []) if leaf and leaf.needle else []
+
+    def standings(self, record: Record) -> list[Standing]:
+        present = [leaf for leaf in record.leaves if self.hits(leaf)]
+        if self._subject.is_about(record, self.hits(record.anchor)):
+            return [self._as_subject(record, present)]
+        found: list[Standing] = []
+        total = sum(leaf.weight for leaf in present)
+        for pivot in self._pivot_leaves(record, present):
+            for hit in self._places(record, pivot):
+                found.append(standing := self._from(pivot, hit, present, record))
+                if len(standing.tied) == len(present) and (len(present) > 1 or standing.template is not None):
+                    return [standing]
+            # Another pivot matters only where the values that are left could outvote those that are tied.
+            if 2 * max((sum(leaf.weight for leaf in standing.tied) for standing in found), default=0) > total + 0.5:
+                break
+        return found
+
+    def _pivot_leaves(self, record: Record, present: Sequence[Leaf]) -> list[Leaf]:
+        anchored = record.anchor in present
+        usable = [leaf for leaf in present if not leaf.in_list and (anchored or self._links(record, leaf))]
+        usable.sort(key=lambda leaf: (leaf is not record.anchor, len(self.hits(leaf))))
+        return usable[:_MOST_PIVOTS]
+
+    def _links(self, record: Record, leaf: Leaf) -> bool:
+        """Whether the leaf can place its record on a page that lacks the anchor."""
+        if record.is_lone and not record.identifies(leaf):
+            return False
+        return len(str(leaf.value)) >= _SHORTEST_LINK or names_agree(leaf.key, self.hits(leaf)[0].place.name)
+
+    def _places(self, record: Record, pivot: Leaf) -> list[Hit]:
+        hits = self.hits(pivot)
+        if pivot is not record.anchor and len(hits) > _MOST_PLACES:
+            return []
+        return list(islice((hit for hit in hits if hit.exact), _MOST_PLACES)) or hits[:_MOST_PLACES]
+
+    def _from(self, pivot: Leaf, place: Hit, present: Sequence[Leaf], record: Record) -> Standing:
+        standing = Standing(self._source, pivot)
+        self.pivots[standing] = place
+        node = place.place.node
+        for leaf in present:
+            if leaf is pivot:
+                standing.sightings[leaf] = Sighting(self._source, Bond.RECORD, place)
+            else:
+                standing.sightings[leaf] = self._closest(pivot, place, leaf, record)
+        if self._layout.unit(node) or any(seen.bond is Bond.APART for seen in standing.sightings.values()):
+            standing.template = hash(tuple((above.tag, above.classes) for above in node.lineage()))
+        if record.is_lone and self._subject.declared and self._subject.related.is_marked(node):
+            for seen in standing.sightings.values():
+                seen.doubt = "it stands only among the page's related items"
+        return standing
+
+    def _closest(self, pivot: Leaf, place: Hit, leaf: Leaf, record: Record) -> Sighting:
+        node = place.place.node
+        best: tuple[Relation, Hit] | None = None
+        beside: tuple[Relation, Hit] | None = None
+        for hit in self._neighbours(place, self.hits(leaf), exact=leaf is record.anchor):
+            relation = self._relate(pivot, node, leaf, hit.place.node)
+            if relation.bond is Bond.RECORD:
+                return Sighting(self._source, Bond.RECORD, hit, relation.depth)
+            if relation.bond is Bond.APART:
+                best = best or (relation, hit)
+            elif beside is None:
+                beside = relation, hit
+        if best and beside and self._prevails(beside, best, leaf):
+            closer = beside[0].depth > best[0].depth
+            return Sighting(self._source, Bond.RECORD if closer else beside[0].bond, beside[1], beside[0].depth)
+        relation, hit = best or beside or (Relation(Bond.LOOSE, 0), self.hits(leaf)[0])
+        if relation.bond is Bond.APART and leaf.in_list and not (record.is_named or not record.is_lone):
+            relation = Relation(Bond.LOOSE, relation.depth)
+        nearest = shortened(relation.instead.full_text()) if relation.instead else None
+        return Sighting(self._source, relation.bond, hit, relation.depth, nearest)
+
+    def _relate(self, pivot: Leaf, node: Node, leaf: Leaf, other: Node) -> Relation:
+        if node.is_data and node.parent is other.parent and node.tag != other.tag:
+            return Relation(Bond.RECORD, node.depth - 1)
+        if leaf.weight <= pivot.weight:
+            return self._layout.relate(node, other, leaf.key)
+        # Runs of siblings are cut at the value that names a record, so that one must be taken as the anchor.
+        relation = self._layout.relate(other, node, pivot.key)
+        return relation._replace(instead=relation.instead and self._layout.counterpart(node, other))
+
+    def _prevails(self, beside: tuple[Relation, Hit], apart: tuple[Relation, Hit], leaf: Leaf) -> bool:
+        """A value may stand in another record and also in this one, or in a heading over both."""
+        if beside[0].depth > apart[0].depth:
+            return True
+        is_text = leaf.needle is not None and leaf.needle.number is None
+        shared = is_text and beside[1].exact and not self._layout.unit(beside[1].place.node)
+        return shared and not (apart[1].exact and apart[0].instead)
+
+    def _neighbours(self, place: Hit, hits: Sequence[Hit], *, exact: bool) -> list[Hit]:
+        at = bisect_left(hits, place.place.order, key=lambda hit: hit.place.order)
+        near = list(hits[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1])
+        near = (exact and [hit for hit in near if hit.exact]) or near
+        if len(near) > 1:
+            node = place.place.node
+            near.sort(key=lambda hit: (len(fork(node, hit.place.node)[0]), abs(hit.place.order - place.place.order)))
+        return near
+
+    def _as_subject(self, record: Record, present: Iterable[Leaf]) -> Standing:
+        standing = Standing(self._source, record.anchor, is_subject=True)
+        for leaf in present:
+            hits = self.hits(leaf)
+            standing.sightings[leaf] = seen = self._on_own_page(record, leaf, hits)
+            if seen.bond is Bond.RECORD and (against := self._subject.contradiction(leaf, hits)):
+                seen.doubt, seen.nearest = against[0], shortened(against[1])
+        return standing
+
+    def _on_own_page(self, record: Record, leaf: Leaf, hits: Sequence[Hit]) -> Sighting:
+        spread = hits if len(hits) <= 2 * _MOST_CHECKED else [*hits[:_MOST_CHECKED], *hits[-_MOST_CHECKED:]]
+        first = None
+        for hit in sorted(
+            spread, key=lambda hit: (hit.place.origin != "text", hit.place.node.within("head") is not None)
+        ):
+            seen = self._foreign(record, leaf, hit)
+            if seen is None:
+                return Sighting(self._source, Bond.RECORD, hit)
+            first = first or seen
+        assert first
+        stated = self._subject.declared.get(declared_name(leaf.key) or "")
+        first.nearest = first.nearest or (shortened(stated[0].text) if stated else None)
+        return first
+
+    def _foreign(self, record: Record, leaf: Leaf, hit: Hit) -> Sighting | None:
+        """On a record's own page, whether a place belongs to some other item."""
+        node, related = hit.place.node, self._subject.related
+        if mentions(leaf.column, "related") or (leaf is record.anchor and record.is_named):
+            return None
+        if related.is_marked(node):
+            return Sighting(self._source, Bond.RELATED, hit)
+        is_figure = leaf.needle is not None and (leaf.needle.number is not None or mentions(leaf.key, "code"))
+        if leaf.in_list or not is_figure or (card := self._layout.unit(node)) is None:
+            return None
+        for anchor in self.hits(record.anchor)[:_MOST_CHECKED] if record.is_named else ():
+            if card.holds(anchor.place.node):
+                return None
+            if (own := self._layout.unit(anchor.place.node)) and own.parent is card.parent:
+                relation = self._layout.relate(anchor.place.node, node, leaf.key)
+                if relation.bond is Bond.APART and relation.instead:
+                    return Sighting(self._source, Bond.APART, hit, nearest=shortened(relation.instead.full_text()))
+        if related.is_in_a_teaser(node):
+            return Sighting(
+                self._source, Bond.RELATED, hit, doubt="it stands only in a card that leads to another page"
+            )
+        return None

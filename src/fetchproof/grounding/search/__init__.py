@@ -1,0 +1,1 @@
+"""Where a value stands in a page, as a whole."""

@@ -1,0 +1,183 @@
+"""The numbers of a page that equal a claimed one: whole, in the page's locale, also where markup splits them."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import cache, lru_cache
+
+from fetchproof.answers.numbers import currency_signs, decimal_mark, readings
+from fetchproof.grounding.folding import SEPARATOR
+from fetchproof.grounding.pages.layer import Layer
+from fetchproof.grounding.search.needles import Hit, Needle
+from fetchproof.grounding.search.seams import is_one_price, is_one_word, looks_like_cents
+from fetchproof.grounding.words import listed
+
+TOKEN = re.compile(r"[0-9]+(?:[.,'’][0-9]+|[ \xa0\u202f\u2009][0-9]{3}(?![0-9]))*")
+_PARTS = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_SPACED_PARTS = re.compile(r"[^ ]+")
+_NOT_DIGITS = re.compile(r"\D+")
+_SEAM = re.compile(r"[\s\0]*([.,]?)[\s\0]*")
+_NEXT_PART = re.compile(r"[\s\0]*[.,]?[\s\0]*[0-9]")
+_LETTERS_BEFORE = re.compile(r"([A-Za-z]+)[-_]?\Z")
+_CODE_AFTER = re.compile(r"[A-Za-z]+[0-9]|_\w")
+_DIMENSIONS = re.compile(r"[x×hm][0-9]")
+_MINUS = re.compile(r"(?<![\w%.,)\-−–])[-−]\0?[$€£¥₹]?\0?\Z")
+_MACHINE_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_CENTS = re.compile(r"[0-9]([.,])[0-9][0-9](?![0-9]|[.,][0-9])")
+_REACH = 8
+
+
+@lru_cache(maxsize=1 << 16)
+def digits_key(token: str) -> str:
+    """What all spellings of a number share."""
+    return _NOT_DIGITS.sub("", token).strip("0")
+
+
+def number_key(number: Decimal) -> str:
+    return "".join(map(str, number.as_tuple().digits)).strip("0")
+
+
+def page_mark(visible: str, language: str) -> str | None:
+    """The decimal mark that the page's own prices show, else that of its language."""
+    marks = _CENTS.findall(visible)
+    commas = marks.count(",")
+    stated = decimal_mark(language.partition(",")[0])
+    if 4 * min(commas, len(marks) - commas) < len(marks) and (len(marks) > 1 or not stated):
+        shown = "," if 2 * commas > len(marks) else "."
+        # Ratings and weights keep their point on many pages that group thousands with one.
+        return None if stated == "," and shown == "." else shown
+    return stated
+
+
+def number_hits(
+    layer: Layer,
+    wanted: Mapping[str, Sequence[Needle]],
+    is_open: Callable[[Needle], bool],
+    mark: Callable[[], str | None],
+) -> Iterator[tuple[Needle, Hit]]:
+    for start, end, token in _candidates(layer, wanted):
+        for needle in wanted.get(digits_key(token), ()):
+            if is_open(needle) and _is_meant(needle, layer, start, end, token, mark):
+                yield needle, Hit(layer.place(layer.piece_at(start)), layer, start, end)
+
+
+def _candidates(layer: Layer, wanted: Mapping[str, object]) -> Iterator[tuple[int, int, str]]:
+    joined = layer.joined
+    tokens = list(TOKEN.finditer(joined))
+    for at, found in enumerate(tokens):
+        token = found[0]
+        start, end = found.span()
+        if digits_key(token) in wanted and not (layer.flows and _is_a_part(layer, tokens, at)):
+            yield start, end, token
+        if len(token) > 4 and not token.isdecimal():
+            yield from _inner_numbers(layer, start, token, wanted)
+        if layer.flows and _NEXT_PART.match(joined, end):
+            yield from _split_numbers(layer, tokens[at : at + 4], wanted)
+
+
+def _inner_numbers(
+    layer: Layer, start: int, token: str, wanted: Mapping[str, object]
+) -> Iterator[tuple[int, int, str]]:
+    """`Widget 7 100.00` holds two numbers, and so does `3,4,5` and a row of CSV; `1 299,00 €` holds one."""
+    if " " in token:
+        after_word = layer.joined[max(0, start - 2) : start - 1].isalpha() and "," not in token
+        parts = _SPACED_PARTS.finditer(token) if after_word else iter(())
+    else:
+        parts = _PARTS.finditer(token) if "," in token and not readings(token) else iter(())
+    for part in parts:
+        if digits_key(part[0]) in wanted:
+            yield start + part.start(), start + part.end(), part[0]
+
+
+def _joint(layer: Layer, left: re.Match[str], right: re.Match[str]) -> tuple[str, bool] | None:
+    """What joins two tokens across markup, and whether it surely does."""
+    gap = layer.joined[left.end() : right.start()]
+    if SEPARATOR not in gap or not (seam := _SEAM.fullmatch(gap)):
+        return None
+    ends = left.end() - 1, right.start()
+    if not is_one_price(layer, *ends):
+        return None
+    spaced = gap.replace(SEPARATOR, "") != seam[1]
+    if seam[1]:
+        sure = not spaced or looks_like_cents(layer, right.start())
+        return (seam[1], sure) if sure or len(right[0]) == 2 else None
+    if len(right[0]) == 2 and looks_like_cents(layer, right.start()):
+        return ("," if "." in left[0] else "."), True
+    if not spaced and is_one_word(layer, *ends):
+        return "", True
+    if len(right[0]) == 2 and _currencies_beside(layer.joined, left.start(), right.end()):
+        return ("," if "." in left[0] else "."), False
+    return (" ", False) if re.match(r"\d{3}(?!\d)", right[0]) and len(left[0]) <= 3 else None
+
+
+def _is_a_part(layer: Layer, tokens: Sequence[re.Match[str]], at: int) -> bool:
+    pairs = [tokens[first : first + 2] for first in (at - 1, at) if 0 <= first < len(tokens) - 1]
+    return any((joint := _joint(layer, *pair)) and joint[1] for pair in pairs)
+
+
+def _split_numbers(
+    layer: Layer, tokens: Sequence[re.Match[str]], wanted: Mapping[str, object]
+) -> Iterator[tuple[int, int, str]]:
+    for count in range(2, len(tokens) + 1):
+        if digits_key("".join(token[0] for token in tokens[:count])) not in wanted:
+            continue
+        joints = [_joint(layer, *tokens[at : at + 2]) for at in range(count - 1)]
+        if all(joints):
+            marks = [joint[0] for joint in joints if joint] + [""]
+            spelt = "".join(token[0] + mark for token, mark in zip(tokens, marks, strict=False))
+            yield tokens[0].start(), tokens[count - 1].end(), spelt
+
+
+def _is_meant(needle: Needle, layer: Layer, start: int, end: int, token: str, mark: Callable[[], str | None]) -> bool:
+    assert needle.number is not None
+    joined = layer.joined
+    before, after = joined[max(0, start - _REACH) : start], joined[end : end + _REACH]
+    if before.endswith(".") and not before[-2:-1].isalnum() and before[-2:-1] not in (".", SEPARATOR):
+        token = "." + token
+    meanings = readings(token)
+    if (
+        len(meanings) > 1
+        and token not in needle.text.split()
+        or (len(meanings) > 1 and needle.text == str(needle.number))
+    ):
+        bare = not layer.flows and _MACHINE_NUMBER.fullmatch(joined[slice(*layer.bounds(start))])
+        meanings = meanings if bare and mark() == "," else readings(token, "." if bare else mark())
+    if abs(needle.number) not in meanings or _is_in_a_code(before, after):
+        return False
+    if _MINUS.search(before):
+        # A discount of "-20%" is a discount of 20.
+        if needle.number > 0 and "%" not in after[:2] and "discount" not in needle.key.lower():
+            return False
+    elif needle.number < 0 and not before.rstrip("$€£\0").endswith(("(", "–")):
+        return False
+    shown = _currencies_beside(joined, start, end) if needle.currencies else frozenset()
+    return not shown or not shown.isdisjoint(needle.currencies)
+
+
+def _is_in_a_code(before: str, after: str) -> bool:
+    letters = _LETTERS_BEFORE.search(before)
+    if letters and letters[0].lower() not in listed("currency"):
+        return True
+    return bool(_CODE_AFTER.match(after)) and not _DIMENSIONS.match(after)
+
+
+@cache
+def _currency_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    signs = "|".join(map(re.escape, sorted(currency_signs(), key=len, reverse=True)))
+    return re.compile(rf"(?<![a-z])({signs})[\s\0]*\Z"), re.compile(rf"[\s\0]*({signs})(?![a-z\d])")
+
+
+def _currencies_beside(joined: str, start: int, end: int) -> frozenset[str]:
+    leading, trailing = _currency_patterns()
+    found = leading.search(joined[max(0, start - _REACH) : start].lower())
+    found = found or trailing.match(joined[end : end + _REACH].lower())
+    return currency_signs()[found[1]] if found else frozenset()
+
+
+def prices(layer: Layer, limit: int) -> Iterator[Hit]:
+    """The first numbers that have a currency beside them."""
+    for found in TOKEN.finditer(layer.joined):
+        if _currencies_beside(layer.joined, *found.span()):
+            yield Hit(layer.place(layer.piece_at(found.start())), layer, *found.span())
+            if not (limit := limit - 1):
+                return

@@ -1,0 +1,88 @@
+"""What is kept of a page once it has streamed past."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from fetchproof.grounding.claims.structure import Leaf
+from fetchproof.grounding.folding import tidy
+from fetchproof.grounding.layout.relations import Bond
+from fetchproof.grounding.search.needles import Hit
+
+LONGEST_NEAREST = 160
+
+
+@dataclass(eq=False, slots=True)
+class Source:
+    """One document."""
+
+    url: str
+    addresses: tuple[str, ...]
+    """The keys of the URLs that it goes by."""
+    heading: str
+    """Squashed."""
+
+
+class Excerpt(NamedTuple):
+    url: str
+    snippet: str
+    span: tuple[int, int]
+    selector: str
+
+
+@dataclass(eq=False, slots=True)
+class Sighting:
+    """One place where a value stands. It holds the page in memory until it is frozen."""
+
+    source: Source
+    bond: Bond
+    at: Hit | Excerpt
+    depth: int = 0
+    nearest: str | None = None
+    doubt: str | None = None
+    slot: tuple[int, ...] = ()
+    """Hashes of the class and the label of its place, to look for on other pages."""
+
+    def freeze(self) -> Excerpt:
+        if isinstance(hit := self.at, Hit):
+            snippet, span = hit.layer.snippet(hit.start, hit.end)
+            selector = hit.place.node.selector()
+            if not hit.place.node.is_data and hit.place.name and hit.place.order >= 0:
+                selector += f"[{hit.place.name}]"
+            self.at = hit = Excerpt(self.source.url, snippet, span, selector)
+        return hit
+
+
+class Cards(NamedTuple):
+    """Hashes of the links and texts of a record's card, and of all cards of its list."""
+
+    own: frozenset[int]
+    listed: frozenset[int]
+
+
+@dataclass(eq=False, slots=True)
+class Standing:
+    """A record as seen from one place of one page."""
+
+    source: Source
+    pivot: Leaf | None
+    sightings: dict[Leaf, Sighting] = field(default_factory=dict)
+    is_subject: bool = False
+    template: int | None = None
+    """Equal for places that are one slot of different records. None outside any list."""
+    cards: Cards | None = None
+    slots: frozenset[int] = frozenset()
+    """For the record's own page: the hashes of its classes and labels."""
+
+    @property
+    def tied(self) -> set[Leaf]:
+        return {leaf for leaf, sighting in self.sightings.items() if sighting.bond is Bond.RECORD}
+
+    @property
+    def score(self) -> float:
+        worth = {Bond.RECORD: 1.0, Bond.OPEN: 0.02}
+        tied = sum(leaf.weight * worth.get(sighting.bond, 0) for leaf, sighting in self.sightings.items())
+        return tied + 0.5 * self.is_subject + 0.15 * (self.template is not None)
+
+
+def shortened(text: str) -> str | None:
+    return tidy(text[: 10 * LONGEST_NEAREST])[:LONGEST_NEAREST] or None

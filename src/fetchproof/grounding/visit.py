@@ -1,0 +1,198 @@
+"""One page, read into the ledger."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable
+
+from fetchproof.grounding.claims.structure import Leaf
+from fetchproof.grounding.dossier import Dossier
+from fetchproof.grounding.folding import squash
+from fetchproof.grounding.layout.relations import Bond, Layout
+from fetchproof.grounding.layout.subject import Subject, declared_name
+from fetchproof.grounding.ledger import MOST_STRAYS, Ledger
+from fetchproof.grounding.marks import Marks, slot
+from fetchproof.grounding.nearest import nearest_in_card, nearest_on_page
+from fetchproof.grounding.pages.layer import Layer, Place
+from fetchproof.grounding.pages.page import Page
+from fetchproof.grounding.pages.tree import Node, fork
+from fetchproof.grounding.placing import Placer
+from fetchproof.grounding.search.echoes import Echoes
+from fetchproof.grounding.search.links import url_key
+from fetchproof.grounding.search.needles import Hit, Needle
+from fetchproof.grounding.sightings import Sighting, Source, Standing, shortened
+
+_MOST_GUESSES = 50
+"""Looking for the nearest text takes a pass over the page for each value, so it is rationed."""
+_PAGES_GUESSED_AT = 20
+
+
+class Visit:
+    def __init__(self, ledger: Ledger, page: Page, *, is_only: bool) -> None:
+        """Where the page `is_only` one, nothing needs to be kept for the sake of others."""
+        self._ledger, self._page, self._is_only = ledger, page, is_only
+        addresses = tuple({url_key(page.document.url), url_key(page.address)})
+        self.source = Source(page.document.url, addresses, squash(page.heading))
+        self.hits: dict[Needle, list[Hit]] = defaultdict(list)
+        self._layout = Layout()
+        self._subject = Subject(page, self._layout)
+        self._placer = Placer(self.source, self.hits, self._layout, self._subject)
+        self._echoes = Echoes(page, self._layout)
+        self._marks = Marks(page)
+        self._found: dict[Dossier, list[Standing]] = {}
+
+    def discount(self, what: str) -> None:
+        """Note the values that stand in a page which is no evidence."""
+        ledger = self._ledger
+        ledger.refusals[what] += 1
+        for needle, hit in ledger.searcher.hits(self._page, self._page.main, ledger.waiting.__contains__):
+            self._discount(needle, hit, f"it stands only in {what}")
+
+    def _discount(self, needle: Needle, hit: Hit, why: str) -> None:
+        if needle not in self._ledger.discounted:
+            self._ledger.discounted[needle] = seen = Sighting(self.source, Bond.LOOSE, hit, doubt=why)
+            seen.freeze()
+
+    def read(self) -> None:
+        waiting = self._ledger.waiting
+        self._collect(self._page.main, waiting.__contains__)
+        self._place(set(self.hits))
+        done = self._done()
+        if len(done) < len(waiting):
+            self._read_hidden(done)
+        self._give_way_to_rivals()
+        for dossier, standings in self._found.items():
+            self._keep(dossier, standings)
+        self._keep_strays()
+        self._guess_nearest()
+
+    def _collect(self, layer: Layer, is_open: Callable[[Needle], bool]) -> set[Needle]:
+        found = set()
+        for needle, hit in self._ledger.searcher.hits(self._page, layer, is_open):
+            if self._echoes.repeats(needle, hit):
+                self._discount(needle, hit, "it stands only in a page's echo of the request")
+            else:
+                self.hits[needle].append(hit)
+                found.add(needle)
+        for needle in found:
+            self.hits[needle].sort(key=lambda hit: hit.place.order)
+        return found
+
+    def _place(self, changed: set[Needle]) -> None:
+        triggered = (dossier for needle in self.hits for dossier in self._ledger.triggers.get(needle, ()))
+        for dossier in dict.fromkeys(triggered):
+            if not dossier.is_settled and any(leaf.needle in changed for leaf in dossier.record.leaves):
+                self._found[dossier] = self._placer.standings(dossier.record)
+
+    def _done(self) -> set[Needle]:
+        """The needles for which the visible text is enough."""
+        tied: Counter[Needle] = Counter()
+        anchors = set()
+        for dossier, standings in self._found.items():
+            best = max(standings, key=lambda standing: standing.score, default=None)
+            sure = [leaf for leaf in best.tied if not best.sightings[leaf].doubt] if best else []
+            tied.update(leaf.needle for leaf in sure if leaf.needle)
+            if best and not best.is_subject and len(sure) < len(dossier.record.leaves) and dossier.record.anchor:
+                anchors.add(dossier.record.anchor.needle)
+        return {needle for needle, count in tied.items() if count >= self._ledger.waiting[needle]} - anchors
+
+    def _read_hidden(self, done: set[Needle]) -> None:
+        ledger = self._ledger
+
+        def is_open(needle: Needle) -> bool:
+            return needle in ledger.waiting and needle not in done
+
+        changed: set[Needle] = set()
+        for layer in self._page.hidden(lambda source: ledger.searcher.may_hold(source, is_open)):
+            changed |= self._collect(layer, is_open)
+        self._place(changed)
+
+    def _give_way_to_rivals(self) -> None:
+        """Where the markup shows no pattern, the claim does: a value that is closer to another record's name is its."""
+        homes: dict[str, list[Place]] = defaultdict(list)
+        best = {
+            d: max(found, key=lambda s: s.score) for d, found in self._found.items() if found and not d.record.is_lone
+        }
+        best = {d: s for d, s in best.items() if not s.is_subject and s.pivot is d.record.anchor}
+        for dossier, standing in best.items():
+            homes[dossier.record.collection].append(self._placer.pivots[standing].place)
+        for places in homes.values():
+            places.sort(key=lambda place: place.order)
+        for dossier, standing in best.items():
+            own = self._placer.pivots[standing].place.node
+            for leaf, seen in standing.sightings.items():
+                if seen.bond in (Bond.OPEN, Bond.LOOSE) and len(hits := self._placer.hits(leaf)) <= 8:
+                    rivals = homes[dossier.record.collection]
+                    if all(_is_closer_to_one_of(rivals, own, hit.place) for hit in hits):
+                        seen.bond = Bond.APART
+
+    def _keep(self, dossier: Dossier, standings: list[Standing]) -> None:
+        dossier.add(standings)
+        leaves = dossier.record.leaves
+        cites = dossier.record.sources or any(leaf.sources for leaf in leaves)
+        if not cites and all(map(dossier.is_tied, leaves)):
+            self._ledger.settle(dossier)
+        for standing in dossier.standings:
+            if standing.source is not self.source:
+                continue
+            if not dossier.is_settled and standing in dossier.own:
+                self._look_around(dossier, standing)
+            for seen in standing.sightings.values():
+                self._freeze(seen, with_slot=not dossier.is_settled)
+
+    def _freeze(self, seen: Sighting, *, with_slot: bool) -> None:
+        if with_slot and not self._is_only and isinstance(seen.at, Hit):
+            seen.slot = slot(seen.at.place.node)
+        seen.freeze()
+
+    def _look_around(self, dossier: Dossier, standing: Standing) -> None:
+        """For a record that lacks values: note what stands in their place, and what leads to other pages."""
+        pivot = self._placer.pivots.get(standing)
+        card = self._layout.unit(pivot.place.node) if pivot else None
+        for leaf in dossier.record.leaves:
+            if leaf not in standing.sightings and leaf not in self._ledger.nearest:
+                self._note_nearest(leaf, card, is_subject=standing.is_subject)
+        if self._is_only:
+            return
+        if standing.is_subject:
+            standing.slots = self._marks.slots()
+        elif card:
+            standing.cards = self._marks.cards(card)
+
+    def _note_nearest(self, leaf: Leaf, card: Node | None, *, is_subject: bool) -> None:
+        assert leaf.needle
+        name = declared_name(leaf.key) if is_subject else None
+        if name and (stated := self._subject.declared.get(name)):
+            text, place = stated[0].text, Place(stated[0].node, 0)
+        elif card and (node := nearest_in_card(leaf.needle, card)):
+            text, place = node.text, Place(node, 0)
+        else:
+            return
+        hit = Hit(place, Layer([text], [place].__getitem__, flows=True), 0, len(text))
+        self._ledger.nearest[leaf] = 1.0, self._candidate(hit)
+
+    def _candidate(self, hit: Hit) -> Sighting:
+        seen = Sighting(self.source, Bond.LOOSE, hit, nearest=shortened(hit.layer.joined[hit.start : hit.end]))
+        seen.freeze()
+        return seen
+
+    def _keep_strays(self) -> None:
+        for needle, hits in self.hits.items():
+            if needle in self._ledger.waiting and len(strays := self._ledger.strays[needle]) < MOST_STRAYS:
+                hit = next((hit for hit in hits if hit.place.origin == "text"), hits[0])
+                strays.append(seen := Sighting(self.source, Bond.LOOSE, hit))
+                self._freeze(seen, with_slot=True)
+
+    def _guess_nearest(self) -> None:
+        ledger = self._ledger
+        if ledger.documents > _PAGES_GUESSED_AT:
+            return
+        for needle in [needle for needle in ledger.waiting if needle not in ledger.strays][:_MOST_GUESSES]:
+            found = nearest_on_page(needle, self._page.main)
+            if found and found[0] > ledger.nearest.get(needle, (-1.0,))[0]:
+                ledger.nearest[needle] = found[0], self._candidate(found[1])
+
+
+def _is_closer_to_one_of(rivals: list[Place], own: Node, place: Place) -> bool:
+    at = bisect_left(rivals, place.order, key=lambda rival: rival.order)
+    distance = len(fork(place.node, own)[0])
+    return any(len(fork(place.node, rival.node)[0]) < distance for rival in rivals[max(0, at - 1) : at + 1])
