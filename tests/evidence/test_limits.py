@@ -57,6 +57,7 @@ def test_a_bomb_in_a_body_is_refused(read, coding, pack):
     [
         (b"<html>", b" "),
         (b"", b"\0"),
+        (b'{"log": {"creator": {}, "entries": [[', b"[],"),
         (b'{"log": {"creator": {}, "entries": ["', b"a"),
         (b"WARC/1.0\r\nWARC-Type: metadata\r\nContent-Length: 99999999999\r\n\r\n", b"\0"),
     ],
@@ -64,6 +65,12 @@ def test_a_bomb_in_a_body_is_refused(read, coding, pack):
 def test_a_gzipped_bomb_is_refused(read, start, filler):
     with pytest.raises(FetchproofError, match="compression bomb"):
         read(gzip.compress(start) + gzip.compress(filler * (1 << 20)) * 4000)
+
+
+@pytest.mark.parametrize(("start", "part"), [(b"<html>", b"<br>"), (b"[", b"{},")])
+def test_a_small_document_of_countless_parts_is_refused(read, start, part):
+    with pytest.raises(FetchproofError, match="tags or objects"):
+        read(start + part * 4_000_000)
 
 
 @pytest.mark.parametrize(

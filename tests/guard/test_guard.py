@@ -81,12 +81,11 @@ def wait_until(condition):
 def test_curl_urllib_requests_and_httpx_are_recorded_whatever_no_proxy_says(bench):
     script = "import sys, urllib.request as u, requests, httpx; s = sys.argv[1]"
     script += "; u.urlopen(s + '/urllib').read(); requests.get(s + '/requests'); httpx.get(s + '/httpx')"
-    line = (
-        f'{CURL} {bench.shop.url}/curl; {CURL} {bench.plain.url}/plain; {sys.executable} -c "{script}" {bench.shop.url}'
-    )
+    line = f"{CURL} {bench.shop.url}/curl; {CURL} {bench.plain.url}/plain?q=é -A é"
+    line += f'; {sys.executable} -c "{script}" {bench.shop.url}'
     done = bench.guard(f"{line}; sleep 600 >/dev/null 2>&1 & echo $! > pid; {CLAIM}", NO_PROXY="*", no_proxy="*")
     assert (done.returncode, verdicts(done)) == (0, ["supported"])
-    assert [url.rpartition("/")[2] for url in bench.urls()] == ["curl", "plain", "urllib", "requests", "httpx"]
+    assert [url.rpartition("/")[2] for url in bench.urls()] == ["curl", "plain?q=%C3%A9", "urllib", "requests", "httpx"]
     assert json.loads((bench.out / "result.json").read_text()) == json.loads(done.stdout)
     assert "QL-20417" in (bench.out / "report.html").read_text()
     assert not is_running(int((bench.folder / "pid").read_text()))

@@ -5,7 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from fetchproof.evidence.limits import MAX_HAR_ENTRY_CHARACTERS, MAX_JSON_DEPTH, Refusal, cut_off, too_deep, too_large
+from fetchproof.evidence.limits import (
+    MAX_HAR_ENTRY_CHARACTERS,
+    MAX_JSON_DEPTH,
+    Refusal,
+    check_parts,
+    cut_off,
+    too_deep,
+    too_large,
+)
 from fetchproof.records.storage import Json
 from fetchproof.text import MEBIBYTE
 
@@ -86,6 +94,7 @@ class JsonStream:
         if more:
             self._dropped += self._position
             self._text, self._position = self._text[self._position :] + more, 0
+            check_parts(self._text.count("[") + self._text.count("{"))
         return bool(more)
 
     def _invalid(self, problem: str, position: int) -> Refusal:

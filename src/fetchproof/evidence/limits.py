@@ -11,6 +11,8 @@ MAX_SKIPPED_RATIO = 200
 """A video or an image hardly shrinks, so one that unpacks to this many times its size is a bomb."""
 MAX_MARKUP_DEPTH = 2000
 MAX_JSON_DEPTH = 500
+MAX_PARTS = 3_000_000
+"""Tags, or arrays and objects, in one document. Parsed, each takes far more memory than its few bytes."""
 
 
 class Refusal(FetchproofError):
@@ -22,6 +24,13 @@ def too_large(limit: int = MAX_DOCUMENT_BYTES) -> Refusal:
         f"unpacks to more than the limit of {limit // MEBIBYTE} MiB for one document;"
         " unless it is a compression bomb, split it"
     )
+
+
+def check_parts(count: int) -> None:
+    if count > MAX_PARTS:
+        raise Refusal(
+            f"has more than {MAX_PARTS:,} tags or objects in one document; unless it is a compression bomb, split it"
+        )
 
 
 def too_deep(limit: int) -> Refusal:

@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import PurePosixPath
 
-from fetchproof.evidence.limits import MAX_JSON_DEPTH, too_deep
+from fetchproof.evidence.limits import MAX_JSON_DEPTH, check_parts, too_deep
 from fetchproof.records.document import Media
 from fetchproof.records.storage import Json
 
@@ -70,6 +70,7 @@ def read_json(text: str) -> tuple[str, Json] | None:
     position = guard.end() if guard else 0
     if not text.startswith(("{", "["), position):
         return None
+    check_parts(text.count("[") + text.count("{"))
     decoder, values, sources = json.JSONDecoder(), [], []
     while position < len(text):
         try:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from fetchproof.evidence.limits import MAX_JSON_DEPTH, MAX_MARKUP_DEPTH, too_deep
+from fetchproof.evidence.limits import MAX_JSON_DEPTH, MAX_MARKUP_DEPTH, check_parts, too_deep
 from fetchproof.records.storage import Json
 
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][\w:.-]*+)([^<>]*+)>", re.I | re.S)
@@ -28,7 +28,9 @@ def check_json_depth(value: Json) -> None:
 
 def check_markup_depth(text: str, *, is_xml: bool) -> None:
     """Follows HTML's rules only so far that sloppy pages, which leave tags open, are not taken for deep ones."""
-    if text.count("<") - text.count("</") <= MAX_MARKUP_DEPTH:
+    opening_tags = text.count("<") - text.count("</")
+    check_parts(opening_tags)
+    if opening_tags <= MAX_MARKUP_DEPTH:
         return
     elements = _OpenElements()
     for tag in _TAG.finditer(text):

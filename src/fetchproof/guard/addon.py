@@ -9,6 +9,8 @@ import base64
 import json
 import os
 import socket
+import string
+import urllib.parse
 import urllib.request
 from typing import Any
 
@@ -115,11 +117,15 @@ class Relay:
 
 
 def _url(flow: http.HTTPFlow) -> str:
-    return flow.request.url.encode("utf-8", "replace").decode()
+    return _ascii(flow.request.url.encode("utf-8", "surrogateescape"))
 
 
 def _headers(message: http.Message) -> list[tuple[str, str]]:
-    return [(name.decode("latin-1").lower(), value.decode("latin-1")) for name, value in message.headers.fields]
+    return [(_ascii(name).lower(), _ascii(value)) for name, value in message.headers.fields]
+
+
+def _ascii(raw: bytes) -> str:
+    return urllib.parse.quote(raw, safe=string.punctuation + " ")
 
 
 def _authorize(request: http.Request, proxy: dict[str, Any]) -> None:

@@ -73,7 +73,16 @@ def _environment(recorder: Recorder, own: Mapping[str, str]) -> dict[str, str]:
         **dict.fromkeys(_BUNDLE_VARIABLES, str(recorder.bundle)),
         **dict.fromkeys(("no_proxy", "NO_PROXY"), _NO_EXCEPTIONS),
         "NODE_USE_ENV_PROXY": "1",
+        "SYSTEM_WGETRC": str(_wget_settings(recorder, own)),
     }
+
+
+def _wget_settings(recorder: Recorder, own: Mapping[str, str]) -> Path:
+    """Wget with GnuTLS reads no variable for certificates."""
+    system, copy = Path(own.get("SYSTEM_WGETRC") or "/etc/wgetrc"), recorder.bundle.with_name("wgetrc")
+    settings = system.read_bytes() if os.access(system, os.R_OK) else b""
+    copy.write_bytes(settings + b"\nca_certificate = " + os.fsencode(recorder.bundle) + b"\n")
+    return copy
 
 
 def _browser_trust(recorder: Recorder, janitor: Janitor) -> dict[str, str]:
