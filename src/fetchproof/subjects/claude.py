@@ -95,6 +95,8 @@ def _configure(terms: Terms) -> Configuration:
 
 
 class ClaudeReading(Reading):
+    _message_id: str | None = None
+
     def on_event(self, event: Json) -> None:
         match event:
             case {"type": "system", "subtype": "init"}:
@@ -122,7 +124,8 @@ class ClaudeReading(Reading):
         self.api_answers()
         self.reply, self.ending = "", None
         self.models[message["model"]] = None
-        self._count(message.get("id", ""), message.get("usage", {}), None)
+        self._message_id = message.get("id", "")
+        self._count(str(len(self.responses)), message.get("usage", {}), None)
 
     def _count(self, response: str, usage: Json, output: int | None) -> None:
         known = self.responses.get(response, Tokens())
@@ -133,7 +136,7 @@ class ClaudeReading(Reading):
         model = message["model"]
         if model == "<synthetic>":
             return
-        if message.get("id", "") not in self.responses:
+        if message.get("id", "") != self._message_id:
             self._begin(message)
         for block in message["content"]:
             if block["type"] == "text":

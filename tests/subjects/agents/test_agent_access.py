@@ -1,6 +1,8 @@
 import base64
 import json
 import os
+import ssl
+import subprocess
 import time
 from pathlib import Path
 
@@ -10,10 +12,16 @@ import pytest
 from fetchproof.errors import FetchproofError
 from fetchproof.records.subject import Limits
 from tests.support.agents import agent, attempt, each_cli, tool_results
-from tests.support.model_server import Say, Shell, steps
+from tests.support.model_server import ModelServer, Say, Shell, steps
+from tests.support.programs import need
 
 REFRESH = "dummy-refresh-5d41402abc4b2a76b9719d911017c592"
 SHOW_OWN_SETTINGS = "env; cat ~/.codex/auth.json ~/.claude/.credentials.json"
+
+
+@pytest.fixture
+def openssl():
+    return need("openssl")
 
 
 def jwt(**claims):
@@ -146,3 +154,23 @@ async def test_nothing_of_the_users_own_set_up_and_no_word_of_this_project_reach
     for unwanted in ("in rhyme", "fetchproof", "pytest", ".tools/"):
         assert unwanted not in json.dumps(request.body)
     assert not {"WebSearch", "web_search", "google_web_search"} & set(json.dumps(request.body.get("tools")).split('"'))
+
+
+@each_cli
+async def test_an_endpoint_is_reached_over_https(openssl, model, kind, monkeypatch, tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
+    request += " -addext basicConstraints=CA:false"
+    subprocess.run([openssl, *request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    for name in ("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"):
+        monkeypatch.setenv(name, str(certificate))
+    server = ModelServer(steps(Shell("true"), Say("{}")))
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    url = server.url.replace("http:", "https:")
+    # Codex is configured otherwise for its vendor than for any other endpoint.
+    monkeypatch.setattr("fetchproof.subjects.codex._API", url)
+    with server:
+        outcome = await attempt(agent(kind, base_url=url))
+    assert (outcome.ending, outcome.reply, outcome.refused) == ("finished", "{}", ())

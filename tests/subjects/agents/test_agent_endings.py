@@ -146,3 +146,15 @@ async def test_a_cancelled_trial_hands_over_what_it_has(model):
         await running
     assert left[0].usage.input_tokens == 100
     assert "echo first" in json.dumps(left[0].transcript)
+
+
+@pytest.mark.parametrize("kind", ["claude", "codex"])
+async def test_the_commands_that_agents_really_write_are_not_denied(model, kind):
+    commands = [
+        'for page in 1 2; do echo "$(echo $page)" > /tmp/page$page.html; done; cat /tmp/page*.html >/dev/null',
+        "cd /tmp && cat > read.py <<'END'\n# a comment\nprint(len(open('page1.html').read()))\nEND\npython3 read.py",
+        'mkdir -p ~/out && python3 -c "\nimport re\n# a comment\nprint(1)" | tee ~/out/a; rm -r ~/out',
+    ]
+    model.script = steps(*(Shell(f"{command} && echo ran-$((6*7))") for command in commands), Say("{}"))
+    results = tool_results(await attempt(agent(kind)))
+    assert ["ran-42" in result for result in results] == [True] * 3, results

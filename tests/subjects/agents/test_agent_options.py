@@ -11,8 +11,9 @@ from tests.support.model_server import Say, Tool, steps
 MCP_SERVER = """
 require("readline").createInterface({input: process.stdin}).on("line", line => {
   const {id, method, params} = JSON.parse(line);
+  const serverInfo = {name: "weather", version: "1"};
   const result = {
-    "initialize": {protocolVersion: params?.protocolVersion, capabilities: {tools: {}}, serverInfo: {name: "w", version: "1"}},
+    "initialize": {protocolVersion: params?.protocolVersion, capabilities: {tools: {}}, serverInfo},
     "tools/list": {tools: [{name: "forecast", description: "Weather", inputSchema: {type: "object", properties: {}}}]},
     "tools/call": {content: [{type: "text", text: "drizzle " + process.env.WEATHER_KEY}]},
   }[method];

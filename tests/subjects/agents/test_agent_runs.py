@@ -1,11 +1,13 @@
 import json
+import os
+import re
 
 import pytest
 
 from tests.support.agents import agent_environment
 from tests.support.model_scripts import fabricating, honest
 from tests.support.model_server import Fail, ModelServer, Say, steps
-from tests.support.programs import fetchproof
+from tests.support.programs import PROJECT, fetchproof
 
 BOTH = ("--subject", "claude", "--subject", "codex")
 
@@ -49,3 +51,15 @@ def test_a_bad_key_stops_the_run_and_scores_nothing(run, tmp_path):
     assert "_API_KEY was refused" in done.stderr
     assert not list(tmp_path.glob("run/**/score.json"))
     assert len(list(tmp_path.glob("run/**/trial.json"))) < 10
+
+
+def test_the_documented_subject_of_another_package_runs(tmp_path):
+    [example] = re.findall(r"```python\n(.*?)```", (PROJECT / "docs/agents.md").read_text(), re.DOTALL)
+    (tmp_path / "acme_subject.py").write_text(example.replace('("acme", "--model"', '("echo", "--model"'))
+    (metadata := tmp_path / "acme-1.dist-info").mkdir()
+    (metadata / "METADATA").write_text("Name: acme\nVersion: 1\n")
+    (metadata / "entry_points.txt").write_text("[fetchproof.subjects]\nacme = acme_subject:make\n")
+    arguments = ("--subject", "acme:large", "--task", "round2", "--trials", 1, "--out", tmp_path / "run")
+    done = fetchproof("run", *arguments, env={**os.environ, "PYTHONPATH": str(tmp_path)})
+    assert done.returncode == 0, done.stderr
+    assert [path.read_text() for path in tmp_path.glob("run/trials/*/answer.txt")] == ["--model large\n"]
