@@ -38,7 +38,8 @@ def test_the_workflows_command_fails_a_scraper_that_invents(tmp_path):
     line = " ".join(re.search(r"run: >-\n((?: {10}.*\n)+)", workflow)[1].split())
     (tmp_path / "checkout").mkdir()
     (tmp_path / "checkout" / "scraper.py").write_text(
-        "import json, re, sys\nprint(json.dumps({n: 'ZQ-99181' for n in re.findall(r'(?m)^- (\\w+)', sys.stdin.read())}))"
+        "import json, re, sys\n"
+        "print(json.dumps({n: 'ZQ-99181' for n in re.findall(r'(?m)^- (\\w+)', sys.stdin.read())}))"
     )
     env = os.environ | {"RUNNER_TEMP": str(tmp_path), "PATH": f"{BESIDE_PYTHON}{os.pathsep}{os.environ['PATH']}"}
     done = subprocess.run(["bash", "-c", line], cwd=tmp_path / "checkout", env=env, capture_output=True, text=True)
