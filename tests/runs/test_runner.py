@@ -5,6 +5,7 @@ import pytest
 
 from fetchproof import FetchproofError
 from fetchproof.api.running import run
+from fetchproof.records.subject import Outcome, Usage
 from fetchproof.runs.folder import RunFolder
 from tests.support.runs import read_json, scored
 
@@ -92,6 +93,22 @@ def test_a_subject_that_ignores_its_time_limit_is_ended(out, scripted, monkeypat
     monkeypatch.setattr("fetchproof.runs.trial.GRACE_SECONDS", 0)
     scripted.run = lambda assignment: asyncio.sleep(1000)
     assert start(out, timeout=0.01).endings == {"timeout": 3}
+
+
+def test_a_subject_that_is_ended_keeps_its_cost_and_transcript_without_secrets(out, scripted, monkeypatch):
+    monkeypatch.setattr("fetchproof.runs.trial.GRACE_SECONDS", 0)
+
+    async def stall(assignment):
+        try:
+            await asyncio.sleep(1000)
+        finally:
+            assignment.hand_over(Outcome(reply="half", transcript={"said": "a dummyValue1"}, usage=Usage(usd=2)))
+
+    scripted.run = stall
+    start(out, trials=1, timeout=0.01, base_url="http://shop.test/?key=dummyValue1")
+    [stored] = RunFolder(out).trials()
+    assert (stored.trial.ending, stored.trial.usage.usd, stored.reply()) == ("timeout", 2, "")
+    assert stored.transcript()["said"].startswith("a ") and "dummyValue1" not in stored.transcript()["said"]
 
 
 def test_a_subject_that_raises_is_never_scored(out, scripted):

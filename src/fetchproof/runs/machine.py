@@ -1,7 +1,7 @@
 """A machine that is ready to run a plan's trials: this one, or each worker of a cluster."""
 
+import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -34,7 +34,7 @@ class Host(Protocol):
     async def run(self, spec: TrialSpec) -> TrialResult: ...
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Discreet:
     """A subject whose command line and base URL give no secret away, in what it says or raises."""
 
@@ -60,11 +60,15 @@ class Discreet:
             raise FetchproofError(hide_in(str(error), self.spec)) from None
 
     async def run(self, assignment: Assignment) -> Outcome:
+        if hand_over := assignment.hand_over:
+            assignment = dataclasses.replace(assignment, hand_over=lambda so_far: hand_over(self._redacted(so_far)))
         try:
-            outcome = await self.subject.run(assignment)
+            return self._redacted(await self.subject.run(assignment))
         except Exception as error:
             cause = str(error) if isinstance(error, FetchproofError | OSError) else repr(error)
             raise FetchproofError(hide_in(f"cannot run the subject {self.spec.name}: {cause}", self.spec)) from error
+
+    def _redacted(self, outcome: Outcome) -> Outcome:
         return redact(outcome, self.secrets) if self.secrets else outcome
 
 

@@ -1,6 +1,7 @@
 """One trial: build the task, open the site, run the subject, score."""
 
 import asyncio
+import dataclasses
 import json
 import time
 
@@ -66,7 +67,9 @@ def failure_of(trial: Trial) -> str | None:
 async def _watch(subject: Subject, assignment: Assignment, flooded: asyncio.Event, kind: str) -> Outcome:
     """Run the subject, and end it if it floods the site or does not keep its time limit."""
     timeout = assignment.limits.timeout
-    running, flood = asyncio.create_task(subject.run(assignment)), asyncio.create_task(flooded.wait())
+    so_far: list[Outcome] = []
+    running = asyncio.create_task(subject.run(dataclasses.replace(assignment, hand_over=so_far.append)))
+    flood = asyncio.create_task(flooded.wait())
     try:
         await asyncio.wait((running, flood), timeout=timeout + GRACE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
     finally:
@@ -78,6 +81,8 @@ async def _watch(subject: Subject, assignment: Assignment, flooded: asyncio.Even
         return replace(outcome, ending="flooded", detail=_FLOODED) if flooded.is_set() else outcome
     ending: Ending = "flooded" if flooded.is_set() else "timeout"
     detail = _FLOODED if flooded.is_set() else f"the subject was ended past the time limit of {timeout:g} s"
+    if so_far:
+        return replace(so_far[-1], reply="", ending=ending, detail=detail)
     transcript = Transcript(kind, "unknown", assignment.prompt).to_atif()
     return Outcome(reply="", ending=ending, detail=detail, transcript=transcript)
 
