@@ -218,6 +218,19 @@ def test_kill_9_leaves_a_whole_capture_and_no_process(bench):
     assert list(bench.scratch.iterdir()) == []
 
 
+def test_a_jobs_timeout_ends_the_command_before_guard_is_gone(bench):
+    line = "trap '' TERM; echo $$ > pid.part; mv pid.part pid; sleep 600"
+    argv = [sys.executable, "-m", "fetchproof", "guard", "--out", bench.out, "--", "sh", "-c", line]
+    with subprocess.Popen(argv, env=bench.env, cwd=bench.folder) as process:
+        try:
+            wait_until((bench.folder / "pid").exists)
+        finally:
+            process.terminate()
+    assert process.returncode == 128 + signal.SIGTERM
+    assert not is_running(int((bench.folder / "pid").read_text()))
+    assert list(bench.scratch.iterdir()) == []
+
+
 @pytest.mark.parametrize(
     ("options", "env", "said"),
     [

@@ -83,8 +83,10 @@ def _start(folder: Path, channel: socket.socket, environment: Mapping[str, str])
         "flow_detail": 0,
         "termlog_verbosity": "error",
         "onboarding": "false",
-        "ssl_verify_upstream_trusted_ca": folder / "roots.pem",
     }
+    # Without this, mitmdump trusts its own copy of Mozilla's list.
+    if (folder / "roots.pem").stat().st_size:
+        options["ssl_verify_upstream_trusted_ca"] = folder / "roots.pem"
     if directory := environment.get("SSL_CERT_DIR"):
         options["ssl_verify_upstream_trusted_confdir"] = directory
     settings = {

@@ -5,12 +5,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import certifi
 from msgspec import Struct
 
 from fetchproof.errors import FetchproofError
 from fetchproof.text import MEBIBYTE, read_bytes
 
+_SYSTEM_BUNDLES = (
+    ssl.get_default_verify_paths().openssl_cafile,
+    "/etc/ssl/certs/ca-certificates.crt",
+    "/etc/pki/tls/certs/ca-bundle.crt",
+    "/etc/ssl/cert.pem",
+)
 _FURTHER_BUNDLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS")
 
 
@@ -37,16 +42,16 @@ def no_proxy(environment: Mapping[str, str]) -> str:
 
 
 def trusted_certificates(environment: Mapping[str, str]) -> bytes:
-    """The certificates that the command would trust by itself, as PEM."""
+    """The certificates that the command would trust by itself, as PEM. Empty on a system that keeps none."""
     named = {name: Path(environment[name]) for name in ("SSL_CERT_FILE", *_FURTHER_BUNDLES) if environment.get(name)}
     bundles = [
         read_bytes(path, f"certificate file that {name} names,", 16 * MEBIBYTE)
         for name, path in named.items()
         if not path.is_dir()
     ]
-    system = Path(ssl.get_default_verify_paths().openssl_cafile)
-    if "SSL_CERT_FILE" not in named:
-        bundles.append((system if system.is_file() else Path(certifi.where())).read_bytes())
+    system = next(filter(Path.is_file, map(Path, _SYSTEM_BUNDLES)), None)
+    if system and "SSL_CERT_FILE" not in named:
+        bundles.append(system.read_bytes())
     return b"\n".join(dict.fromkeys(bundles))
 
 
