@@ -10,7 +10,7 @@ from fetchproof.grounding.folding import squash
 from fetchproof.grounding.pages.layer import Layer
 from fetchproof.grounding.pages.tree import Node
 from fetchproof.grounding.search.needles import Hit, Needle
-from fetchproof.grounding.search.numbers import TOKEN, prices
+from fetchproof.grounding.search.numbers import TOKEN, price_spans
 from fetchproof.grounding.words import mentions
 
 _PROBE = 12
@@ -24,8 +24,8 @@ def nearest_on_page(needle: Needle, layer: Layer) -> tuple[float, Hit] | None:
         return max(_texts_like(needle, layer), key=lambda found: found[0], default=None)
     if needle.number is None:
         return None
-    priced = list(prices(layer, _MOST_CANDIDATES)) if mentions(needle.key, "price") else []
-    spans = [(hit.start, hit.end) for hit in priced] or [n.span() for n in islice(TOKEN.finditer(layer.joined), 300)]
+    priced = price_spans(layer, _MOST_CANDIDATES) if mentions(needle.key, "price") else []
+    spans = priced or [n.span() for n in islice(TOKEN.finditer(layer.joined), 100)]
     claimed = squash(needle.text.removesuffix(".0"))
     scored = [(_likeness(claimed, squash(layer.joined[start:end])), start, end) for start, end in spans]
     likeness, start, end = max(scored, key=lambda found: found[0], default=(0, 0, 0))

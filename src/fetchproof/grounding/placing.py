@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from fetchproof.grounding.claims.structure import Leaf, Record
+from fetchproof.grounding.layout.doubts import declared_name, doubt
 from fetchproof.grounding.layout.relations import Bond, Layout, Relation
-from fetchproof.grounding.layout.subject import Subject, declared_name
+from fetchproof.grounding.layout.subject import Subject
 from fetchproof.grounding.pages.tree import Node, fork
 from fetchproof.grounding.search.needles import Hit, Needle
 from fetchproof.grounding.search.noise import names_agree
@@ -22,7 +23,10 @@ _SHORTEST_LINK = 4
 
 
 class Placer:
-    def __init__(self, source: Source, hits: Mapping[Needle, list[Hit]], layout: Layout, subject: Subject) -> None:
+    def __init__(
+        self, source: Source, hits: Mapping[Needle, list[Hit]], layout: Layout, subject: Subject, *, is_only: bool
+    ) -> None:
+        self._is_only = is_only
         self._source, self._hits, self._layout, self._subject = source, hits, layout, subject
         self.pivots: dict[Standing, Hit] = {}
 
@@ -32,7 +36,14 @@ class Placer:
     def standings(self, record: Record) -> list[Standing]:
         present = [leaf for leaf in record.leaves if self.hits(leaf)]
         if self._subject.is_about(record, self.hits(record.anchor)):
-            return [self._as_subject(record, present)]
+            return [self._doubted(self._as_subject(record, present))]
+        found = self._from_pivots(record, present)
+        if record.is_lone and self._is_only and all(standing.template is None for standing in found):
+            # One record against one page that does not list it: the page can only be its own.
+            return [self._doubted(self._unnamed(record, present, found))]
+        return found
+
+    def _from_pivots(self, record: Record, present: Sequence[Leaf]) -> list[Standing]:
         found: list[Standing] = []
         total = sum(leaf.weight for leaf in present)
         for pivot in self._pivot_leaves(record, present):
@@ -44,6 +55,19 @@ class Placer:
             if 2 * max((sum(leaf.weight for leaf in standing.tied) for standing in found), default=0) > total + 0.5:
                 break
         return found
+
+    def _unnamed(self, record: Record, present: Sequence[Leaf], found: Sequence[Standing]) -> Standing:
+        standing = self._as_subject(record, present)
+        for leaf, seen in standing.sightings.items():
+            if seen.bond is Bond.RECORD and not any(leaf in other.tied for other in found):
+                seen.bond = Bond.OPEN
+        return standing
+
+    def _doubted(self, standing: Standing) -> Standing:
+        for leaf, seen in standing.sightings.items():
+            if seen.bond in (Bond.RECORD, Bond.OPEN) and (found := doubt(leaf, self.hits(leaf), self._subject)):
+                seen.doubt, seen.nearest = found.reason, shortened(found.nearest or "")
+        return standing
 
     def _pivot_leaves(self, record: Record, present: Sequence[Leaf]) -> list[Leaf]:
         anchored = record.anchor in present
@@ -74,9 +98,9 @@ class Placer:
                 standing.sightings[leaf] = self._closest(pivot, place, leaf, record)
         if self._layout.unit(node) or any(seen.bond is Bond.APART for seen in standing.sightings.values()):
             standing.template = hash(tuple((above.tag, above.classes) for above in node.lineage()))
-        if record.is_lone and self._subject.declared and self._subject.related.is_marked(node):
+        if record.is_lone and self._subject.page.heading and self._subject.related.is_marked(node):
             for seen in standing.sightings.values():
-                seen.doubt = "it stands only among the page's related items"
+                seen.doubt = "it stands only among the page's related items" if seen.bond is Bond.RECORD else None
         return standing
 
     def _closest(self, pivot: Leaf, place: Hit, leaf: Leaf, record: Record) -> Sighting:
@@ -127,13 +151,8 @@ class Placer:
         return near
 
     def _as_subject(self, record: Record, present: Iterable[Leaf]) -> Standing:
-        standing = Standing(self._source, record.anchor, is_subject=True)
-        for leaf in present:
-            hits = self.hits(leaf)
-            standing.sightings[leaf] = seen = self._on_own_page(record, leaf, hits)
-            if seen.bond is Bond.RECORD and (against := self._subject.contradiction(leaf, hits)):
-                seen.doubt, seen.nearest = against[0], shortened(against[1])
-        return standing
+        sightings = {leaf: self._on_own_page(record, leaf, self.hits(leaf)) for leaf in present}
+        return Standing(self._source, record.anchor, sightings, is_subject=True)
 
     def _on_own_page(self, record: Record, leaf: Leaf, hits: Sequence[Hit]) -> Sighting:
         spread = hits if len(hits) <= 2 * _MOST_CHECKED else [*hits[:_MOST_CHECKED], *hits[-_MOST_CHECKED:]]
@@ -167,7 +186,7 @@ class Placer:
                 relation = self._layout.relate(anchor.place.node, node, leaf.key)
                 if relation.bond is Bond.APART and relation.instead:
                     return Sighting(self._source, Bond.APART, hit, nearest=shortened(relation.instead.full_text()))
-        if related.is_in_a_teaser(node):
+        if (record.is_named or self._subject.declared) and self.hits(record.anchor) and related.is_in_a_teaser(node):
             return Sighting(
                 self._source, Bond.RELATED, hit, doubt="it stands only in a card that leads to another page"
             )

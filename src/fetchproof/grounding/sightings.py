@@ -77,6 +77,10 @@ class Standing:
     def tied(self) -> set[Leaf]:
         return {leaf for leaf, sighting in self.sightings.items() if sighting.bond is Bond.RECORD}
 
+    def is_sure_of(self, leaf: Leaf) -> bool:
+        seen = self.sightings[leaf]
+        return not seen.doubt and (seen.bond is Bond.RECORD or (self.is_subject and seen.bond is Bond.OPEN))
+
     @property
     def score(self) -> float:
         worth = {Bond.RECORD: 1.0, Bond.OPEN: 0.02}

@@ -58,7 +58,7 @@ class Verdicts:
 
     def of(self, leaf: Leaf, dossier: Dossier) -> FieldCheck:
         seen = dossier.best(leaf)
-        if seen is None or seen.bond in (Bond.OPEN, Bond.LOOSE):
+        if seen is None or (seen.bond in (Bond.OPEN, Bond.LOOSE) and not seen.doubt):
             return self._untied(leaf, dossier, seen)
         if seen.doubt:
             return check(leaf, "unclear", seen.doubt, seen)

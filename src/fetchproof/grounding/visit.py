@@ -3,12 +3,14 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from itertools import islice
 
 from fetchproof.grounding.claims.structure import Leaf
 from fetchproof.grounding.dossier import Dossier
 from fetchproof.grounding.folding import squash
+from fetchproof.grounding.layout.doubts import declared_name
 from fetchproof.grounding.layout.relations import Bond, Layout
-from fetchproof.grounding.layout.subject import Subject, declared_name
+from fetchproof.grounding.layout.subject import Subject
 from fetchproof.grounding.ledger import MOST_STRAYS, Ledger
 from fetchproof.grounding.marks import Marks, slot
 from fetchproof.grounding.nearest import nearest_in_card, nearest_on_page
@@ -17,6 +19,7 @@ from fetchproof.grounding.pages.page import Page
 from fetchproof.grounding.pages.tree import Node, fork
 from fetchproof.grounding.placing import Placer
 from fetchproof.grounding.search.echoes import Echoes
+from fetchproof.grounding.search.glance import attributes_may_hold
 from fetchproof.grounding.search.links import url_key
 from fetchproof.grounding.search.needles import Hit, Needle
 from fetchproof.grounding.sightings import Sighting, Source, Standing, shortened
@@ -35,7 +38,7 @@ class Visit:
         self.hits: dict[Needle, list[Hit]] = defaultdict(list)
         self._layout = Layout()
         self._subject = Subject(page, self._layout)
-        self._placer = Placer(self.source, self.hits, self._layout, self._subject)
+        self._placer = Placer(self.source, self.hits, self._layout, self._subject, is_only=is_only)
         self._echoes = Echoes(page, self._layout)
         self._marks = Marks(page)
         self._found: dict[Dossier, list[Standing]] = {}
@@ -56,9 +59,9 @@ class Visit:
         waiting = self._ledger.waiting
         self._collect(self._page.main, waiting.__contains__)
         self._place(set(self.hits))
-        done = self._done()
+        done, anchors = self._done()
         if len(done) < len(waiting):
-            self._read_hidden(done)
+            self._read_hidden(done, anchors)
         self._give_way_to_rivals()
         for dossier, standings in self._found.items():
             self._keep(dossier, standings)
@@ -83,27 +86,29 @@ class Visit:
             if not dossier.is_settled and any(leaf.needle in changed for leaf in dossier.record.leaves):
                 self._found[dossier] = self._placer.standings(dossier.record)
 
-    def _done(self) -> set[Needle]:
-        """The needles for which the visible text is enough."""
+    def _done(self) -> tuple[set[Needle], set[Needle | None]]:
+        """The needles for which the visible text is enough, and the anchors of the records that have others."""
         tied: Counter[Needle] = Counter()
         anchors = set()
         for dossier, standings in self._found.items():
             best = max(standings, key=lambda standing: standing.score, default=None)
-            sure = [leaf for leaf in best.tied if not best.sightings[leaf].doubt] if best else []
+            sure = [leaf for leaf in best.sightings if best.is_sure_of(leaf)] if best else []
             tied.update(leaf.needle for leaf in sure if leaf.needle)
             if best and not best.is_subject and len(sure) < len(dossier.record.leaves) and dossier.record.anchor:
                 anchors.add(dossier.record.anchor.needle)
-        return {needle for needle, count in tied.items() if count >= self._ledger.waiting[needle]} - anchors
+        return {needle for needle, count in tied.items() if count >= self._ledger.waiting[needle]}, anchors
 
-    def _read_hidden(self, done: set[Needle]) -> None:
+    def _read_hidden(self, done: set[Needle], anchors: set[Needle | None]) -> None:
         ledger = self._ledger
 
         def is_open(needle: Needle) -> bool:
             return needle in ledger.waiting and needle not in done
 
         changed: set[Needle] = set()
-        for layer in self._page.hidden(lambda source: ledger.searcher.may_hold(source, is_open)):
-            changed |= self._collect(layer, is_open)
+        wanted = list(islice(filter(is_open, ledger.waiting), _MOST_GUESSES))
+        attributes = attributes_may_hold(self._page.document.text, wanted) or self._page.document.media != "html"
+        for layer in self._page.hidden(lambda source: ledger.searcher.may_hold(source, is_open), attributes=attributes):
+            changed |= self._collect(layer, lambda needle: is_open(needle) or needle in anchors)
         self._place(changed)
 
     def _give_way_to_rivals(self) -> None:

@@ -13,7 +13,6 @@ from fetchproof.records.storage import Json
 _PROPERTIES = {
     "price": "price",
     "lowPrice": "price",
-    "highPrice": "price",
     "sku": "sku",
     "mpn": "mpn",
     "brand": "brand",

@@ -3,7 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 from typing import Literal, NamedTuple
 
 from fetchproof.grounding.folding import SEPARATOR, squash, squashed_ends, tidy
@@ -13,6 +14,7 @@ Origin = Literal["text", "attribute", "link", "data", "script"]
 """`data` is a JSON or XML document, or JSON-LD; `script` is a literal in any other script."""
 
 _CONTEXT = 70
+_MARGIN = 6
 _LONGEST_SHOWN = 400
 
 
@@ -53,7 +55,7 @@ class Layer:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return list(accumulate(map((1).__add__, map(len, self.pieces)), initial=0))
+        return list(map(add, accumulate(map(len, self.pieces), initial=0), count()))
 
     def piece_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1
@@ -62,6 +64,17 @@ class Layer:
         """Where the piece that holds `offset` starts and ends."""
         piece = self.piece_at(offset)
         return self._starts[piece], self._starts[piece + 1] - 1
+
+    def surroundings(self, offsets: Sequence[int]) -> list[tuple[int, int]]:
+        """Spans of `joined` that cover these offsets of `squashed`, and the pieces that a value may run into."""
+        margin = _MARGIN if self.flows else 0
+        spans: list[tuple[int, int]] = []
+        for piece in sorted({bisect_right(self._squashed_starts, offset) - 1 for offset in offsets}):
+            low, high = self._starts[max(0, piece - margin)], self._starts[min(len(self.pieces), piece + margin + 1)]
+            if spans and low < spans[-1][1]:
+                low = spans.pop()[0]
+            spans.append((low, high))
+        return spans
 
     def unsquash(self, start: int, end: int) -> tuple[int, int]:
         """A span of `squashed` as a span of `joined`."""

@@ -1,9 +1,11 @@
 """A document's layers: what a reader sees, and what only a scraper does. The latter are built on demand."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
-from itertools import compress
+from itertools import accumulate, chain, compress, count
+from operator import attrgetter, not_
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _READABLE = frozenset(("alt", "title", "content", "value", "datetime", "aria-label", "aria-valuenow", "label"))
-_LINKS = frozenset(("href", "src", "srcset", "poster", "action", "data-src", "data-srcset", "data-href", "data-url"))
+LINKS = frozenset(("href", "src", "srcset", "poster", "action", "data-src", "data-srcset", "data-href", "data-url"))
 _LAYOUT_META = re.compile(r"viewport|width|height|color|verif|token|csrf", re.IGNORECASE)
 _TEMPLATES = re.compile(r"template|html|tmpl|css")
 _TEMPLATE_TAG = re.compile(r"<(/?)template\b", re.IGNORECASE)
@@ -64,7 +66,7 @@ class Page:
     def title(self) -> str:
         return ""
 
-    def hidden(self, worth_reading: Callable[[str], bool]) -> Iterator[Layer]:
+    def hidden(self, worth_reading: Callable[[str], bool], *, attributes: bool) -> Iterator[Layer]:
         """The further layers, cheapest first. A script is parsed only where `worth_reading` its source."""
         yield from ()
 
@@ -91,7 +93,8 @@ class HtmlPage(Page):
         top = self.tree.root
         assert top is not None
         self._nodes = list(top.traverse(include_text=True))
-        self._texts = [node.text_content for node in self._nodes]
+        self._texts: list[str | None] = list(map(attrgetter("text_content"), self._nodes))
+        self._orders_by_id: dict[int, int] = {}
         self._orders = list(compress(range(len(self._texts)), self._texts))
         visible = Layer(list(filter(None, self._texts)), self._visible_place, flows=True)
         super().__init__(document, Element(None, top, {}), visible)
@@ -140,9 +143,11 @@ class HtmlPage(Page):
         """Each JSON-LD script, with its source."""
         return [found for found in self._scripts if "ld+json" in (found[0].attrs.get("type") or "").lower()]
 
-    def hidden(self, worth_reading: Callable[[str], bool]) -> Iterator[Layer]:
-        attributes, embedded = self._attributes()
-        yield attributes
+    def hidden(self, worth_reading: Callable[[str], bool], *, attributes: bool) -> Iterator[Layer]:
+        embedded: list[tuple[LexborNode, str]] = []
+        if attributes:
+            layer, embedded = self._attributes()
+            yield layer
         pieces = Pieces()
         for script, source in self._scripts:
             kind = (script.attrs.get("type") or "").lower()
@@ -155,34 +160,38 @@ class HtmlPage(Page):
 
     def _read_script(self, holder: LexborNode, source: str, pieces: Pieces, origin: Origin) -> None:
         root = Node(self.root.wrap(holder), "#data")
-        read_literals(source, root, pieces, origin, self._order_of[holder.mem_id])
+        read_literals(source, root, pieces, origin, self._order_of(holder))
 
-    @cached_property
-    def _order_of(self) -> dict[int, int]:
-        return {node.mem_id: order for order, node in enumerate(self._nodes)}
+    def _order_of(self, holder: LexborNode) -> int:
+        self._orders_by_id = self._orders_by_id or dict(zip(map(attrgetter("mem_id"), self._nodes), count()))
+        return self._orders_by_id[holder.mem_id]
 
     def _attributes(self) -> tuple[Layer, list[tuple[LexborNode, str]]]:
-        """The attributes that hold text or links, and those that hold JSON."""
-        texts: list[str] = []
-        owners: list[tuple[int, str]] = []
+        """The attributes that hold text or links, and those that hold JSON. Iterators keep the loops in C."""
+        orders = list(compress(count(), map(not_, self._texts)))
+        attributes = list(map(attrgetter("attributes"), map(self._nodes.__getitem__, orders)))
+        names = list(chain.from_iterable(attributes))
+        values = list(chain.from_iterable(map(dict.values, attributes)))
+        ends = list(accumulate(map(len, attributes)))
+        kept = list(compress(count(), map(holds_content, names)))
+        texts = [values[at] or "" for at in kept]
         embedded = []
-        nodes = self._nodes
-        for order in [order for order, text in enumerate(self._texts) if text is None]:
-            for name, value in nodes[order].attributes.items():
-                if not value or not _holds_content(name) or value.startswith("data:"):
-                    continue
-                if value[0] in "{[" and ":" in value:
-                    embedded.append((nodes[order], value))
-                else:
-                    texts.append(without_markup(value) if "<" in value or ";" in value else value)
-                    owners.append((order, name))
-        return Layer(texts, lambda piece: self._attribute_place(*owners[piece]), flows=False), embedded
+        for piece in [piece for piece, text in enumerate(texts) if ";" in text or "<" in text or "{" in text]:
+            text = texts[piece]
+            if is_json := text[0] in "{[":
+                embedded.append((self._nodes[orders[bisect_right(ends, kept[piece])]], text))
+            texts[piece] = "" if is_json or text.startswith("data:") else without_markup(text)
+
+        def place(piece: int) -> Place:
+            return self._attribute_place(orders[bisect_right(ends, kept[piece])], names[kept[piece]])
+
+        return Layer(texts, place, flows=False), embedded
 
     def _attribute_place(self, order: int, name: str) -> Place:
         node = self.root.wrap(self._nodes[order])
         if node.tag == "meta" and _LAYOUT_META.search(node.attribute("name") + node.attribute("property")):
             return Place(node, order, "script", "style")
-        return Place(node, order, "link" if name in _LINKS else "attribute", name)
+        return Place(node, order, "link" if name in LINKS else "attribute", name)
 
     def close(self) -> None:
         self.root.release()
@@ -190,8 +199,8 @@ class HtmlPage(Page):
 
 
 @lru_cache(maxsize=4096)
-def _holds_content(attribute: str) -> bool:
-    if attribute in _READABLE or attribute in _LINKS:
+def holds_content(attribute: str) -> bool:
+    if attribute in _READABLE or attribute in LINKS:
         return True
     return attribute.startswith("data-") and not mentions(attribute, "layout")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 
 from fetchproof.answers.dates import scan_dates
@@ -15,6 +15,7 @@ _CLOCK = re.compile(r"(?<![\d:+])(\d\d?)[:h](\d\d)(?::\d\d)?(?:\s?([ap])\.?m\b)?
 _INSTANT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:?\d\d)")
 _SHORT_NUMBERS = re.compile(r"(?<!\d)\d\d?(?!\d)")
 _BEFORE, _AFTER = 32, 28
+_FEW_DAYS = 20
 
 
 class DateFinder:
@@ -29,8 +30,11 @@ class DateFinder:
             if needle.dates and (instant := _instant(needle.text)):
                 self._by_instant[instant].append(needle)
 
-    def may_hold(self, source: str) -> bool:
-        return any(f"19{year}" in source or f"20{year}" in source for year in self._days)
+    def may_hold(self, source: str, is_open: Callable[[Needle], bool]) -> bool:
+        if len(self._by_day) > _FEW_DAYS:
+            return True
+        days = [day for (day, _), needles in self._by_day.items() if any(map(is_open, needles))]
+        return any(re.search(rf"{day.year}(?:-{day:%m}-{day:%d}|(?<=[ ./]....)\b)", source) for day in days)
 
     def hits(self, layer: Layer, language: str) -> Iterator[tuple[Needle, Hit]]:
         seen = set()

@@ -9,6 +9,7 @@ from fetchproof.grounding.words import listed, mentions, name_words
 
 _PROSE_ATTRIBUTES = frozenset(("alt", "title", "content", "datetime", "aria-label", "label"))
 _NAMING_KEYS = frozenset(("name", "title", "sku"))
+_NAMING_KEY = re.compile(r"""\b(?:name|title|sku)\\?["']?\s*:""")
 _UNLIKELY_BY_CHANCE = re.compile(r"[1-9]\d{3,}[1-9]|\d\.\d[1-9](?!\d)")
 _CODE = re.compile(r"(?=\D*\d)\S{5,}")
 _LONG = 12
@@ -31,6 +32,14 @@ def is_content(needle: Needle, hit: Hit) -> bool:
     if place.origin == "attribute" and place.name in _PROSE_ATTRIBUTES:
         return True
     return not mentions(place.name, "layout") and _stands_out(needle, hit)
+
+
+def may_be_content(needle: Needle, key: str, around: str) -> bool:
+    """What can be told of a number in a script without parsing it. `key` is empty in a list."""
+    if names_agree(needle.key, key):
+        return True
+    in_an_item = bool(key) and not mentions(key, "identifier") and _NAMING_KEY.search(around) is not None
+    return not mentions(key, "layout") and (in_an_item or bool(_UNLIKELY_BY_CHANCE.search(needle.text)))
 
 
 def _stands_out(needle: Needle, hit: Hit) -> bool:

@@ -1,9 +1,11 @@
 """The numbers of a page that equal a claimed one: whole, in the page's locale, also where markup splits them."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache, lru_cache
+from itertools import islice
 
 from fetchproof.answers.numbers import currency_signs, decimal_mark, readings
 from fetchproof.grounding.folding import SEPARATOR
@@ -24,7 +26,9 @@ _DIMENSIONS = re.compile(r"[x×hm][0-9]")
 _MINUS = re.compile(r"(?<![\w%.,)\-−–])[-−]\0?[$€£¥₹]?\0?\Z")
 _MACHINE_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _CENTS = re.compile(r"[0-9]([.,])[0-9][0-9](?![0-9]|[.,][0-9])")
+_SIGN = re.compile("[$€£¥₹₽₪₩]")
 _REACH = 8
+_WIDEST_SEAM = 400
 
 
 @lru_cache(maxsize=1 << 16)
@@ -33,8 +37,10 @@ def digits_key(token: str) -> str:
     return _NOT_DIGITS.sub("", token).strip("0")
 
 
-def number_key(number: Decimal) -> str:
-    return "".join(map(str, number.as_tuple().digits)).strip("0")
+def spelling(number: Decimal) -> str:
+    """The digits that every spelling of the number holds in a row."""
+    whole, _, fraction = f"{abs(number):f}".partition(".")
+    return (whole + fraction.rstrip("0")).lstrip("0") or "0"
 
 
 def page_mark(visible: str, language: str) -> str | None:
@@ -50,20 +56,20 @@ def page_mark(visible: str, language: str) -> str | None:
 
 
 def number_hits(
-    layer: Layer,
-    wanted: Mapping[str, Sequence[Needle]],
-    is_open: Callable[[Needle], bool],
-    mark: Callable[[], str | None],
+    layer: Layer, offsets: Sequence[int], wanted: Mapping[str, Sequence[Needle]], mark: Callable[[], str | None]
 ) -> Iterator[tuple[Needle, Hit]]:
-    for start, end, token in _candidates(layer, wanted):
-        for needle in wanted.get(digits_key(token), ()):
-            if is_open(needle) and _is_meant(needle, layer, start, end, token, mark):
-                yield needle, Hit(layer.place(layer.piece_at(start)), layer, start, end)
+    """`offsets` are where the `spelling` of a wanted number stands in the squashed layer."""
+    for span in layer.surroundings(offsets):
+        for start, end, token in _candidates(layer, list(TOKEN.finditer(layer.joined, *span)), wanted):
+            for needle in wanted.get(digits_key(token), ()):
+                if _is_meant(needle, layer, start, end, token, mark):
+                    yield needle, Hit(layer.place(layer.piece_at(start)), layer, start, end)
 
 
-def _candidates(layer: Layer, wanted: Mapping[str, object]) -> Iterator[tuple[int, int, str]]:
+def _candidates(
+    layer: Layer, tokens: Sequence[re.Match[str]], wanted: Mapping[str, object]
+) -> Iterator[tuple[int, int, str]]:
     joined = layer.joined
-    tokens = list(TOKEN.finditer(joined))
     for at, found in enumerate(tokens):
         token = found[0]
         start, end = found.span()
@@ -119,6 +125,8 @@ def _split_numbers(
     layer: Layer, tokens: Sequence[re.Match[str]], wanted: Mapping[str, object]
 ) -> Iterator[tuple[int, int, str]]:
     for count in range(2, len(tokens) + 1):
+        if tokens[count - 1].start() - tokens[count - 2].end() > _WIDEST_SEAM:
+            return
         if digits_key("".join(token[0] for token in tokens[:count])) not in wanted:
             continue
         joints = [_joint(layer, *tokens[at : at + 2]) for at in range(count - 1)]
@@ -174,10 +182,33 @@ def _currencies_beside(joined: str, start: int, end: int) -> frozenset[str]:
     return currency_signs()[found[1]] if found else frozenset()
 
 
-def prices(layer: Layer, limit: int) -> Iterator[Hit]:
-    """The first numbers that have a currency beside them."""
-    for found in TOKEN.finditer(layer.joined):
-        if _currencies_beside(layer.joined, *found.span()):
-            yield Hit(layer.place(layer.piece_at(found.start())), layer, *found.span())
-            if not (limit := limit - 1):
-                return
+def is_money(hit: Hit) -> bool:
+    """Whether a currency stands beside the number."""
+    joined = hit.layer.joined
+    before = joined[max(0, hit.start - _WIDEST_SEAM) : hit.start].rstrip(" \t\n\r\xa0\0")[-_REACH:]
+    after = joined[hit.end : hit.end + _WIDEST_SEAM].lstrip(" \t\n\r\xa0\0,.-–")[:_REACH]
+    return bool(_currencies_beside(before + after, len(before), len(before))) or any(
+        unicodedata.category(sign) == "Sc" for sign in before[-1:] + after[:1]
+    )
+
+
+def price_spans(layer: Layer, limit: int) -> list[tuple[int, int]]:
+    """The first numbers that have a currency's sign beside them."""
+    near = (
+        TOKEN.finditer(layer.joined, max(0, sign.start() - 16), sign.end() + 16)
+        for sign in _SIGN.finditer(layer.joined)
+    )
+    spans = (found.span() for tokens in islice(near, limit) for found in tokens)
+    return [
+        (low, high)
+        for low, high in spans
+        if _currencies_beside(layer.joined, low, high) and layer.joined[high : high + 1] not in "0123456789"
+    ]
+
+
+def spelt_in(needle: Needle, source: str) -> Iterator[int]:
+    """Where the number may start in unparsed source."""
+    digits = spelling(needle.number or Decimal())
+    for found in re.finditer("(?:[.,' \xa0\u202f]|&nbsp;)?".join(digits) + r"(?:[.,]?0+)?(?!\d)", source):
+        if source[found.start() - 1 : found.start()] not in tuple("123456789"):
+            yield found.start()

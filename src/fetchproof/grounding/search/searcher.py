@@ -4,7 +4,8 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from functools import cache
+from decimal import Decimal
+from functools import cache, lru_cache
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
@@ -14,33 +15,34 @@ from fetchproof.grounding.pages.page import Page
 from fetchproof.grounding.search.dates import DateFinder
 from fetchproof.grounding.search.links import LinkFinder
 from fetchproof.grounding.search.needles import Hit, Needle
-from fetchproof.grounding.search.noise import is_content
-from fetchproof.grounding.search.numbers import digits_key, number_hits, number_key, page_mark
+from fetchproof.grounding.search.noise import is_content, may_be_content
+from fetchproof.grounding.search.numbers import digits_key, number_hits, page_mark, spelling, spelt_in
 from fetchproof.grounding.search.text import text_hit
 
 IsOpen = Callable[[Needle], bool]
 
-_LITERAL_NUMBER = re.compile(r"""[:=\[,]\s*+\\?["']?[^\w\s"']{0,2}([0-9][0-9.]*+(?:,[0-9]++[0-9.]*+)?)""")
-_BETWEEN_WORDS = re.compile(r"</?[a-z][^<>]{0,200}>|&#?\w{2,8};")
+_KEY_BEFORE = re.compile(r"""([\w$-]*)\\?["']?\s*([:=\[,])\s*\\?["']?[^\w\s"']{0,2}\Z""")
+_ENTITY = re.compile(r"&#?\w{2,8};")
+_TAG = re.compile(r"<[\\/]*[a-z][^<>]{0,200}>")
+_unescape = lru_cache(maxsize=1024)(html.unescape)
+_FEW_NUMBERS = 8
 _PREFIX = 48
 """Only the start of a long text goes into the automaton, which keeps it small and quick to build."""
 
 
 class Searcher:
     def __init__(self, needles: Collection[Needle]) -> None:
-        by_prefix: dict[str, list[Needle]] = defaultdict(list)
-        self._numbers: dict[str, list[Needle]] = defaultdict(list)
-        self._signs = [needle for needle in needles if not needle.squashed and needle.number is None and needle.text]
+        patterns: dict[str, tuple[list[Needle], list[Needle]]] = defaultdict(lambda: ([], []))
         for needle in needles:
             if needle.squashed:
-                crowded = len(by_prefix.get(needle.squashed[:_PREFIX], ())) > 3
-                by_prefix[needle.squashed if crowded else needle.squashed[:_PREFIX]].append(needle)
+                crowded = len(patterns[needle.squashed[:_PREFIX]][0]) > 3
+                patterns[needle.squashed if crowded else needle.squashed[:_PREFIX]][0].append(needle)
             if needle.number is not None:
-                self._numbers[number_key(needle.number)].append(needle)
-        self._texts = list(by_prefix.values())
-        self._automaton = AhoCorasick(
-            list(by_prefix), store_patterns=False, implementation=Implementation.ContiguousNFA
-        )
+                patterns[spelling(needle.number)][1].append(needle)
+        self._patterns = list(patterns.values())
+        """For each pattern, the needles that are looked for as text, and those that are numbers."""
+        self._automaton = AhoCorasick(list(patterns), store_patterns=False, implementation=Implementation.ContiguousNFA)
+        self._signs = [needle for needle in needles if not needle.squashed and needle.number is None and needle.text]
         self._dates = DateFinder(needles)
         self._links = LinkFinder(needles)
 
@@ -54,22 +56,32 @@ class Searcher:
         if layer is page.main:
             yield from self._links.own_address(page)
             yield from self._sign_hits(layer)
-        for needle, start in self._starts(layer.squashed if self._texts else "", is_open):
+        texts, numbers, offsets = self._matches(layer.squashed, is_open)
+        for needle, start in texts:
             if (layer.flows or not needle.is_link) and (
                 hit := text_hit(needle, layer, *layer.unsquash(start, start + len(needle.squashed)))
             ):
                 yield needle, hit
-        if any(is_open(needle) for needles in self._numbers.values() for needle in needles):
-            mark = cache(lambda: page_mark(page.main.joined, page.language))
-            yield from number_hits(layer, self._numbers, is_open, mark)
+        yield from number_hits(layer, offsets, numbers, cache(lambda: page_mark(page.main.joined, page.language)))
         yield from self._dates.hits(layer, page.language)
         yield from self._links.hits(layer, page)
 
-    def _starts(self, squashed: str, is_open: IsOpen) -> Iterator[tuple[Needle, int]]:
+    def _matches(
+        self, squashed: str, is_open: IsOpen
+    ) -> tuple[list[tuple[Needle, int]], dict[str, list[Needle]], list[int]]:
+        """The texts with their offsets, the numbers by their digits, and the offsets of all of those."""
+        starts = defaultdict(list)
         for pattern, start, _ in self._automaton.find_matches_as_indexes(squashed, overlapping=True):
-            for needle in self._texts[pattern]:
-                if is_open(needle) and squashed.startswith(needle.squashed, start):
-                    yield needle, start
+            starts[pattern].append(start)
+        texts, numbers, offsets = [], defaultdict(list), []
+        for pattern, found in starts.items():
+            as_text, as_number = self._patterns[pattern]
+            for needle in filter(is_open, as_text):
+                texts += [(needle, start) for start in found if squashed.startswith(needle.squashed, start)]
+            if wanted := list(filter(is_open, as_number)):
+                numbers[digits_key(spelling(wanted[0].number or Decimal()))] += wanted
+                offsets += found
+        return texts, numbers, offsets
 
     def _sign_hits(self, layer: Layer) -> Iterator[tuple[Needle, Hit]]:
         """Values without a letter or a digit, like `€` and `★★★`."""
@@ -80,14 +92,30 @@ class Searcher:
 
     def may_hold(self, source: str, is_open: IsOpen) -> bool:
         """A quick test of a script's source, which errs only towards yes."""
-        if self._dates.may_hold(source) or self._links.may_hold(source):
+        if self._dates.may_hold(source, is_open) or self._links.may_hold(source):
             return True
-        if "\\u" in source:
-            source = source.encode("raw_unicode_escape").decode("raw_unicode_escape", "replace")
-        for token in set(_LITERAL_NUMBER.findall(source)) if self._numbers else ():
-            keys = {digits_key(token), *map(digits_key, token.split(","))}
-            if any(is_open(needle) for key in keys for needle in self._numbers.get(key, ())):
-                return True
-        plain = source.replace("\\n", " ").replace("\\r", " ").replace("\\t", " ").replace(SEPARATOR, " ")
-        plain = _BETWEEN_WORDS.sub(lambda found: html.unescape(found[0]) if found[0][0] == "&" else " ", plain)
-        return any(self._starts(squash(plain), is_open))
+        plain = (
+            source.encode("raw_unicode_escape").decode("raw_unicode_escape", "replace") if "\\u" in source else source
+        )
+        texts, numbers, _ = self._matches(squash(_as_read(plain)), is_open)
+        wanted = [needle for needles in numbers.values() for needle in needles]
+        return bool(texts) or len(wanted) > _FEW_NUMBERS or any(_is_a_literal(needle, plain) for needle in wanted)
+
+
+def _as_read(source: str) -> str:
+    if "\\" in source:
+        source = source.replace("\\n", " ").replace("\\r", " ").replace("\\t", " ")
+    for _ in range(2):
+        if "&" in source:
+            source = _ENTITY.sub(lambda found: _unescape(found[0]), source)
+    return _TAG.sub(" ", source).replace(SEPARATOR, "")
+
+
+def _is_a_literal(needle: Needle, source: str) -> bool:
+    """Whether the number may be a value in the script, under a key that is not noise."""
+    for start in spelt_in(needle, source):
+        before = source[max(0, start - 60) : start]
+        key = _KEY_BEFORE.search(before.rstrip("0.") if needle.text.startswith("0") else before)
+        if key and may_be_content(needle, key[1] if key[2] in ":=" else "", source[max(0, start - 400) : start + 400]):
+            return True
+    return False

@@ -1,0 +1,228 @@
+import json
+
+import pytest
+
+from tests.support.grounding import faults, page, verified
+
+ITEMS = [
+    {"name": "Alder Kettle", "sku": "KT-20417", "price": 19.99, "colour": "green"},
+    {"name": "Birch Kettle", "sku": "KT-31958", "price": 34.5, "colour": "white"},
+    {"name": "Cedar Teapot", "sku": "KT-47602", "price": 52.25, "colour": "green"},
+    {"name": "Damson Jug", "sku": "KT-58113", "price": 8.75, "colour": "plum"},
+]
+
+
+def each(template, frame="{}", media="html", items=ITEMS):
+    body = "".join(template.format(**item | {"price": f"{item['price']:.2f}"}) for item in items)
+    return page(frame.format(body), media)
+
+
+def across(key):
+    return "".join(f"<td>{item[key]}</td>" for item in ITEMS)
+
+
+CARD = '<div class="card"><h3><a href="/p/{sku}">{name}</a></h3><p class="s">{sku}</p><p class="p">${price}</p><i>{colour}</i></div>'
+CELLS = "<tr><td>{name}</td><td>{sku}</td><td>${price}</td><td>{colour}</td></tr>"
+HEAD = "<table><tr><th>Name</th><th>SKU</th><th>Price</th><th>Colour</th></tr>{}</table>"
+LAYOUTS = {
+    "cards": each(CARD, "<h1>Shop</h1><main>{}</main>"),
+    "bare cards": each("<div><div>{name}</div><div>{sku}</div><div>${price}</div><div>{colour}</div></div>"),
+    "spans": each(
+        "<li><span>{name}</span> <span>{sku}</span> <span>{price}</span> <span>{colour}</span></li>", "<ul>{}</ul>"
+    ),
+    "grid": page(
+        each(CARD, '<div class="row">{}</div>', items=ITEMS[:2]).text
+        + each(CARD, '<div class="row">{}</div>', items=ITEMS[2:]).text
+    ),
+    "price first": each("<article><b>${price}</b><h2>{name}</h2><p>{sku}</p><em>{colour}</em></article>"),
+    "table": each(CELLS, HEAD),
+    "table without a header": each(CELLS, "<table>{}</table>"),
+    "row headers": each("<tr><th>{name}</th><td>{sku}</td><td>${price}</td><td>{colour}</td></tr>", HEAD),
+    "columns": page("<table>" + "".join(f"<tr><th>{key}</th>{across(key)}</tr>" for key in ITEMS[0]) + "</table>"),
+    "definitions": each("<dt>{name}</dt><dd>{sku}</dd><dd>${price}</dd><dd>{colour}</dd>", "<dl>{}</dl>"),
+    "one definition": each("<dt>{name}</dt><dd>{sku}, {colour}, ${price}</dd>", "<dl>{}</dl>"),
+    "a dl each": each(
+        "<dl><dt>Name</dt><dd>{name}</dd><dt>SKU</dt><dd>{sku}</dd><dt>Price</dt><dd>${price}</dd><dt>Colour</dt><dd>{colour}</dd></dl>"
+    ),
+    "one long dl": each(
+        "<dt>Name</dt><dd>{name}</dd><dt>SKU</dt><dd>{sku}</dd><dt>Price</dt><dd>${price}</dd><dt>Colour</dt><dd>{colour}</dd>",
+        "<dl>{}</dl>",
+    ),
+    "sibling rows": each(
+        '<tr class="t"><td>{name}</td></tr><tr><td><span>{sku}</span> <b>${price}</b> {colour}</td></tr><tr class="gap"></tr>',
+        "<table>{}</table>",
+    ),
+    "spanning name rows": each(
+        '<tr><td colspan="3">{name}</td></tr><tr><td>{sku}</td><td>${price}</td><td>{colour}</td></tr>',
+        "<table>{}</table>",
+    ),
+    "rows in turns": each(
+        "<tr><td>{name}</td><td>{colour}</td></tr><tr><td>{sku}</td><td>${price}</td></tr>", "<table>{}</table>"
+    ),
+    "classed rows": each(
+        '<tr class="a"><td>{name}</td><td>{sku}</td></tr><tr class="b"><td>{colour}</td><td>${price}</td></tr>',
+        "<table>{}</table>",
+    ),
+    "labelled rows": each(
+        "<tr><td>Name</td><td>{name}</td></tr><tr><td>SKU</td><td>{sku}</td></tr><tr><td>Price</td><td>${price}</td></tr><tr><td>Colour</td><td>{colour}</td></tr>",
+        "<table>{}</table>",
+    ),
+    "headings": each("<h2>{name}</h2><p>{sku}</p><p>Only ${price} in {colour}</p>", "<h1>Shop</h1><p>Hello</p>{}"),
+    "flat divs": each(
+        '<div class="n">{name}</div><div class="s">{sku}</div><div class="p">{price}</div><div class="c">{colour}</div>'
+    ),
+    "one line": each("<li>{name} ({sku}, {colour}) - ${price}</li>", "<ul>{}</ul>"),
+    "paragraphs": each("<p>{name}, {sku}, comes in {colour} and costs ${price}.</p>"),
+    "line breaks": each("<b>{name}</b><br>{sku}<br>${price}<br>{colour}<hr>"),
+    "attributes": each('<div class="c" data-sku="{sku}" data-price="{price}"><h2>{name}</h2><p>{colour}</p></div>'),
+    "json": page(json.dumps({"data": {"items": ITEMS}}), "json"),
+    "nested json": page(
+        json.dumps(
+            [
+                {"info": {"name": i["name"], "sku": i["sku"]}, "offer": {"price": i["price"]}, "colour": i["colour"]}
+                for i in ITEMS
+            ]
+        ),
+        "json",
+    ),
+    "json rows": page(json.dumps([list(item.values()) for item in ITEMS]), "json"),
+    "json by id": page(json.dumps({f"p{at}": item for at, item in enumerate(ITEMS)}), "json"),
+    "script": each(
+        "{{name: '{name}', sku: '{sku}', price: {price}, colour: '{colour}'}},", "<script>var all = [{}];</script>"
+    ),
+    "xml": each(
+        '<item sku="{sku}"><name>{name}</name><price>{price}</price><colour>{colour}</colour></item>',
+        "<feed>{}</feed>",
+        "xml",
+    ),
+    "markdown table": each(
+        "| {name} | {sku} | ${price} | {colour} |\n", "| Name | SKU | Price | Colour |\n|-|-|-|-|\n{}", "markdown"
+    ),
+    "markdown list": each("- **{name}** ({sku}): ${price}, {colour}\n", media="markdown"),
+    "markdown nested list": each("- {name}\n  - SKU: {sku}\n  - Price: ${price}\n  - {colour}\n", media="markdown"),
+    "markdown sections": each("## {name}\n\n- SKU: {sku}\n- Price: ${price}\n\nIn {colour}.\n\n", media="markdown"),
+    "text blocks": each("{name}\nSKU: {sku}\nPrice: ${price}\n{colour}\n\n", media="text"),
+    "text lines": each("{name}  {sku}  {price}  {colour}\n", media="text"),
+    "csv": each("{name},{sku},{price},{colour}\n", "name,sku,price,colour\n{}", "text"),
+}
+layouts = pytest.mark.parametrize("listing", LAYOUTS.values(), ids=list(LAYOUTS))
+
+
+@layouts
+def test_true_records_are_supported(listing):
+    assert faults(ITEMS, listing) == {}
+    assert [faults(item, listing) for item in ITEMS] == [{}] * len(ITEMS)
+
+
+@layouts
+@pytest.mark.parametrize("key", ["price", "sku"])
+def test_swapped_values_are_misattributed(listing, key):
+    claim = [ITEMS[0], ITEMS[1] | {key: ITEMS[2][key]}, ITEMS[2] | {key: ITEMS[1][key]}, ITEMS[3]]
+    assert faults(claim, listing) == {f"/1/{key}": "misattributed", f"/2/{key}": "misattributed"}
+
+
+@layouts
+@pytest.mark.parametrize("key", ["price", "sku"])
+def test_a_claim_of_one_record_cannot_borrow_from_any_other(listing, key):
+    for own in ITEMS:
+        for other in (other for other in ITEMS if other is not own):
+            assert faults(own | {key: other[key]}, listing) == {f"/{key}": "misattributed"}
+            assert faults({"name": own["name"], key: other[key]}, listing) == {f"/{key}": "misattributed"}
+
+
+@pytest.mark.parametrize("name", ["cards", "grid", "table", "sibling rows", "json", "markdown table"])
+def test_a_misattributed_value_names_what_its_record_holds(name):
+    field = verified(ITEMS[1] | {"price": 8.75}, LAYOUTS[name]).fields[2]
+    assert "34.5" in field.nearest
+    assert "8.75" in field.snippet[slice(*field.span)]
+
+
+def test_a_name_is_not_taken_for_a_longer_name():
+    listing = each(CARD, items=[ITEMS[0], ITEMS[1] | {"name": "Alder Kettle Pro"}])
+    assert faults({"name": "Alder Kettle", "price": 34.5}, listing) == {"/price": "misattributed"}
+
+
+def test_a_heading_and_a_spanning_cell_belong_to_every_record_under_them():
+    rows = '<tr><td rowspan="2">2019</td><td>Ada</td><td>7</td></tr><tr><td>Bo</td><td>9</td></tr><tr><td>2020</td><td>Cy</td><td>4</td></tr>'
+    table = f"<h2>Sprints</h2><table><tr><th>Year</th><th>Name</th><th>Wins</th></tr>{rows}</table>"
+    assert faults([{"name": "Bo", "year": 2019, "wins": 9, "event": "Sprints"}], table) == {}
+    assert faults([{"name": "Bo", "year": 2020, "wins": 9}], table) == {"/0/year": "misattributed"}
+
+
+def test_two_rows_of_one_name_are_not_mixed():
+    rows = [ITEMS[0], ITEMS[1] | {"name": "Alder Kettle"}, ITEMS[2]]
+    assert faults(rows, each(CELLS, HEAD, items=rows)) == {}
+    assert faults(rows[0] | {"price": 34.5}, each(CELLS, HEAD, items=rows)) == {"/price": "misattributed"}
+
+
+def detail(at, heading=True):
+    item = ITEMS[at]
+    title = f"<h1>{item['name']}</h1>" if heading else ""
+    rows = f"<tr><th>SKU</th><td>{item['sku']}</td></tr><tr><th>Colour</th><td>{item['colour']}</td></tr>"
+    return page(f"{title}<table>{rows}</table>", url=f"https://shop.example/p/{at}")
+
+
+INDEX = page(
+    "".join(f'<li><a href="/p/{at}">{item["name"]}</a> <b>${item["price"]}</b></li>' for at, item in enumerate(ITEMS))
+)
+
+
+@pytest.mark.parametrize("heading", [True, False])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_record_may_be_spread_over_a_list_and_its_detail_page(heading, order):
+    pages = [INDEX, *(detail(at, heading) for at in range(4))][::order]
+    assert faults(ITEMS, *pages) == {}
+    assert faults(ITEMS[2], *pages) == {}
+    moved = ITEMS[0] | {"sku": ITEMS[1]["sku"]}
+    assert faults(moved, *pages) == {"/sku": "misattributed"}
+    assert faults([moved, ITEMS[1] | {"sku": ITEMS[0]["sku"]}], *pages) == {
+        "/0/sku": "misattributed",
+        "/1/sku": "misattributed",
+    }
+    assert faults(ITEMS[0] | {"price": 34.5}, *pages) == {"/price": "misattributed"}
+
+
+def test_detail_pages_alone_tell_their_records_apart():
+    claim = {"name": "Alder Kettle", "sku": ITEMS[1]["sku"]}
+    assert faults(claim, detail(0), detail(1)) == {"/sku": "misattributed"}
+
+
+def test_an_api_response_joins_a_record_by_its_id():
+    listing = page(json.dumps([{"id": 1, "name": "Alder"}, {"id": 2, "name": "Birch"}]), "json")
+    stocks = [page(json.dumps({"id": at, "stock": 70 + at}), "json", f"https://shop.example/s/{at}") for at in (1, 2)]
+    assert faults({"id": 1, "name": "Alder", "stock": 71}, listing, *stocks) == {}
+    assert faults({"id": 1, "name": "Alder", "stock": 72}, listing, *stocks) == {"/stock": "misattributed"}
+
+
+def test_unrelated_facts_from_several_pages_are_not_one_record():
+    home = page("<h1>Harbour Kitchen</h1><p>Since 1987</p>", url="https://shop.example/")
+    contact = page("<h1>Contact</h1><p>Call 555 0134 221</p>", url="https://shop.example/contact")
+    assert faults({"name": "Harbour Kitchen", "founded": 1987, "phone": "555 0134 221"}, home, contact) == {}
+
+
+PRODUCT = '<h1>Elm Tray</h1><p class="price">$14.00</p><p>Free delivery over $60.00</p>'
+
+
+@pytest.mark.parametrize(
+    "frame",
+    ['<section class="related-products">{}</section>', "<h2>You may also like</h2><div>{}</div>", "<div>{}</div>"],
+)
+def test_a_value_among_related_items_is_doubted(frame):
+    product = PRODUCT + each(CARD, frame).text
+    assert faults({"name": "Elm Tray", "price": 14}, product) == {}
+    assert list(faults({"name": "Elm Tray", "price": 34.5}, product)) == ["/price"]
+    assert list(faults({"price": 34.5}, product)) == ["/price"]
+
+
+def test_a_value_that_contradicts_the_structured_data_is_unclear():
+    data = {"@type": "Product", "name": "Elm Tray", "offers": {"price": "14.00"}}
+    product = f'<script type="application/ld+json">{json.dumps(data)}</script>{PRODUCT}'
+    field = verified({"name": "Elm Tray", "price": 60}, product).fields[1]
+    assert (field.verdict, field.nearest) == ("unclear", "14.00")
+    assert faults({"name": "Elm Tray", "price": 14, "free_delivery_from": 60}, product) == {}
+
+
+def test_a_struck_out_price_is_only_the_old_price():
+    product = "<h1>Elm Tray</h1><del>$20.00</del> <b>$14.00</b>"
+    assert faults({"name": "Elm Tray", "price": 20}, product) == {"/price": "unclear"}
+    assert faults({"name": "Elm Tray", "price": 14, "old_price": 20}, product) == {}

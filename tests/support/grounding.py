@@ -1,0 +1,20 @@
+"""Judge a claim by pages that a test writes out."""
+
+from fetchproof.grounding.claims.reading import ParsedClaim
+from fetchproof.grounding.judge import judge
+from fetchproof.grounding.rules import Rules
+from fetchproof.records.document import Document
+
+
+def page(text, media="html", url="https://shop.example/list", **more):
+    return Document(url=url, media=media, text=text, **more)
+
+
+def verified(claim, *pages, **rules):
+    return judge(ParsedClaim(claim), [page(one) if isinstance(one, str) else one for one in pages], Rules(**rules))
+
+
+def faults(claim, *pages, **rules):
+    """The verdicts other than `supported`, by pointer."""
+    fields = verified(claim, *pages, **rules).fields
+    return {field.pointer: field.verdict for field in fields if field.verdict != "supported"}
