@@ -35,7 +35,9 @@ class Teas(Spider):
 
 with local_site() as url, Path("crawl.warc.gz").open("wb") as capture:
     feed = {"teas.json": {"format": "json", "overwrite": True}}
-    process = CrawlerProcess({"FEEDS": feed, "LOG_LEVEL": "WARNING", "TELNETCONSOLE_ENABLED": False})
+    # With cookies on, Scrapy may download the public suffix list, and this example should need no network.
+    offline = {"COOKIES_ENABLED": False, "TELNETCONSOLE_ENABLED": False}
+    process = CrawlerProcess({"FEEDS": feed, "LOG_LEVEL": "WARNING", **offline})
     process.crawl(Teas, start_urls=[url], warc=WARCWriter(capture))
     process.start()
 
