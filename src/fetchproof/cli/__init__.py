@@ -20,6 +20,7 @@ _COMMANDS = {
     "serve": "Serve a task's site, to test an agent by hand.",
     "score": "Score an answer against the log from `serve`.",
     "doctor": "Check the programs, credentials and sandbox on this machine.",
+    "schema": "Print the JSON Schema of a stored format.",
 }
 
 
