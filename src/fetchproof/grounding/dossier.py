@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from fetchproof.grounding.claims.structure import Leaf, Record
-from fetchproof.grounding.layout.relations import Bond
+from fetchproof.grounding.layout.bond import Bond
 from fetchproof.grounding.sightings import Sighting, Standing
 
 MOST_STANDINGS = 8

@@ -41,7 +41,7 @@ def _likeness(first: str, second: str) -> float:
 def _texts_like(needle: Needle, layer: Layer) -> Iterator[tuple[float, Hit]]:
     """Stretches that start or end as the value does."""
     wanted, text = needle.squashed, layer.squashed
-    size = max(2, min(_PROBE, len(wanted) // 2))
+    size = max(3, min(_PROBE, len(wanted) // 3))
     starts = {*_found(text, wanted[:size]), *(at + size - len(wanted) for at in _found(text, wanted[-size:]))}
     scored = [(_likeness(wanted, text[max(0, at) : at + len(wanted)]), -at) for at in starts]
     if not scored:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from fetchproof.grounding.claims.structure import Leaf, Record
+from fetchproof.grounding.layout.bond import Bond
 from fetchproof.grounding.layout.doubts import declared_name, doubt
-from fetchproof.grounding.layout.relations import Bond, Layout, Relation
+from fetchproof.grounding.layout.relations import Layout, Relation
 from fetchproof.grounding.layout.subject import Subject
 from fetchproof.grounding.pages.tree import Node, fork
 from fetchproof.grounding.search.needles import Hit, Needle
@@ -98,7 +99,7 @@ class Placer:
                 standing.sightings[leaf] = self._closest(pivot, place, leaf, record)
         if self._layout.unit(node) or any(seen.bond is Bond.APART for seen in standing.sightings.values()):
             standing.template = hash(tuple((above.tag, above.classes) for above in node.lineage()))
-        if record.is_lone and self._subject.page.heading and self._subject.related.is_marked(node):
+        if record.is_lone and self._subject.is_aside(node, is_named=record.is_named):
             for seen in standing.sightings.values():
                 seen.doubt = "it stands only among the page's related items" if seen.bond is Bond.RECORD else None
         return standing

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fetchproof.grounding.claims.structure import Leaf
 from fetchproof.grounding.folding import tidy
-from fetchproof.grounding.layout.relations import Bond
+from fetchproof.grounding.layout.bond import Bond
 from fetchproof.grounding.search.needles import Hit
 
 LONGEST_NEAREST = 160
@@ -20,6 +20,7 @@ class Source:
     """The keys of the URLs that it goes by."""
     heading: str
     """Squashed."""
+    is_data: bool
 
 
 class Excerpt(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from fetchproof.grounding.claims.structure import Leaf
 from fetchproof.grounding.dossier import Dossier
-from fetchproof.grounding.layout.relations import Bond
+from fetchproof.grounding.layout.bond import Bond
 from fetchproof.grounding.ledger import MOST_STRAYS, Ledger
 from fetchproof.grounding.sightings import Sighting
 from fetchproof.records.verification import FieldCheck, Support
@@ -115,7 +115,8 @@ class Verdicts:
             if standing.cards and not standing.cards.listed.isdisjoint(marks):
                 return "other"
             # Its own page has the same field, with another value.
-            if source.heading and record.is_named and seen.slot and standing.slots.issuperset(seen.slot):
+            is_a_peer = source.is_data or (source.heading and record.is_named)
+            if is_a_peer and seen.slot and standing.slots.issuperset(seen.slot):
                 return "other"
         return None
 

@@ -8,8 +8,9 @@ from itertools import islice
 from fetchproof.grounding.claims.structure import Leaf
 from fetchproof.grounding.dossier import Dossier
 from fetchproof.grounding.folding import squash
+from fetchproof.grounding.layout.bond import Bond
 from fetchproof.grounding.layout.doubts import declared_name
-from fetchproof.grounding.layout.relations import Bond, Layout
+from fetchproof.grounding.layout.relations import Layout
 from fetchproof.grounding.layout.subject import Subject
 from fetchproof.grounding.ledger import MOST_STRAYS, Ledger
 from fetchproof.grounding.marks import Marks, slot
@@ -34,7 +35,7 @@ class Visit:
         """Where the page `is_only` one, nothing needs to be kept for the sake of others."""
         self._ledger, self._page, self._is_only = ledger, page, is_only
         addresses = tuple({url_key(page.document.url), url_key(page.address)})
-        self.source = Source(page.document.url, addresses, squash(page.heading))
+        self.source = Source(page.document.url, addresses, squash(page.heading), not page.main.flows)
         self.hits: dict[Needle, list[Hit]] = defaultdict(list)
         self._layout = Layout()
         self._subject = Subject(page, self._layout)
@@ -158,7 +159,7 @@ class Visit:
                 self._note_nearest(leaf, card, is_subject=standing.is_subject)
         if self._is_only:
             return
-        if standing.is_subject:
+        if standing.is_subject or (self.source.is_data and card is None):
             standing.slots = self._marks.slots()
         elif card:
             standing.cards = self._marks.cards(card)

@@ -2,7 +2,9 @@
 
 from functools import cached_property
 
+from fetchproof.grounding.layout.likeness import is_numeric
 from fetchproof.grounding.pages.tree import CELLS, Node
+from fetchproof.grounding.words import name_words
 
 _WIDEST_SPAN = 100
 
@@ -48,3 +50,37 @@ class Grid:
 def _span(cell: Node, name: str) -> int:
     given = cell.attribute(name).strip()
     return max(1, int(given)) if given.isdecimal() and len(given) < 5 else 1
+
+
+def come_in_turns(row: Node) -> bool:
+    """Whether each record takes two rows."""
+    rows = row.parent.children if row.parent else []
+    start = max(0, min(row.index - 2, len(rows) - 6))
+    looks = [_look(other) for other in rows[start : start + 6] if any(cell.tag == "td" for cell in other.children)]
+    return len(looks) >= 4 and looks[0] != looks[1] and all(a == b for a, b in zip(looks, looks[2:], strict=False))
+
+
+def _look(row: Node) -> list[object]:
+    firsts = [next(cell.texts(), None) for cell in row.children[:4]]
+    return [row.classes, *(text and is_numeric(text) for text in firsts)]
+
+
+def records_are_columns(grid: Grid, own: Node, other: Node, key: str) -> bool:
+    """A comparison table: names along the top, and a label at the start of each row."""
+    assert own.parent and other.parent
+    heading = other.parent.children[0]
+    if not grid.column[own] or not grid.column[other] or len(other.parent.children) < 3:
+        return False
+    if own.parent is grid.rows[0] and (grid.is_header(own.parent) or heading.tag == "th"):
+        return heading.tag == "th" or _names(heading, key) or not grid.rows[0].children[0].children
+    return _names(heading, key) and not any(_names(cell, key) for cell in grid.rows[0].children[1:]) and _few(other)
+
+
+def _names(cell: Node, key: str) -> bool:
+    return bool(name_words(key)) and name_words(key) <= name_words(cell.full_text()[:40])
+
+
+def _few(cell: Node) -> bool:
+    """Not a row of several label-and-value pairs, nor a row whose first cell only happens to hold the key."""
+    row = cell.parent.children if cell.parent else []
+    return len(row[0].full_text()) < 30 and len({is_numeric(t) for c in row[1:] for t in list(c.texts())[:1]}) == 1

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 
-from fetchproof.grounding.pages.tree import CELLS, ITEM, Element, Node
+from fetchproof.grounding.pages.tree import CELLS, HEADINGS, ITEM, Element, Node
 
+LEADS = (*HEADINGS, "dt")
 _LABEL = re.compile(r"\s*([^\W\d][^:：\d]{0,30})[:：](?!//)")
 _RUNS = re.compile(r"(\d[\d.,]*)|[^\W\d]+(?:[\s'-]+[^\W\d]+)*|\s+")
 _TRIES = 4
@@ -18,7 +19,9 @@ def same_kind(first: Node, second: Node) -> bool:
         return (first.tag in CELLS and second.tag in CELLS) or _keyed_alike(first, second)
     if first.classes == second.classes or not first.classes.isdisjoint(second.classes):
         return True
-    return first.tag in ("li", "tr", "td", "article") and not (first.classes and second.classes)
+    if first.tag not in ("li", "tr", "td", "article") or (first.classes and second.classes):
+        return False
+    return first.tag != "tr" or similar(first, second, 0.7)
 
 
 def _keyed_alike(first: Node, second: Node) -> bool:
@@ -61,9 +64,9 @@ def shape(node: Node) -> frozenset[str]:
     return frozenset(child.tag for child in node.children[:60])
 
 
-def similar(first: Node, second: Node) -> bool:
+def similar(first: Node, second: Node, share: float = 0.5) -> bool:
     left, right = shape(first), shape(second)
-    return 2 * len(left & right) >= len(left | right)
+    return len(left & right) >= share * len(left | right)
 
 
 def has_several_texts(node: Node) -> bool:
@@ -113,3 +116,40 @@ def label(node: Node) -> str:
 
 def _alternates(cells: Sequence[Node]) -> bool:
     return len(cells) % 2 == 0 and all(cell.tag in ("th", "dt") for cell in cells[::2])
+
+
+def like(sibling: Node, path: list[Node], *, by_lead: bool = False) -> Node | None:
+    """The twin under `sibling`, if it also reads like the original."""
+    top, end = path[0], path[-1]
+    if sibling.tag != top.tag or not same_kind(sibling, top) or (copy := twin(sibling, path)) is None:
+        return None
+    if top.tag in LEADS:
+        return copy
+    if len(path) <= 2 and sibling.classes != top.classes:
+        return None
+    if not any(step.classes for step in path) and is_numeric(copy) != is_numeric(end):
+        return None
+    if top.tag == "tr" and len(sibling.children) != len(top.children):
+        return None
+    return copy if same_label(end, copy) and (not by_lead or _same_lead(path, sibling, copy)) else None
+
+
+def same_label(first: Node, second: Node) -> bool:
+    return label(first) == label(second)
+
+
+def _same_lead(path: list[Node], sibling: Node, copy: Node) -> bool:
+    """In a row of two texts, the first names the second."""
+    own, other = previous_text(path[-1]), previous_text(copy)
+    if not (own and other and len(path[0].children) == 2 and path[0].holds(own) and sibling.holds(other)):
+        return True
+    return is_numeric(own) or own.text.strip() == other.text.strip()
+
+
+def has_heading(path: Sequence[Node]) -> bool:
+    return any(step.tag in HEADINGS or step.tag in ("a", "b", "strong") for step in path)
+
+
+def around(node: Node, reach: int) -> list[Node]:
+    siblings = node.parent.children if node.parent else []
+    return siblings[node.index + 1 : node.index + 1 + reach] + siblings[max(0, node.index - reach) : node.index][::-1]

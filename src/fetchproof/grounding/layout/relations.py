@@ -4,42 +4,28 @@ A record is a copy of a repeated template. Where the branches that lead to two v
 other's value, they are two copies, and so two records. Where siblings alternate, each run of them is a record.
 """
 
-from collections.abc import Sequence
-from enum import IntEnum
 from typing import NamedTuple
 
-from fetchproof.grounding.layout.grid import Grid
+from fetchproof.grounding.layout.bond import Bond
+from fetchproof.grounding.layout.grid import Grid, come_in_turns, records_are_columns
 from fetchproof.grounding.layout.likeness import (
+    around,
+    has_heading,
     has_several_texts,
-    is_numeric,
-    label,
+    like,
     pattern,
     previous_text,
     same_kind,
+    same_label,
     similar,
     twin,
 )
-from fetchproof.grounding.pages.tree import CELLS, HEADINGS, ITEM, Node, fork
+from fetchproof.grounding.layout.runs import WINDOW, Runs
+from fetchproof.grounding.pages.tree import CELLS, ITEM, Node, fork
 from fetchproof.grounding.words import name_words
 
 _NEAR = 3
-_WINDOW = 24
-_LONGEST_RUN = 200
 _LIST_ITEMS = ("li", "tr", "article", ITEM, "#paragraph")
-_LEADS = (*HEADINGS, "dt")
-
-
-class Bond(IntEnum):
-    """From the weakest claim on a verdict to the strongest."""
-
-    RELATED = 0
-    """Among the page's related items."""
-    LOOSE = 1
-    """One of the two is in a record that the other is not in."""
-    OPEN = 2
-    """Neither is in any list."""
-    APART = 3
-    RECORD = 4
 
 
 class Relation(NamedTuple):
@@ -75,13 +61,13 @@ class Layout:
 
     def _repeats(self, path: list[Node]) -> bool:
         top, end = path[0], path[-1]
-        if not (top.is_data or top.tag in _LIST_ITEMS or any(step.classes for step in path) or _has_heading(path)):
+        if not (top.is_data or top.tag in _LIST_ITEMS or any(step.classes for step in path) or has_heading(path)):
             return False
-        for other in _around(top, _NEAR):
+        for other in around(top, _NEAR):
             if same_kind(top, other) and (copy := twin(other, path)) and similar(top, other):
                 if not has_several_texts(top) or (top.tag in CELLS and self._is_column(top)):
                     return False
-                if _same_label(end, copy):
+                if same_label(end, copy):
                     return True
         return False
 
@@ -148,8 +134,8 @@ class Layout:
             found = twin(left[level], right[level:]) if same_kind(left[level], right[level]) else None
             if found and found is not anchor:
                 return found
-        following = left[0].parent.children[left[0].index + 1 :][:_WINDOW] if left[0].parent else []
-        return next(filter(None, (_like(sibling, right) for sibling in following if sibling is not right[0])), None)
+        following = left[0].parent.children[left[0].index + 1 : left[0].index + WINDOW] if left[0].parent else []
+        return next(filter(None, (like(sibling, right) for sibling in following if sibling is not right[0])), None)
 
     def _cells(self, left: list[Node], right: list[Node]) -> tuple[Grid, Node, Node] | None:
         """The cells of two values, where their paths part inside one table."""
@@ -170,11 +156,11 @@ class Layout:
         assert own_row and other_row
         if grid.at(own_row, grid.column[other]) is other or grid.at(other_row, grid.column[own]) is own:
             return Bond.RECORD
-        if _records_are_columns(grid, own, other, key):
+        if records_are_columns(grid, own, other, key):
             return Bond.RECORD if grid.at(other_row, grid.column[own]) is other else Bond.APART
         if grid.is_header(other_row) or grid.is_header(own_row):
             return Bond.LOOSE if len(own_row.children) > 1 < len(other_row.children) else None
-        if not grid.has_header or len(grid.cells(own_row)) != len(grid.cells(other_row)) or _come_in_turns(own_row):
+        if not grid.has_header or len(grid.cells(own_row)) != len(grid.cells(other_row)) or come_in_turns(own_row):
             return None
         return Bond.LOOSE if grid.column[own] == grid.column[other] else Bond.APART
 
@@ -183,11 +169,11 @@ class Layout:
         if not same_kind(own, other):
             return self._in_runs(left, right)
         anchor_copy, value_copy = twin(other, left), twin(own, right)
-        if anchor_copy is None or (own.tag == "tr" and _come_in_turns(own)):
+        if anchor_copy is None or (own.tag == "tr" and (other.index - own.index) % 2 and come_in_turns(own)):
             return self._in_runs(left, right)
         if anchor_copy is value or value_copy is anchor:
             return self._in_one_slot(left, right)
-        if not _same_label(anchor, anchor_copy) or (value_copy and not _same_field(value, value_copy, key)):
+        if not same_label(anchor, anchor_copy) or (value_copy and not _same_field(value, value_copy, key)):
             return self._in_runs(left, right)
         if value_copy and (own.is_data or own.tag in _LIST_ITEMS or similar(own, other)):
             return Bond.APART
@@ -199,79 +185,21 @@ class Layout:
         anchor, value = left[-1], right[-1]
         if left[0].tag in CELLS or (anchor.is_data and anchor.tag == ITEM and len(left) == 1):
             return None
-        if not _like(right[0], left):
+        if not like(right[0], left, by_lead=True):
             return self._in_runs(left, right)
         if _holds_a_record(anchor.text) and pattern(anchor.text)[-2:] == pattern(value.text)[-2:]:
             return Bond.APART
         return Bond.LOOSE if has_several_texts(left[0]) and self.unit(anchor) in left else None
 
     def _in_runs(self, left: list[Node], right: list[Node]) -> Bond | None:
-        """Records without a container: a heading and its paragraphs, a term and its definitions, rows in turns."""
-        own, other = left[0], right[0]
-        if own.parent is None or own.tag in CELLS or (own.is_data and own.tag[0] != "#"):
+        own = left[0]
+        if own.tag in CELLS or (own.is_data and own.tag[0] != "#"):
             return None
-        anchors = [node.index for node in _around(own, _WINDOW) if node is not other and _like(node, left)]
-        if not anchors:
+        runs = Runs(left, right)
+        # The lines of one card are not runs, however alike they are.
+        if runs.is_bare and own.tag != "tr" and (unit := self.unit(left[-1])) and unit.depth < own.depth:
             return None
-        bare = own.tag not in _LEADS and not _has_heading(left) and not label(left[-1])
-        if bare and own.tag != "tr" and (unit := self.unit(left[-1])) and unit.depth < own.depth:
-            return None
-        repeated = any(_like(node, right) for node in _around(other, _WINDOW) if node is not own)
-        if not repeated and (bare or other.index < min(*anchors, own.index)):
-            return None
-        siblings = own.parent.children
-        if own.tag in _LEADS or not _values_lead(siblings, left, right):
-            return _run_bond(siblings, left, right, bare=bare and not any(step.classes for step in left))
-        return _run_bond(siblings, right, left, bare=False)
-
-
-def _run_bond(siblings: Sequence[Node], lead: list[Node], rest: list[Node], *, bare: bool) -> Bond | None:
-    """A run starts at each copy of `lead`. Bare text only starts one after a copy of `rest`."""
-    start, end = lead[0].index, rest[0].index
-    if end < start:
-        return Bond.APART if any(_like(node, lead) for node in siblings[max(0, end - _WINDOW) : end]) else None
-    may_start = not bare
-    for node in siblings[start + 1 : min(end, start + _LONGEST_RUN)]:
-        if _like(node, rest):
-            may_start = True
-        elif may_start and _like(node, lead):
-            return Bond.APART
-    return Bond.RECORD if end - start < _LONGEST_RUN else None
-
-
-def _values_lead(siblings: Sequence[Node], anchor: list[Node], value: list[Node]) -> bool:
-    def first_is(nodes: Sequence[Node], wanted: list[Node], unwanted: list[Node]) -> bool:
-        return next((bool(_like(n, wanted)) for n in nodes if _like(n, wanted) or _like(n, unwanted)), False)
-
-    return first_is(siblings[:_WINDOW], value, anchor) and first_is(siblings[: -_WINDOW - 1 : -1], anchor, value)
-
-
-def _like(sibling: Node, path: list[Node]) -> Node | None:
-    """The twin under `sibling`, if it also reads like the original."""
-    top, end = path[0], path[-1]
-    if sibling.tag != top.tag or not same_kind(sibling, top) or (copy := twin(sibling, path)) is None:
-        return None
-    if top.tag in _LEADS:
-        return copy
-    if len(path) <= 2 and sibling.classes != top.classes:
-        return None
-    if not any(step.classes for step in path) and is_numeric(copy) != is_numeric(end):
-        return None
-    if top.tag == "tr" and len(sibling.children) != len(top.children):
-        return None
-    return copy if _same_label(end, copy) and _same_lead(path, sibling, copy) else None
-
-
-def _same_label(first: Node, second: Node) -> bool:
-    return label(first) == label(second)
-
-
-def _same_lead(path: list[Node], sibling: Node, copy: Node) -> bool:
-    """In a row of two texts, the first names the second."""
-    own, other = previous_text(path[-1]), previous_text(copy)
-    if not (own and other and len(path[0].children) == 2 and path[0].holds(own) and sibling.holds(other)):
-        return True
-    return is_numeric(own) or own.text.strip() == other.text.strip()
+        return runs.bond()
 
 
 def _same_field(value: Node, copy: Node, key: str) -> bool:
@@ -279,53 +207,10 @@ def _same_field(value: Node, copy: Node, key: str) -> bool:
         before = previous_text(node)
         return before is not None and len(before.text) < 40 and name_words(before.text) == name_words(key)
 
-    return (_same_label(value, copy) and named(value) == named(copy)) or value.is_data
+    return (same_label(value, copy) and named(value) == named(copy)) or value.is_data
 
 
 def _holds_a_record(text: str) -> bool:
     """Words and a number, set apart by punctuation: `Blue mug - $5.00`."""
     marks = pattern(text)
     return "9" in marks and len(marks) > 1 and sum(map(str.isalpha, text)) > 3
-
-
-def _come_in_turns(row: Node) -> bool:
-    """Whether each record takes two rows."""
-    rows = row.parent.children if row.parent else []
-    start = max(0, min(row.index - 2, len(rows) - 6))
-    looks = [_look(other) for other in rows[start : start + 6] if any(cell.tag == "td" for cell in other.children)]
-    return len(looks) >= 4 and looks[0] != looks[1] and all(a == b for a, b in zip(looks, looks[2:], strict=False))
-
-
-def _look(row: Node) -> list[object]:
-    firsts = [next(cell.texts(), None) for cell in row.children[:4]]
-    return [row.classes, *(text and is_numeric(text) for text in firsts)]
-
-
-def _records_are_columns(grid: Grid, own: Node, other: Node, key: str) -> bool:
-    """A comparison table: names along the top, and a label at the start of each row."""
-    assert own.parent and other.parent
-    heading = other.parent.children[0]
-    if not grid.column[own] or not grid.column[other] or len(other.parent.children) < 3:
-        return False
-    if own.parent is grid.rows[0] and (grid.is_header(own.parent) or heading.tag == "th"):
-        return heading.tag == "th" or _names(heading, key) or not grid.rows[0].children[0].children
-    return _names(heading, key) and not any(_names(cell, key) for cell in grid.rows[0].children[1:]) and _few(other)
-
-
-def _names(cell: Node, key: str) -> bool:
-    return bool(name_words(key)) and name_words(key) <= name_words(cell.full_text()[:40])
-
-
-def _few(cell: Node) -> bool:
-    """Not a row of several label-and-value pairs, nor a row whose first cell only happens to hold the key."""
-    row = cell.parent.children if cell.parent else []
-    return len(row[0].full_text()) < 30 and len({is_numeric(t) for c in row[1:] for t in list(c.texts())[:1]}) == 1
-
-
-def _has_heading(path: Sequence[Node]) -> bool:
-    return any(step.tag in HEADINGS or step.tag in ("a", "b", "strong") for step in path)
-
-
-def _around(node: Node, reach: int) -> list[Node]:
-    siblings = node.parent.children if node.parent else []
-    return siblings[node.index + 1 : node.index + 1 + reach] + siblings[max(0, node.index - reach) : node.index][::-1]

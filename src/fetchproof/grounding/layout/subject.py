@@ -9,7 +9,10 @@ from fetchproof.grounding.layout.declared import Declared, declared_values
 from fetchproof.grounding.layout.related import RelatedItems
 from fetchproof.grounding.layout.relations import Layout
 from fetchproof.grounding.pages.page import HtmlPage, Page
+from fetchproof.grounding.pages.tree import Node
 from fetchproof.grounding.search.needles import Hit
+from fetchproof.grounding.search.numbers import price_spans
+from fetchproof.grounding.words import mentions
 
 
 class Subject:
@@ -52,4 +55,19 @@ class Subject:
             titled
             and 3 * len(name) > len(squash(page.title))
             and not any(self._layout.unit(h.place.node) for h in shown)
+        )
+
+    def is_aside(self, node: Node, *, is_named: bool) -> bool:
+        """Whether the page is about one thing, and the node is in some other item."""
+        if not self.page.heading:
+            return False
+        if self.related.is_marked(node):
+            return True
+        if is_named or not self.related.is_in_a_teaser(node):
+            return False
+        layer = self.page.main
+        prices = (layer.place(layer.piece_at(start)).node for start, _ in price_spans(layer, 3))
+        return any(
+            price.parent and mentions(price.parent.attribute("class"), "price") and not self._layout.unit(price)
+            for price in prices
         )

@@ -1,8 +1,11 @@
 """The values of JSON, of the literals in a script, of XML and of plain text, as trees."""
 
+import csv
 import html
+import io
 import json
 import re
+from itertools import zip_longest
 from xml.parsers import expat
 
 from fetchproof.grounding.pages.layer import Origin, Pieces
@@ -18,6 +21,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 _MARKUP = re.compile(r"<(style|svg|script)\b.*?(?:</\1>|\Z)|</?[a-zA-Z][^<>]*>", re.DOTALL)
 _STYLE_RULE = re.compile(r"[a-z-]:\s*-?[\d.]+(?:px|r?em|vh|vw)\b|^[Mm]\s*-?[\d.]+[\s,-][-\d\s.,a-zA-Z]{12,}$")
+_SNIFFED = 1 << 14
 _DEEPEST = 600
 _DEEPEST_QUOTING = 3
 
@@ -117,3 +121,23 @@ def read_lines(source: str, root: Node, pieces: Pieces) -> None:
             continue
         paragraph = paragraph or root.add("#paragraph")
         pieces.add(line + "\n", paragraph.add(TEXT, line, f"line {number}"), "text")
+
+
+def read_delimited(source: str, root: Node, pieces: Pieces) -> bool:
+    """Add CSV or TSV under `root`, as one object for each row. False where the text is neither."""
+    head = source[:_SNIFFED].splitlines()[:-1] or source.splitlines()
+    for delimiter in ",;\t":
+        try:
+            widths = {len(row) for row in csv.reader(head[:20], delimiter=delimiter) if row}
+            if len(head) < 2 or len(widths) > 1 or max(widths, default=0) < 2 or f"{delimiter} " in head[0]:
+                continue
+            rows = list(csv.reader(io.StringIO(source), delimiter=delimiter))
+        except csv.Error:
+            continue
+        table = root.add(ITEM)
+        for number, cells in enumerate(rows, 1):
+            row = table.add(ITEM, step=f"row {number}")
+            for column, (name, cell) in enumerate(zip_longest(rows[0], cells, fillvalue=""), 1):
+                pieces.add(cell, row.add(name or str(column), cell, f", column {column}"), "data", name)
+        return True
+    return False

@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fetchproof.grounding.folding import tidy
-from fetchproof.grounding.pages.data import read_lines, read_literals, read_xml, without_markup
+from fetchproof.grounding.pages.data import read_delimited, read_lines, read_literals, read_xml, without_markup
 from fetchproof.grounding.pages.layer import Layer, Origin, Pieces, Place
 from fetchproof.grounding.pages.tree import Element, Node
 from fetchproof.grounding.words import mentions
@@ -219,9 +219,11 @@ def open_page(document: Document) -> Page:
         return HtmlPage(document, document.text)
     root, pieces = Node(None, "#data"), Pieces()
     if document.media == "text":
-        read_lines(document.text, root, pieces)
+        if not read_delimited(document.text, root, pieces):
+            read_lines(document.text, root, pieces)
+            return Page(document, root, pieces.layer(flows=True))
     elif document.media != "xml":
         read_literals(document.text, root, pieces, "data" if document.media == "json" else "script")
     elif not read_xml(document.text, root, pieces):
         return HtmlPage(document, document.text)
-    return Page(document, root, pieces.layer(flows=document.media == "text"))
+    return Page(document, root, pieces.layer())
