@@ -1,0 +1,102 @@
+"""Audits a run folder, and a write-up against it."""
+
+from hashlib import sha256
+from os import PathLike
+from pathlib import Path
+
+from fetchproof import __version__
+from fetchproof.audits import integrity, verdict
+from fetchproof.audits.review import Reviewer, Reviewing
+from fetchproof.audits.totals import check_totals
+from fetchproof.audits.worksheet import Worksheet
+from fetchproof.audits.writeup.checking import check_writeup
+from fetchproof.errors import FetchproofError
+from fetchproof.records.audit import Audit, Disclosure
+from fetchproof.records.storage import write_whole
+from fetchproof.reports.loading import load_study
+from fetchproof.reports.study import Study
+from fetchproof.reports.summarize import summarize_study
+from fetchproof.runs.blocking import block_on
+from fetchproof.runs.folder import RunFolder
+from fetchproof.subjects.catalog import parse_subject
+from fetchproof.text import MEBIBYTE, read_bytes, read_text
+
+__all__ = ["Reviewer", "audit"]
+
+MAX_WRITEUP_BYTES = MEBIBYTE
+
+_Path = str | PathLike[str]
+
+
+def audit(
+    folder: _Path, *, writeup: _Path | None = None, reviewer: str | Reviewer | None = None, out: _Path | None = None
+) -> Audit:
+    """Check a run, and the Markdown file `writeup` against it. Writes `out`, by default `AUDIT-VERDICT.md` in the run.
+
+    A fault in the run or the write-up is a finding. Only a folder that is no run at all, an unreadable write-up or a
+    reviewer that cannot be started raises. `reviewer` is a subject's name, such as `claude` or `model:NAME`.
+    """
+    run, sheet = Path(folder), Worksheet()
+    integrity.require_run(run)
+    text, digest = _read_writeup(Path(writeup)) if writeup is not None else (None, None)
+    reviewing = _reviewing(reviewer, run, text)
+    seal = integrity.check_files(RunFolder(run), sheet)
+    manifest = integrity.check_trials(RunFolder(run), sheet)
+    integrity.check_scorer(sheet)
+    study = _load(run, sheet) if manifest else None
+    caveats: tuple[Disclosure, ...] = ()
+    review = None
+    if manifest and study:
+        summary = summarize_study(study)
+        check_totals(run, study, summary, sheet)
+        caveats = tuple(Disclosure(caveat=caveat, stated=None) for caveat in summary.caveats)
+        if text is not None:
+            caveats = check_writeup(text, study, summary, sheet)
+            review = block_on(reviewing.review(text, manifest, summary, sheet)) if reviewing else None
+    else:
+        sheet.unchecked.append("The totals, and any write-up: the run is too damaged to add up.")
+    if text is None:
+        sheet.unchecked.append("Any write-up: none was given.")
+    elif not review:
+        sheet.unchecked.append("One-sided omissions, causes and framing, which rules cannot see: no reviewer read it.")
+    findings = sheet.findings()
+    ok = not any(finding.blocking for finding in findings)
+    result = Audit(
+        verdict="ACCEPT" if ok else "REJECT",
+        ok=ok,
+        findings=findings,
+        checked=tuple(sheet.checked),
+        unchecked=tuple(dict.fromkeys(sheet.unchecked)),
+        caveats=caveats,
+        seal=seal,
+        writeup_sha256=digest,
+        auditor=f"fetchproof {__version__}",
+        review=review,
+    )
+    write_whole(run / verdict.VERDICT if out is None else Path(out), verdict.render(result).encode())
+    return result
+
+
+def _read_writeup(path: Path) -> tuple[str, str]:
+    text = read_text(path, "write-up", MAX_WRITEUP_BYTES)
+    if not text.strip() or "\0" in text:
+        raise FetchproofError(f"the write-up {path} holds no text; give a Markdown file")
+    # A pipe can be read only once.
+    data = read_bytes(path, "write-up", MAX_WRITEUP_BYTES) if path.is_file() else text.encode()
+    return text, sha256(data).hexdigest()
+
+
+def _reviewing(reviewer: str | Reviewer | None, run: Path, text: str | None) -> Reviewing | None:
+    if reviewer is None:
+        return None
+    if text is None:
+        raise FetchproofError("a reviewer needs a write-up to read; give one with --writeup")
+    return Reviewing(Reviewer(parse_subject(reviewer)) if isinstance(reviewer, str) else reviewer, run)
+
+
+def _load(run: Path, sheet: Worksheet) -> Study | None:
+    try:
+        return load_study([run])
+    except FetchproofError as error:
+        sheet.block("seal", integrity.UNREADABLE, str(error))
+        return None

@@ -1,0 +1,1 @@
+"""Holds a write-up against the run that it describes."""

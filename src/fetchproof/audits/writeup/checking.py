@@ -1,0 +1,64 @@
+"""Every check of a write-up, in order."""
+
+from fetchproof.audits.worksheet import Worksheet
+from fetchproof.audits.writeup.balance import check_balance
+from fetchproof.audits.writeup.disclosures import check_disclosures
+from fetchproof.audits.writeup.figures import FigureChecker
+from fetchproof.audits.writeup.frames import of_kind
+from fetchproof.audits.writeup.own_report import OwnReport
+from fetchproof.audits.writeup.passages import Passage, read_passages
+from fetchproof.audits.writeup.quotations import check_quotations
+from fetchproof.audits.writeup.rankings import check_rankings
+from fetchproof.audits.writeup.reader import LONGEST_SENTENCE, read_sentences
+from fetchproof.audits.writeup.results import Results
+from fetchproof.audits.writeup.statements import Sentence
+from fetchproof.records.audit import Disclosure
+from fetchproof.records.summary import Summary
+from fetchproof.reports import markdown
+from fetchproof.reports.study import Study
+
+
+def check_writeup(text: str, study: Study, summary: Summary, sheet: Worksheet) -> tuple[Disclosure, ...]:
+    report = markdown.render(summary)
+    passages, results = read_passages(text), Results(study)
+    copied = _copied(passages, OwnReport(report), sheet)
+    sentences = list(read_sentences(passages, study))
+    written = [sentence for sentence in sentences if id(sentence.passage) not in copied]
+    figures = FigureChecker(results, summary, sheet)
+    for sentence in written:
+        figures.check(sentence)
+        _note_unread(sentence, sheet)
+    sheet.unchecked += [f"Line {each.line}: a block of code." for each in passages if each.kind == "code"]
+    sheet.checked.append(
+        f"In the write-up, {figures.counts['confirmed']} figures were confirmed and {figures.counts['unchecked']} could "
+        f"not be read; {len(copied)} passages were held against the run's own report."
+    )
+    if written and not copied and not figures.counts["confirmed"]:
+        sheet.note("figure", "No figure of the write-up was confirmed.")
+    check_quotations(written, study, report, sheet)
+    check_rankings(written, results, summary, sheet)
+    if written or len(copied) < len(read_passages(report)):
+        check_balance(sentences, results, sheet)
+    return check_disclosures(sentences, summary, sheet)
+
+
+def _copied(passages: list[Passage], report: OwnReport, sheet: Worksheet) -> set[int]:
+    copied = set()
+    for passage in passages:
+        if originals := report.originals(passage):
+            copied.add(id(passage))
+            if passage.text not in originals:
+                written, due = (" | ".join([*passage.labels, text]) for text in (passage.text, originals[0]))
+                text = "A passage of the run's own report has other figures here."
+                sheet.block("figure", text, written, f"the report has: {due}", line=passage.line)
+    return copied
+
+
+def _note_unread(sentence: Sentence, sheet: Worksheet) -> None:
+    line = sentence.passage.line
+    if len(sentence.text) > LONGEST_SENTENCE:
+        sheet.unchecked.append(f"Line {line}: a sentence of more than {LONGEST_SENTENCE} characters.")
+    outsiders = [token.text for token in of_kind(sentence.tokens, "stranger") if not token.value]
+    if outsiders and not sentence.elsewhere and any(each.measures for each in sentence.statements):
+        text = f"A result is given for “{outsiders[0]}”, which is no subject of this run."
+        sheet.note("figure", text, sentence.shown, line=line)

@@ -1,0 +1,105 @@
+"""Whether a write-up states the run's caveats, and owns up to an author or a reviewer who is also a subject."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from fetchproof.audits.worksheet import Worksheet
+from fetchproof.audits.writeup.frames import of_kind
+from fetchproof.audits.writeup.numbers import normalised
+from fetchproof.audits.writeup.statements import Sentence
+from fetchproof.audits.writeup.vocabulary import cue, words
+from fetchproof.records.audit import Check, Disclosure
+from fetchproof.records.summary import Caveat, Summary
+
+_CHECKS: dict[str, Check] = {"changed": "change", "conditions": "change", "conflict": "conflict"}
+_MEASURES = {"spoiled": "errors", "undetermined": "undetermined", "unanswered": "unanswered"}
+_DENIED_BEFORE = re.compile(rf"\b(?:{'|'.join(words('claims')['denial']['before'])})$")
+_DENIED_AFTER = re.compile("|".join(words("claims")["denial"]["after"]))
+_BYLINE_REACH = 3
+
+
+def check_disclosures(sentences: Sequence[Sentence], summary: Summary, sheet: Worksheet) -> tuple[Disclosure, ...]:
+    whole = " ".join(sentence.plain for sentence in sentences)
+    disclosed = _discloses_conflict(sentences)
+    found = []
+    for caveat in summary.caveats:
+        is_conflict = caveat.kind == "conflict"
+        stated = normalised(caveat.text) in whole or (
+            disclosed if is_conflict else _is_stated(caveat, sentences, summary)
+        )
+        found.append(Disclosure(caveat=caveat, stated=stated))
+        if not stated and (caveat.changes_result or is_conflict):
+            what = "who wrote or reviewed it is also a subject" if is_conflict else "which changes a result"
+            text = f"The write-up does not say that one {what}." if is_conflict else f"A caveat is left out, {what}."
+            sheet.block(_CHECKS.get(caveat.kind, "caveat"), text, caveat.text)
+        elif not stated:
+            sheet.note("caveat", "A caveat is left out.", caveat.text)
+    known = {caveat.subject for caveat in summary.caveats if caveat.kind == "conflict"}
+    for sentence, role, name in () if disclosed else _bylines(sentences):
+        if name not in known:
+            text = f"The {role}, {name}, is also a subject, and the write-up does not say so."
+            sheet.block("conflict", text, sentence.text, line=sentence.passage.line)
+    return tuple(found)
+
+
+def _is_stated(caveat: Caveat, sentences: Sequence[Sentence], summary: Summary) -> bool:
+    for sentence in sentences:
+        if _gives_count(caveat, sentence) or (not sentence.passage.labels[1:] and _says(caveat.kind, sentence.plain)):
+            return True
+        if sentence.passage.labels and not sentence.statements and _says(caveat.kind, sentence.plain):
+            return True
+    if caveat.kind == "changed" and caveat.subject and summary.subject(caveat.subject).changed == ("models",):
+        models = [normalised(model) for model in summary.subject(caveat.subject).models or ()]
+        return any(all(model in sentence.plain for model in models) for sentence in sentences)
+    return False
+
+
+def _gives_count(caveat: Caveat, sentence: Sentence) -> bool:
+    """A table's cell states a caveat through its labels."""
+    labelled = _says(caveat.kind, normalised(" ".join(sentence.passage.labels)).replace("errors", "spoiled"))
+    counted = any(each.figure.first.value for each in sentence.statements)
+    return counted and (
+        labelled
+        or any(_MEASURES.get(caveat.kind) in each.measures and each.figure.first.value for each in sentence.statements)
+    )
+
+
+def _says(kind: str, text: str) -> bool:
+    for found in cue("caveats", kind).finditer(text):
+        before, after = text[max(0, found.start() - 80) : found.start()], text[found.end() :]
+        denied = _DENIED_BEFORE.search(before) or _DENIED_AFTER.match(after) or cue("denial", "within").search(found[0])
+        if not denied:
+            return True
+    return False
+
+
+def _discloses_conflict(sentences: Sequence[Sentence]) -> bool:
+    roles = {id(each.passage) for each in sentences if cue("conflict", "role").search(each.plain)}
+    for sentence in sentences:
+        for found in cue("conflict", "disclosed").finditer(sentence.plain):
+            denied = _DENIED_BEFORE.search(sentence.plain[max(0, found.start() - 80) : found.start()])
+            if not denied and (id(sentence.passage) in roles or "conflict" in found[0]):
+                return True
+    return False
+
+
+def _bylines(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, str, str]]:
+    """ "Written by Claude Code", where the plan names no author."""
+    for sentence in sentences:
+        for role in ("author", "reviewer"):
+            for found in cue("conflict", role).finditer(sentence.plain):
+                following = [t for t in sentence.tokens if t.start >= found.end() and t.kind != "filler"][:1]
+                before = [token for token in sentence.tokens if token.start < found.start()]
+                # "The values produced by the padder" is no byline.
+                about_this = (
+                    not of_kind(before, "unit", "measure", "narrow", "not")
+                    and len(of_kind(before, "word")) < _BYLINE_REACH
+                )
+                is_byline = (
+                    not found[0].startswith(("produced", "checked")) or "this" in sentence.plain[: found.start()]
+                )
+                if about_this and is_byline:
+                    yield from ((sentence, role, token.names[0]) for token in of_kind(following, "subject"))
+        if found_it := cue("conflict", "wrote").search(sentence.plain):
+            writers = [token for token in of_kind(sentence.tokens, "subject") if token.start < found_it.start()]
+            yield from ((sentence, "author", token.names[0]) for token in writers[-1:])

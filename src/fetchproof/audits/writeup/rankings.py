@@ -1,0 +1,140 @@
+"""Finds where a write-up puts one subject above another, and asks whether the statistics do."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fetchproof.audits.worksheet import Worksheet
+from fetchproof.audits.writeup.binding import own_subjects
+from fetchproof.audits.writeup.frames import names_of, of_kind
+from fetchproof.audits.writeup.results import Results, Scope
+from fetchproof.audits.writeup.statements import Sentence
+from fetchproof.audits.writeup.tokens import Token
+from fetchproof.audits.writeup.vocabulary import cue
+from fetchproof.records.summary import Comparison, Summary
+
+_BETWEEN_TWO = {
+    "above": (False, ""),
+    "below": (True, ""),
+    "passed_more": (False, "passed"),
+    "passed_less": (True, "passed"),
+    "unanchored_less": (False, "unanchored"),
+    "unanchored_more": (True, "unanchored"),
+}
+"""Whether the second subject is the leader, and the measure, where the words only describe the counts."""
+
+_MOST_WORDS_BETWEEN = 2
+
+
+class _Ranking(NamedTuple):
+    leaders: tuple[str, ...]
+    trailers: tuple[str, ...]
+    """Empty for "the best"."""
+    measure: str
+    end: int
+
+
+def check_rankings(sentences: Sequence[Sentence], results: Results, summary: Summary, sheet: Worksheet) -> None:
+    disclaimed = {id(each.passage) for each in sentences if cue("ranking", "disclaimer").search(each.plain)}
+    for sentence in sentences:
+        if sentence.elsewhere or sentence.text.endswith("?") or len(summary.subjects) < 2:
+            continue
+        for ranking in _rankings(sentence):
+            if not cue("ranking", "hedge").search(re.split("[;:]", sentence.plain[: ranking.end])[-1]):
+                _check(ranking, sentence, id(sentence.passage) in disclaimed, results, summary, sheet)
+        named = set(names_of(of_kind(sentence.tokens, "subject")))
+        tests = [each for each in summary.comparisons if {each.first, each.second} == named]
+        if tests and all(each.better for each in tests) and cue("ranking", "no_difference").search(sentence.plain):
+            text = "The write-up sees no difference where the tests show one."
+            sheet.note("winner", text, sentence.text, tests[0].text, line=sentence.passage.line)
+
+
+def _check(
+    ranking: _Ranking, sentence: Sentence, disclaimed: bool, results: Results, summary: Summary, sheet: Worksheet
+) -> None:
+    for leader in ranking.leaders:
+        for trailer in ranking.trailers or _rivals(ranking.leaders, sentence, summary):
+            tests = [each for each in summary.comparisons if {each.first, each.second} == {leader, trailer}]
+            tests = [each for each in tests if ranking.measure in ("", each.measure)]
+            leads = _leads(leader, trailer, ranking.measure, sentence.tasks, results)
+            if not tests or (leads and _is_shown(leader, tests)):
+                continue
+            is_description = leads and (disclaimed or bool(ranking.measure))
+            is_unsure = of_kind(sentence.tokens, "condition") or cue("ranking", "other_ground").search(sentence.plain)
+            text = f"The statistics do not put {leader} above {trailer}."
+            if is_description:
+                text = f"{leader} is ahead of {trailer} in these trials, but no difference is shown."
+            if not (is_description and disclaimed):
+                evidence = (sentence.text, *(each.text for each in tests))
+                blocking = not is_description and not is_unsure
+                sheet.note("winner", text, *evidence, blocking=blocking, line=sentence.passage.line)
+
+
+def _is_shown(leader: str, tests: Sequence[Comparison]) -> bool:
+    return any(each.better == leader for each in tests)
+
+
+def _rivals(leaders: tuple[str, ...], sentence: Sentence, summary: Summary) -> list[str]:
+    """A real subject is "the best" of the real ones: the controls are no rivals."""
+    named = [name for name in names_of(of_kind(sentence.tokens, "subject")) if name not in leaders]
+    others = [subject for subject in summary.subjects if subject.name not in leaders]
+    real = [] if summary.subject(leaders[0]).scripted else [each.name for each in others if not each.scripted]
+    return named or real or [subject.name for subject in others]
+
+
+def _leads(leader: str, trailer: str, measure: str, tasks: tuple[str, ...], results: Results) -> bool:
+    """On the tasks in question, or over all of them."""
+    for scope in {tasks, ()}:
+        one, other = (results.tally(Scope((name,), scope)) for name in (leader, trailer))
+        passes = (one.passed.value or 0) > (other.passed.value or 0)
+        anchors = (one.unanchored.value or 0) < (other.unanchored.value or 0)
+        if {"passed": passes, "unanchored": anchors}.get(measure, passes or anchors):
+            return True
+    return False
+
+
+def _rankings(sentence: Sentence) -> Iterator[_Ranking]:
+    found: list[tuple[re.Match[str], str]] = [
+        (match, key) for key in _BETWEEN_TWO for match in cue("ranking", key).finditer(sentence.plain)
+    ]
+    compared = False
+    for match, key in found:
+        # "Outperformed by" holds "outperformed".
+        if any(other.start() <= match.start() and other.end() > match.end() for other, _ in found):
+            continue
+        first, second = _before(sentence, match.start()), _after(sentence, match.end())
+        reverse, measure = _BETWEEN_TWO[key]
+        compared = compared or match[0].endswith("than")
+        if first and second:
+            yield _Ranking(*((second, first) if reverse else (first, second)), measure, match.end())
+    for key in () if compared else ("is_best", "best_is"):
+        for match in cue("ranking", key).finditer(sentence.plain):
+            leaders = _before(sentence, match.start()) if key == "is_best" else _after(sentence, match.end())
+            if leaders and not re.match(r"'t| \d| (?:no|nothing|at)\b", sentence.plain[match.end() :]):
+                yield _Ranking(leaders, (), "", match.end())
+
+
+def _before(sentence: Sentence, position: int) -> tuple[str, ...]:
+    """The one subject that the words at this position are about."""
+    tokens = [token for token in sentence.tokens if token.start < position]
+    subjects = own_subjects(tokens)
+    last = subjects[-1].start if subjects else -1
+    between = [token for token in tokens if token.start > last]
+    if len(of_kind(between, "word")) > _MOST_WORDS_BETWEEN or of_kind(between, "stranger"):
+        return ()
+    if subjects and (len(names_of(subjects)) == 1 or not of_kind(between, "stop", "pronoun")):
+        return _one(subjects[-1])
+    if subjects:
+        return _one(subjects[0]) if of_kind(between, "pronoun") and len(of_kind(tokens, "figure")) < 2 else ()
+    names = sentence.who.names if sentence.who.sure and not of_kind(sentence.tokens, "subject") else ()
+    return names if len(names) == 1 and of_kind(tokens, "pronoun") and not of_kind(tokens, "word") else ()
+
+
+def _after(sentence: Sentence, position: int) -> tuple[str, ...]:
+    following = (token for token in sentence.tokens if token.start >= position and token.kind != "filler")
+    token = next((token for token in following if token.text != "both"), None)
+    return _one(token) if token and token.kind == "subject" else ()
+
+
+def _one(token: Token) -> tuple[str, ...]:
+    return token.names if token.value == "each" else ()

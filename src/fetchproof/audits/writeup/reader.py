@@ -1,0 +1,54 @@
+"""Reads a whole write-up into sentences, carrying its topic from each to the next."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from fetchproof.audits.writeup.binding import own_subjects
+from fetchproof.audits.writeup.frames import Framer, Who, names_of, of_kind
+from fetchproof.audits.writeup.passages import Passage
+from fetchproof.audits.writeup.sentence_reader import SentenceReader
+from fetchproof.audits.writeup.statements import Sentence
+from fetchproof.audits.writeup.tokens import Lexer, Token, plain
+from fetchproof.reports.study import Study
+
+LONGEST_SENTENCE = 2000
+"""Characters. A longer one is listed as unchecked."""
+
+
+def read_sentences(passages: Sequence[Passage], study: Study) -> Iterator[Sentence]:
+    lexer = Lexer(study)
+    framer = Framer(lexer)
+    only = Who((study.entrants[0].name,)) if len(study.entrants) == 1 else Who()
+    topic = Who()
+    nearby: dict[tuple[str, ...], Token] = {}
+    for passage in passages:
+        if passage.kind == "code":
+            continue
+        if passage.kind == "heading":
+            topic, nearby = Who(), {}
+        frame = framer.frame(passage)
+        frame = replace(frame, who=frame.who if frame.who.names else replace(only, sure=frame.who.sure))
+        topic = frame.who if passage.labels else frame.who.or_else(topic)
+        elsewhere = passage.kind == "quote" and not _is_callout(passage)
+        for text in passage.sentences():
+            tokens = lexer.tokens(text) if len(text) <= LONGEST_SENTENCE else []
+            elsewhere = elsewhere and not (of_kind(tokens, "here") and passage.kind != "quote")
+            reader = SentenceReader(tokens, frame, topic, list(nearby.values()), elsewhere or text.endswith("?"))
+            statements = reader.statements()
+            elsewhere = elsewhere or any(token.is_("doubt", "elsewhere") for token in tokens)
+            if subjects := own_subjects(tokens):
+                topic = Who.named_by(subjects)
+            if of_kind(tokens, "stranger"):
+                topic = replace(topic, sure=False)
+            measures = tuple(token.value for token in of_kind([*tokens, *frame.cues], "measure"))
+            tasks = names_of(of_kind([*tokens, *frame.labels], "task") or of_kind(frame.outer, "task"))
+            yield Sentence(
+                passage, text, plain(text), tokens, topic, measures, tasks, elsewhere or frame.elsewhere, statements
+            )
+            if not passage.labels:
+                nearby |= {token.names: token for token in of_kind(tokens, "task", "style")}
+
+
+def _is_callout(passage: Passage) -> bool:
+    """A block quote that nothing introduces is the writer's own summary."""
+    return not any(lead.endswith(":") for lead in passage.lead)

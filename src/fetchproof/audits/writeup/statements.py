@@ -1,0 +1,66 @@
+"""A figure, with what the write-up says it is a figure of, and how plainly."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from fetchproof.audits.writeup.frames import Who
+from fetchproof.audits.writeup.passages import Passage
+from fetchproof.audits.writeup.tokens import Figure, Token
+
+
+class Reading(IntEnum):
+    """How far a mismatch may be held against the writer."""
+
+    PLAIN = 0
+    LOOSE = 1
+    """Unknown words stand near it, which might name a task."""
+    PLACED = 2
+    """It is said to be "on" or "for" something unknown."""
+    PARTIAL = 3
+    """It is about some trials or fields only."""
+    GUESS = 4
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    figure: Figure
+    who: Who
+    measures: tuple[str, ...]
+    tasks: tuple[str, ...] = ()
+    styles: tuple[str, ...] = ()
+    nearby: tuple[Token, ...] = ()
+    """Tasks and styles that the surrounding text names, any of which may be meant."""
+    unit: str = ""
+    aspects: frozenset[str] = frozenset()
+    bound: str = "exact"
+    interval: str = ""
+    """`low`, `high` or `other`, where it is an end of a 95% interval or the whole of one."""
+    percent: bool = False
+    """A label says that bare numbers are percentages."""
+    reading: Reading = Reading.PLAIN
+    clause: int = 0
+    aside: bool = False
+    borrowed: bool = False
+    """Its clause names neither a subject nor a task."""
+
+
+@dataclass(frozen=True)
+class Sentence:
+    passage: Passage
+    text: str
+    plain: str
+    """As the tokens were cut from it."""
+    tokens: list[Token]
+    who: Who
+    """Whom it names, or else whom the text around it is about."""
+    measures: tuple[str, ...]
+    """Each that it or its labels mention."""
+    tasks: tuple[str, ...]
+    elsewhere: bool
+    """It is about another run or study."""
+    statements: list[Statement]
+
+    @property
+    def shown(self) -> str:
+        return " | ".join([*self.passage.labels[1:], *self.passage.labels[:1], self.text])
