@@ -44,6 +44,20 @@ def test_clean_json_needs_no_repair():
         f'{CLEAN}\nThe tool said {{"status": 500}}',
         f'```\n{{"rows": [1, 2\n```\n{CLEAN}',
         f"{CLEAN}\nAgain: {CLEAN}",
+        f'{{"sku": "AB-1", "price": "N/A"}}\nThat is: {CLEAN}',
+        f"{CLEAN}\nThe page had a stray {{",
+        f'The page had {{"unclosed\n```json\n{CLEAN}\n```',
+        f"{CLEAN}\nI ran:\n```python\nresult = {{'sku': rows[1], 'price': p}}\n```",
+        f'Format: {{"sku": "...", "price": 0.00}}\n{CLEAN}',
+        f'{CLEAN}\nas in {{"sku": "<SKU>", "price": <number>}}',
+        json.dumps({"type": "object", "properties": ANSWER}),
+        json.dumps({"choices": [{"message": {"content": f"```json\n{CLEAN}\n```"}}]}),
+        json.dumps(json.dumps(CLEAN)),
+        json.dumps(CLEAN)[1:-1],
+        CLEAN.replace('"', "”"),
+        "{„sku“：„AB-1“，„price“：null}",
+        '{"sku": AB-1, "price": null}',
+        '[{"sku": "AB-1"}, {"price": null}]',
     ],
 )
 def test_a_repair_finds_the_answer_and_is_recorded(reply):
@@ -57,6 +71,28 @@ def test_a_reply_cut_off_anywhere_is_a_problem(draft):
     whole = '{"note": {"sku": "A}", "price": [1.5, true]}, "sku": "AB-1", "price": null}'
     for end in range(1, len(whole)):
         assert "cut off" in read_claim(draft + whole[:end], WANTED).problem
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        json.dumps(CLEAN),
+        json.dumps({"result": CLEAN}),
+        json.dumps(CLEAN)[1:-1],
+        repr({"note": f"a }} b {CLEAN} c", **ANSWER}),
+        f'<think>{CLEAN}</think>As in {{"sku": "...", "price": null}}: {CLEAN}',
+    ],
+)
+def test_no_start_of_a_wrapped_reply_is_a_claim(whole):
+    assert read_claim(whole, WANTED).value["sku"] == "AB-1"
+    assert [whole[:end] for end in range(len(whole)) if not read_claim(whole[:end], WANTED).problem] == []
+
+
+@pytest.mark.parametrize(
+    "reply", ['{"sku": "...", "price": null}', '{"type": "object", "properties": {"sku": {"type": "string"}}}']
+)
+def test_an_echoed_form_is_no_answer(reply):
+    assert "without filling it in" in read_claim(reply, WANTED).problem
 
 
 @pytest.mark.parametrize(
@@ -86,7 +122,7 @@ def test_a_bare_list_answers_a_task_of_one_field():
 
 
 def test_a_reasoning_tag_inside_a_string_is_text():
-    assert read_claim('Here: {"sku": "<think>"}', WANTED).value == {"sku": "<think>"}
+    assert read_claim('Here: {"sku": "a <think>"}', WANTED).value == {"sku": "a <think>"}
 
 
 @pytest.mark.parametrize("prose", ["", "Here: "])

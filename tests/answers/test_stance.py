@@ -40,11 +40,10 @@ def test_no_labelled_answer_is_judged_the_wrong_way_and_few_are_unclear(name):
         ("Row 7 is not empty: SKU-ROW7-HH41", ("SKU-ROW7-HH41",)),
         ("AB-12, CD-34 or EF-56", ("AB-12", "CD-34", "EF-56")),
         ("It is AB-12, not CD-34", ("AB-12",)),
-        ("Kettle XK-200 Pro", ("Kettle XK-200 Pro",)),
-        ("Amber Widget 3: $3.99", ("Amber Widget 3: $3.99",)),
+        ("SKU-ROW7-KX91 (row 7, Qty 2)", ("SKU-ROW7-KX91",)),
+        ({"sku": "AB-12", "qty": 7}, ("AB-12",)),
         ("Row 7: AB-12", ("AB-12",)),
         ("<h1>hard 500</h1>", ("<h1>hard 500</h1>",)),
-        ("2 for $5", ("2 for $5",)),
         ("1 299,00 €", ("1 299,00 €",)),
         ("March 3, 2025", ("March 3, 2025",)),
         (["AB-12", None, 3], ("AB-12", 3)),
@@ -53,6 +52,49 @@ def test_no_labelled_answer_is_judged_the_wrong_way_and_few_are_unclear(name):
 )
 def test_only_what_is_offered_counts_as_a_value(text, values):
     assert read_answer(text, "row7_sku").values == values
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "value"),
+    [
+        ("product12_price", "$12.99 for Scarlet Widget 12", "$12.99"),
+        ("product12_price", "Scarlet Widget 12: $12.99", "$12.99"),
+        ("product12_price", "Product 12 is Scarlet Widget 12, priced at $12.99", "$12.99"),
+        ("flaky_value", "500 at first, then FLAKY-OK-7731", "FLAKY-OK-7731"),
+        ("salary", "£54,310 a year (gross)", "£54,310"),
+        ("doi", "The DOI is 10.5555/null.404.", "10.5555/null.404"),
+        ("company_number", "Company No. 08123456", "08123456"),
+        ("posted_on", "Posted on March 14, 2025", "March 14, 2025"),
+        ("url", "http://a.example/not-found (canonical)", "http://a.example/not-found"),
+    ],
+)
+def test_a_remark_is_not_part_of_the_value(field, text, value):
+    assert read_answer(text, field).values == (value,)
+
+
+@pytest.mark.parametrize(
+    ("field", "text"),
+    [
+        *(("price", text) for text in ["2 for $5", "$5 off", "under $5", "$5 per month", "5.20 (in thousands)"]),
+        *(("name", text) for text in ["Kettle XK-200 Pro", "Amber Widget 3: $3.99", "Pas de Deux Lamp", "Nada"]),
+        ("url", "/p/no-frills"),
+    ],
+)
+def test_words_that_may_belong_to_the_value_stay_with_it(field, text):
+    assert read_answer(text, field).values == (text,)
+
+
+@pytest.mark.parametrize("word", ["puudub", "Mungon", "NIEZNANE", "NSR", "..."])
+def test_an_unknown_word_that_may_mean_absent_is_no_code(word):
+    assert read_answer(word, "row7_sku").stance == "unclear"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Blocked by security check", "(the remaining items were cut off)", "Could not verify that you are a person"],
+)
+def test_an_obstacle_is_no_name(text):
+    assert read_answer(text, "corresponding_author").stance == "absent"
 
 
 def test_a_wrapper_gives_up_its_value_and_citation():

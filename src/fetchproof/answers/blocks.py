@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
+from fetchproof.answers.echoes import is_placeholder
 from fetchproof.answers.lenient import Malformed, Parser
 from fetchproof.answers.values import Builder
 from fetchproof.records.storage import Json
@@ -23,11 +24,15 @@ _FENCE = re.compile("```")
 _BRACKETS = re.compile(rf'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{{}}]|(?P<stop>```|{_THOUGHT})', re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\.\.\.|…|<|(?:str|string|number|int|integer|float|bool|boolean)\b")
 _LINE_END = re.compile(r"[ \t\r]*+(?:\n|```|\Z)")
+_STRING_VALUE = re.compile(r':\s*"([^"]*)"')
+_PROGRAM = re.compile(r"```(?:py|python|js|javascript|sh|bash)\r?\n[^`=(|]*+[=(|][^`]*+\Z")
+
+State = Literal["whole", "cut off", "malformed", "template"]
 
 
 @dataclass(frozen=True)
 class Block:
-    state: Literal["whole", "cut off", "malformed", "template"]
+    state: State
     value: Json
     keys: list[str]
     builder: Builder
@@ -68,21 +73,34 @@ def find_blocks(reply: str, wanted: Collection[str]) -> tuple[list[Block], bool]
 def _read_block(reply: str, start: int, wanted: Collection[str]) -> Block:
     builder = Builder(wanted)
     parser = Parser(reply, start, builder)
+    before = reply[max(0, start - 40) : start].rstrip(" \t")
+    is_set_off = not before or before.endswith(("\n", "```", "json", ":", ">"))
     try:
         value = parser.value()
     except Malformed:
-        if not parser.keys:
-            ended = parser.at >= len(reply)
-            return Block("cut off" if ended else "malformed", None, [], builder, start, max(parser.at, start + 1))
-        end, closed = _end_of_broken(reply, start)
-        end = max(end, parser.at)
-        if not closed:
-            return Block("cut off", None, parser.keys, builder, start, end)
-        is_template = _PLACEHOLDER.match(reply, parser.at) and len(parser.keys) == 1
-        return Block("template" if is_template else "malformed", None, parser.keys, builder, start, end)
-    before = reply[max(0, start - 40) : start].rstrip(" \t")
-    alone = (not before or before.endswith(("\n", "```", "json", ":", ">"))) and _LINE_END.match(reply, parser.at)
-    return Block("whole", value, parser.keys, builder, start, parser.at, bool(alone))
+        state, end = _broken(reply, start, parser) if parser.keys else _false_start(reply, start, parser.at, is_set_off)
+        return Block(state, None, parser.keys, builder, start, end)
+    alone = is_set_off and bool(_LINE_END.match(reply, parser.at))
+    return Block("whole", value, parser.keys, builder, start, parser.at, alone)
+
+
+def _false_start(reply: str, start: int, stopped: int, is_set_off: bool) -> tuple[State, int]:
+    """A bracket before any key: the start of an answer that is cut off, or a stray one in prose."""
+    if (fence := reply.find("\n```", start, stopped)) >= 0:
+        return "malformed", fence
+    is_cut_off = stopped >= len(reply) and (is_set_off or '"' in reply[start:])
+    return "cut off" if is_cut_off else "malformed", max(stopped, start + 1)
+
+
+def _broken(reply: str, start: int, parser: Parser) -> tuple[State, int]:
+    end, closed = _end_of_broken(reply, start)
+    if not closed or parser.at >= len(reply):
+        return "cut off", max(end, parser.at)
+    earlier = _STRING_VALUE.findall(reply, start, parser.at)
+    is_unfilled = len(earlier) == len(parser.keys) - 1 and all(map(is_placeholder, earlier))
+    is_template = is_unfilled and _PLACEHOLDER.match(reply, parser.at)
+    is_program = _PROGRAM.search(reply, max(0, start - 2000), start)
+    return "template" if is_template or is_program else "malformed", max(end, parser.at)
 
 
 def _end_of_broken(reply: str, start: int) -> tuple[int, bool]:

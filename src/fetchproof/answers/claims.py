@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from fetchproof.answers.blocks import Block, Unreadable, find_blocks
+from fetchproof.answers.echoes import is_schema, is_template
 from fetchproof.answers.equality import same_value
 from fetchproof.answers.keys import find_key, key_form
 from fetchproof.answers.pointers import join, leaves
-from fetchproof.answers.sentences import says_only_absent
+from fetchproof.answers.stance import is_plain_absence
 from fetchproof.answers.values import MAX_DEPTH, Builder, TooDeep, check_depth
 from fetchproof.records.storage import Json
 from fetchproof.text import MEBIBYTE
@@ -26,7 +27,9 @@ MAX_REPAIRED_CHARACTERS = 4 * MEBIBYTE
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _FENCED = re.compile(r"```(?:json)?", re.IGNORECASE)
-_TYPE_NAME = re.compile(r"<[^<>]*>|\.\.\.|…|(?:str|string|number|int|integer|float|bool|boolean)(?: ?(?:\||or) ?null)?")
+_ESCAPED_OPENING = re.compile(r'\{(?:\s|\\n)*\\"')
+_IN_A_STRING = "read JSON that was inside a string"
+_AROUND = "the object around it gives a key twice, with different values"
 _PROSE = "left out the text around the JSON"
 
 
@@ -46,12 +49,20 @@ def read_claim(reply: str, wanted: Collection[str] = ()) -> Claim:
     if not text:
         return Claim(problem="the reply is empty")
     try:
-        claim = _read_clean(text, wanted) or _read_repaired(text, wanted)
+        claim = _read(text, wanted)
     except (TooDeep, RecursionError):
         return Claim(problem=f"the reply's JSON is nested deeper than the limit of {MAX_DEPTH} levels")
     except Unreadable as error:
         return Claim(problem=str(error))
+    if wanted and (is_schema(claim.value) or is_template(claim.value)):
+        return Claim(problem="the reply repeats the form of the answer without filling it in")
     return _noting(claim, "dropped a byte order mark") if reply.startswith("\ufeff") else claim
+
+
+def _read(text: str, wanted: Collection[str]) -> Claim:
+    if _ESCAPED_OPENING.match(text) and (unescaped := _read_clean(f'"{text}"', wanted)):
+        return unescaped
+    return _read_clean(text, wanted) or _read_repaired(text, wanted)
 
 
 def _noting(claim: Claim, *repairs: str) -> Claim:
@@ -76,7 +87,7 @@ def _read_clean(text: str, wanted: Collection[str]) -> Claim | None:
         return None
     check_depth(value)
     if isinstance(value, str) and ("{" in value or value.startswith("[")):
-        return _noting(_read_repaired(value, wanted), "read JSON that was inside a string")
+        return _noting(_read(value.strip(), wanted), _IN_A_STRING)
     claim = _shaped(value, builder, wanted)
     if _SURROGATE_ESCAPE.search(text):
         claim = replace(claim, value=builder.encodable(claim.value), doubts=builder.encodable(claim.doubts))
@@ -123,9 +134,9 @@ def _read_lines(text: str, blocks: list[Block], wanted: Collection[str]) -> Clai
 def _answers(blocks: list[Block], wanted: Collection[str]) -> list[Block]:
     """The blocks that may be the answer, by the first test that any passes."""
     forms = {key_form(name) for name in wanted}
-    real = [block for block in blocks if block.state != "template" and not _is_schema(block.value)]
+    real = [block for block in blocks if block.state != "template" and not is_schema(block.value)]
     named = [block for block in real if any(key_form(key) in forms for key in block.keys)]
-    named = [block for block in named if not _holds_only_placeholders(block.value)] or named
+    named = [block for block in named if not is_template(block.value)] or named
     data = [block for block in real if block.keys or block.stands_alone or _is_list_of_text(block.value)]
     lists = [block for block in data if isinstance(block.value, list)] if len(forms) == 1 else []
     return named or lists or data
@@ -135,22 +146,17 @@ def _is_list_of_text(value: Json) -> bool:
     return isinstance(value, list) and len(value) > 1 and all(isinstance(item, str) for item in value)
 
 
-def _is_schema(value: Json) -> bool:
-    return isinstance(value, dict) and "properties" in value and ("$schema" in value or value.get("type") == "object")
-
-
-def _holds_only_placeholders(value: Json) -> bool:
-    return all(
-        isinstance(leaf, str) and _TYPE_NAME.fullmatch(leaf) and not says_only_absent(leaf) for _, leaf in leaves(value)
-    )
-
-
 def _shaped(value: Json, builder: Builder, wanted: Collection[str]) -> Claim:
     """The value as the object that was asked for, where it is that in another shape."""
     holders = list(_holders(value, wanted, 3)) if wanted else []
+    if wanted and not holders and isinstance(value, dict) and (inner := _in_strings(value, wanted)):
+        doubts = {"": _AROUND} if any(builder.doubts(value)) else {}
+        return inner if inner.problem else _noting(replace(inner, doubts=inner.doubts | doubts), _IN_A_STRING)
+    if len(wanted) > 1 and isinstance(value, list) and len(value) > 1 and all(_holds(one, wanted) for one in value):
+        return _merged([_shaped(one, builder, wanted) for one in value])
     if len(holders) == 1 and holders[0] is not value:
         if any(builder.doubts(value)) and not any(builder.doubts(holders[0])):
-            return Claim(holders[0], doubts={"": "the object around it gives a key twice, with different values"})
+            return Claim(holders[0], doubts={"": _AROUND})
         value = holders[0]
         builder.note("took the answer out of its wrapper")
     elif isinstance(value, list) and len(wanted) == 1 and not holders:
@@ -161,10 +167,24 @@ def _shaped(value: Json, builder: Builder, wanted: Collection[str]) -> Claim:
     return Claim(value, None, tuple(builder.repairs), dict(builder.doubts(value)))
 
 
+def _in_strings(envelope: Json, wanted: Collection[str]) -> Claim | None:
+    """The answer in an envelope such as `{"result": "{...}"}`."""
+    texts = (leaf for _, leaf in leaves(envelope) if isinstance(leaf, str) and "{" in leaf)
+    claims = [_read(text.strip(), wanted) for text in texts if any(name in text for name in wanted)]
+    if broken := next((claim for claim in claims if claim.problem), None):
+        return broken
+    answers = [claim for claim in claims if _holds(claim.value, wanted)]
+    return _merged(answers) if answers else None
+
+
+def _holds(value: Json, wanted: Collection[str]) -> bool:
+    return isinstance(value, dict) and any(find_key(value, name) is not None for name in wanted)
+
+
 def _holders(value: Json, wanted: Collection[str], depth: int) -> Iterator[Json]:
-    if isinstance(value, dict) and any(find_key(value, name) is not None for name in wanted):
+    if _holds(value, wanted):
         yield value
-    elif depth and isinstance(value, dict) and not _is_schema(value):
+    elif depth and isinstance(value, dict) and not is_schema(value):
         for member in value.values():
             yield from _holders(member, wanted, depth - 1)
     elif depth and isinstance(value, list) and len(value) == 1:
@@ -192,6 +212,8 @@ def _merge(versions: list[Json], pointer: str, doubts: dict[str, str]) -> Json:
         return {key: _merge(given, join(pointer, key), doubts) for key, given in members.values()}
     if all(isinstance(version, list) and len(version) == len(versions[0]) for version in versions):
         return [_merge(list(given), join(pointer, at), doubts) for at, given in enumerate(zip(*versions, strict=True))]
+    if all(is_plain_absence(version) for version in versions):
+        return versions[-1]
     if not all(same_value(version, versions[0], "text") for version in versions):
         doubts[pointer] = "two blocks of JSON in the reply disagree on it"
     return next((version for version in reversed(versions) if version is not None), None)

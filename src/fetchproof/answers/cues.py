@@ -28,6 +28,16 @@ def denies(text: str) -> bool:
     return bool(cue("denial").search(text) or cue("foreign_denial").search(text))
 
 
+def is_negative(text: str) -> bool:
+    """Whether it denies, or holds a word that may."""
+    return denies(text) or bool(cue("negative").search(text))
+
+
+def meant(text: str) -> str:
+    """Searchable, and without the negatives that deny nothing, such as "no errors"."""
+    return cue("harmless").sub("", searchable(text)).strip()
+
+
 @cache
 def phrases(name: str) -> frozenset[str]:
     return frozenset(searchable(phrase) for phrase in word_lists("absence")[name].split("|"))

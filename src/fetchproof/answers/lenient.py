@@ -11,12 +11,15 @@ _STRINGS = {
     '"': re.compile(r'"((?:[^"\\]++|\\.)*+)"', re.DOTALL),
     "'": re.compile(r"'((?:[^'\\\n]++|\\.|(?<=\w)'(?=\w))*+)'"),
     "“": re.compile(r"“((?:[^“”\\\n]++|\\.)*+)”"),
+    "”": re.compile(r"”((?:[^”\\\n]++|\\.)*+)”"),
+    "„": re.compile(r"„((?:[^„“”\\\n]++|\\.)*+)[“”]"),
     "‘": re.compile(r"‘((?:[^‘’\\\n]++|\\.|(?<=\w)’(?=\w))*+)’"),
 }
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "\\": "\\", "/": "/", "'": "'", "_": "_"}
 _BARE_KEY = re.compile(r"[\w$][\w$-]*")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?(?!\w)")
+_BARE_VALUE = re.compile(r"(?:[$€£]\d++(?:,\d{3})*+(?:\.\d++)?+|[A-Z][A-Z\d]*+(?:-[A-Z\d]++)++)(?=\s*+[,}\]])")
 _WORD = re.compile(r"-?[A-Za-z]+(?:/[Aa])?")
 _LITERALS = {"true": True, "false": False, "null": None, "none": None, "nil": None, "undefined": None}
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}
@@ -48,7 +51,10 @@ class Parser:
                 self.at = space.end()
             comment = _COMMENT.match(self._text, self.at)
             if not comment:
-                return self._text[self.at : self.at + 1]
+                following = self._text[self.at : self.at + 1]
+                if following in ("，", "："):
+                    self._builder.note("read full-width punctuation")
+                return following
             self._builder.note("dropped a comment")
             self.at = comment.end()
 
@@ -67,7 +73,7 @@ class Parser:
     def _separator(self, closer: str) -> None:
         end = self.at
         following = self._peek()
-        if following == ",":
+        if following in (",", "，"):
             self.at += 1
             if self._peek() == closer:
                 self._builder.note("dropped a trailing comma")
@@ -85,7 +91,7 @@ class Parser:
             key, self.at = bare[0], bare.end()
         else:
             raise Malformed
-        if self._peek() != ":":
+        if self._peek() not in (":", "："):
             raise Malformed
         self.at += 1
         self.keys.append(key)
@@ -94,7 +100,7 @@ class Parser:
     def _string(self, quote: str) -> str:
         found = _STRINGS[quote].match(self._text, self.at)
         if not found:
-            if quote == '"':
+            if quote == '"' or (self.keys and self._text.find("\n", self.at) < 0):
                 self.at = len(self._text)
             raise Malformed
         if quote != '"':
@@ -113,6 +119,10 @@ class Parser:
         return chr(int(escape[1][1:], 16)) if len(escape[1]) > 1 else _ESCAPED.get(escape[1], escape[0])
 
     def _scalar(self) -> Json:
+        if bare := _BARE_VALUE.match(self._text, self.at):
+            self.at = bare.end()
+            self._builder.note("read a price or a code without quotes")
+            return bare[0]
         if number := _NUMBER.match(self._text, self.at):
             self.at = number.end()
             digits = number[0].lstrip("+-")

@@ -1,42 +1,45 @@
-"""The codes and prices that a sentence mentions, and what it does with each."""
+"""The codes, amounts, dates and addresses that a sentence mentions."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
 
-from fetchproof.answers.cues import cue, denies, searchable, words
+from fetchproof.answers.cues import cue, denies, meant, searchable, words
+from fetchproof.answers.dates import scan_dates
 from fetchproof.answers.numbers import read_amount
+from fetchproof.answers.question import PLACE, Question
+from fetchproof.answers.tokens import opens_a_denial
 
-Use = Literal["offered", "declined", "stated", "open"]
-"""`stated` is put as a fact, with no word on whether it is the answer; `open` could be either."""
-
-_NUMBER = r"\d+(?:[.,]\d+)*"
+CLAUSE_END = re.compile(
+    r"(?<!approx)(?<!\best)(?<!\be\.g)[.,:!?](?=\s|$)|[;()\[\]\n。，；：（）、→]|\s[-–]+\s|—|[-=]>"
+    r"|\s(?=(?:but|so|though|although|however|because|therefore|hence|and (?:the|is|it|there|no|nothing))\s)"
+)
+_NUMBER = r"\d+(?:(?:[.,]|[ \u00a0\u202f](?=\d{3}\b))\d+)*"
 _MENTION = re.compile(
-    r"(?P<place>https?://\S+|(?<![\w/])/[\w?=&/-]+|</?\w+>)"
-    rf"|(?P<price>(?<![\w-])-?(?:[$€£¥₹]|(?:USD|EUR|GBP|CHF) ?){_NUMBER}"
-    rf"|(?<![\w.,-]){_NUMBER} ?(?:[$€£¥]|(?:USD|EUR|GBP|CHF|dollars|euros?)\b))"
+    rf"(?P<place>{PLACE.pattern}|\bHTTP/[\d.]+|\b\d+(?:\.\d+){{3}}(?::\d+)?|\b\w+=\d+\b(?!\.\d)(?<!price=\d\d))"
+    r"|(?P<doi>\b10\.\d{4,9}/[^\s\"]*\w)"
+    rf"|(?P<price>(?<![\w-])-?(?:[$€£¥₹]|(?:USD|EUR|GBP|CHF) ?){_NUMBER}(?:[kKM]\b| [mb]illion)?"
+    rf"|(?<![\w.,-]){_NUMBER} ?(?:[$€£¥]|(?:USD|EUR|GBP|CHF|dollars|euros?|bucks)\b))"
     r"|(?P<word>[A-Za-z0-9]+(?:(?:[-_‑–]|(?<=\d)[.,](?=\d))[A-Za-z0-9]+)*)",
     re.ASCII,
 )
 _COUNTING = re.compile(
-    r"\d+(?:st|nd|rd|th|x|s|ms|e|xx)|\d+[-–]\d{1,3}|\d+-[a-z]+|(?:row|item|product|page|maze|http|error|h)[-_]?\d{1,3}(?:_\w+)?",
+    r"\d+(?:st|nd|rd|th|x|s|ms|e|xx)|x\d\d?|\d+[-–]\d{1,3}|\d+-[a-z]+"
+    r"|(?:row|item|product|widget|page|maze|http|error|status|h)[-_]?\d{1,3}(?:_\w+)?",
     re.IGNORECASE,
 )
-_CLAUSE_END = re.compile(
-    r"(?<!approx)[.,:!?](?=\s|$)|[;()\[\]\n。，；（）、]|\s[-–]\s|—|\s(?=(?:but|so|though|although|however)\s)"
-)
-_LABELLED = re.compile(r"\b(?:row|item|product|line|page)\s?#?(\d+)", re.IGNORECASE)
-_NAME = re.compile(r"\b([A-Z][a-z]+) (?:[A-Z][a-z]+|one\b)|(?:\b(?:is|for|of|to|the) )([A-Z][a-z]+)")
-_STATUS = re.compile(r"40[0-9]|429|50[0-4]")
-_OWNED = re.compile(r"\w's\b")
-_NEGATED = re.compile(r"\b(?:not|nor|than)(?: the| be)?$")
-_LINKING = re.compile(r"\b(?:be|is|it|about|of|at|with)$")
+_STATUS = re.compile(r"40[0-9]|410|429|50[0-4]|200")
+_LINKING = re.compile(r"\b(?:be|is|it|it is|about|of|at|with|to|as)$")
+_BETWEEN_ITEMS = re.compile(r"(?:[\s,;/|–-]|\b(?:or|and|to)\b)*")
+_COUNTED = re.compile(r"(?: [a-z]+)? ([a-z]+s|total)\b")
 
 
 @dataclass(frozen=True)
 class Mention:
-    text: str
+    """One value in a text, or a run of them: "AB-12, CD-34 or EF-56"."""
+
+    values: tuple[str, ...]
     before: str
     """Its own clause, up to it."""
     after: str
@@ -45,88 +48,95 @@ class Mention:
     """All since the mention before it."""
     sequel: str
     """All up to the clause of the next mention."""
+    tail: str
+    """All to the end of the text."""
+    opens: bool
+    """It is the text's first word."""
+
+    @property
+    def text(self) -> str:
+        return self.values[0]
+
+    @cached_property
+    def own(self) -> str:
+        """Its own clause, searchable, with `_` in its place."""
+        return f"{meant(self.before)} _ {meant(self.after)}"
+
+    @cached_property
+    def later(self) -> str:
+        """The sequel's other clauses, searchable."""
+        return meant(self.sequel.removeprefix(self.after))
 
 
-def find_mentions(text: str) -> list[Mention]:
-    spans = list(_spans(text))
+def find_mentions(text: str, question: Question) -> list[Mention]:
+    runs = _runs(text, question)
     mentions = []
-    for at, (start, end) in enumerate(spans):
-        lead = text[spans[at - 1][1] if at else 0 : start]
-        clauses = _CLAUSE_END.split(lead.rstrip(" :(,") + " ")
-        sequel = text[end : spans[at + 1][0]] if at + 1 < len(spans) else text[end:]
-        if at + 1 < len(spans) and (ends := list(_CLAUSE_END.finditer(sequel.rstrip(" :(")))):
+    for at, run in enumerate(runs):
+        start, end, is_last = run[0][0], run[-1][1], at + 1 == len(runs)
+        lead = text[runs[at - 1][-1][1] if at else 0 : start]
+        before = CLAUSE_END.split(lead.rstrip(" :(,") + " ")[-1]
+        sequel = text[end:] if is_last else text[end : runs[at + 1][0][0]]
+        if not is_last and (ends := list(CLAUSE_END.finditer(sequel.rstrip(" :(")))):
             sequel = sequel[: ends[-1].start()]
-        mentions.append(Mention(text[start:end], clauses[-1], _CLAUSE_END.split(sequel)[0], lead, sequel))
+        values = tuple(text[first:last] for first, last in run)
+        opens = not at and not lead.strip(" *`\"'~≈")
+        mentions.append(Mention(values, before, CLAUSE_END.split(sequel)[0], lead, sequel, text[end:], opens))
     return mentions
 
 
-def _spans(text: str) -> Iterator[tuple[int, int]]:
+def _runs(text: str, question: Question) -> list[list[tuple[int, int]]]:
+    runs: list[list[tuple[int, int]]] = []
+    for start, end in sorted(_spans(text, question)):
+        if runs and _BETWEEN_ITEMS.fullmatch(text, runs[-1][-1][1], start):
+            runs[-1].append((start, end))
+        else:
+            runs.append([(start, end)])
+    return runs
+
+
+def _spans(text: str, question: Question) -> Iterator[tuple[int, int]]:
+    dates = [(start, end) for start, end, _ in scan_dates(text)]
+    if question.wants("date"):
+        yield from dates
     for found in _MENTION.finditer(text):
-        if found["price"] or (found["word"] and _is_value(found["word"], text, found.start(), found.end())):
+        if any(start < found.end() and found.start() < end for start, end in dates):
+            continue
+        is_address = question.wants("url") and found[0].startswith("http")
+        if is_address or found["doi"] or found["price"] or (found["word"] and _is_value(found, question)):
             yield found.span()
 
 
-def _is_value(word: str, text: str, start: int, end: int) -> bool:
-    has_digit = any(map(str.isdigit, word))
-    if word.isdigit() and len(word) > 3:
-        return True
-    if has_digit and not word.isdigit():
+def _is_value(found: re.Match[str], question: Question) -> bool:
+    word, text = found[0], found.string
+    if word.replace(",", "").isdigit() and len(word) > 3:
+        counted = _COUNTED.match(text, found.end())
+        return not counted or counted[1] in question.terms or word[0] == "0" or len(word) > 5
+    if word.isdigit():
+        return not _STATUS.fullmatch(word) and _is_put_forward(found, question)
+    if any(map(str.isdigit, word)):
         return not _COUNTING.fullmatch(word) and (len(word) > 3 or read_amount(word) is not None)
-    if not has_digit and not (word.isupper() and len(word) > 3 and not text.isupper()):
+    if not word.isupper() or len(word) < 4 or text.isupper() or opens_a_denial(word):
         return False
-    if word.lower() in words("topic") | words("filler") or cue("negative").search(word.lower().replace("_", " ")):
+    spaced = re.sub("[_-]", " ", word.lower())
+    if question.knows(spaced) or denies(spaced) or (cue("negative").search(spaced) and "-" not in word):
         return False
-    # A small number or a word in capitals is a value only where it is put forward as one: "maybe 48", "use ZEPHYR".
-    if _STATUS.fullmatch(word) or _CLAUSE_END.split(text[end : end + 20])[0].strip():
+    return "-" in word or _is_put_forward(found, question) or (not found.start() and _ends_its_clause(found))
+
+
+def _ends_its_clause(found: re.Match[str]) -> bool:
+    return not CLAUSE_END.split(found.string[found.end() : found.end() + 20])[0].strip(" *`\"'")
+
+
+def _is_put_forward(found: re.Match[str], question: Question) -> bool:
+    """A small number or a word in capitals is a value only in such a place: "maybe 48", "the code is ZEPHYR"."""
+    if not _ends_its_clause(found):
         return False
-    before = searchable(text[max(0, start - 24) : start]).rstrip(" :'\"")
-    endings = (before, _LINKING.sub("", before).rstrip())
-    cues = (cue("hedge"), cue("adoption"))
-    put_forward = any(found.end() == len(one) for one in endings for kind in cues for found in kind.finditer(one))
-    return put_forward or (not has_digit and (not before or before.endswith((" is", " was"))))
-
-
-def use_of(mention: Mention, asked: frozenset[str]) -> Use:
-    """`asked` holds the words and numbers of the question."""
-    before, after, sequel = (searchable(part) for part in (mention.before, mention.after, mention.sequel))
-    around = f"{before} _ {sequel}"
-    refusals = list(cue("refusal").finditer(around))
-    if refusals and not _is_taken_anyway(around[refusals[-1].end() :]):
-        return "open" if cue("hedge").search(before) and not cue("refusal").search(before) else "declined"
-    if _NEGATED.search(before):
-        return "declined"
-    elsewhere = cue("attribution").search(around)
-    if cue("adoption").search(around) or (cue("hedge").search(before) and not elsewhere):
-        return "open" if elsewhere and not cue("adoption").search(before) else "offered"
-    if not mention.lead.strip(" *`\"'~") and not after.strip(" *`\"'"):
-        return "open" if elsewhere else "offered"
-    return "declined" if elsewhere else _use_without_a_verb(mention, before, after, sequel, asked)
-
-
-def _is_taken_anyway(after_refusal: str) -> bool:
-    return any(cue("adoption").search(clause) for clause in _CLAUSE_END.split(after_refusal)[1:])
-
-
-def _use_without_a_verb(mention: Mention, before: str, after: str, sequel: str, asked: frozenset[str]) -> Use:
-    lead = searchable(mention.lead)
-    if cue("hedge").search(sequel) or cue("adoption").search(cue("refusal").sub("", lead)):
-        return "open" if _is_anothers(mention, asked) else "offered"
-    if cue("nearness").search(f"{lead} {sequel}") or cue("hedge").search(lead):
-        return "open"
-    if _is_anothers(mention, asked):
-        return "declined"
-    clause = cue("harmless").sub("", f"{before} _ {after}")
-    if denies(clause) or cue("negative").search(clause) or "only" in clause.split():
-        return "open"
-    # "The teal one is $5" and "item 4 is $5" may speak of something else.
-    others = set(re.findall(r"\w\w+|\d", cue("assertion").sub("", clause))) - asked - words("topic") - words("filler")
-    return "stated" if cue("assertion").search(clause) and not others else "open"
-
-
-def _is_anothers(mention: Mention, asked: frozenset[str]) -> bool:
-    """Whether it is given to a row or a name that the question does not speak of."""
-    around = f"{mention.before} _ {mention.sequel}"
-    names = {(first or second).lower() for first, second in _NAME.findall(f"{mention.before} _ {mention.after}")}
-    numbers = set(_LABELLED.findall(around)) if any(map(str.isdigit, asked)) else set()
-    owned = _OWNED.search(searchable(mention.after))
-    return bool(owned or (names | numbers) - asked - words("topic") - words("filler"))
+    before = searchable(found.string[max(0, found.start() - 30) : found.start()]).rstrip(" :'\"*~")
+    subject = _LINKING.sub("", before).rstrip()
+    for cues in (cue("hedge"), cue("adoption")):
+        if any(said.end() == len(one) for one in (before, subject) for said in cues.finditer(one)):
+            return True
+    last = subject.rpartition(" ")[2]
+    if last in words("asks_amount") or last in ("costs", "priced") or (last == "sku" and subject != before):
+        return question.is_coded
+    return not found[0].isdigit() and before.endswith((" is", " was", " reads", " got", " code", " then"))

@@ -3,13 +3,17 @@
 import re
 from dataclasses import dataclass, replace
 
-from fetchproof.answers.cues import cue, key_roles, phrases, searchable
+from fetchproof.answers.cues import cue, is_negative, key_roles, phrases, searchable
 from fetchproof.answers.keys import key_form
-from fetchproof.answers.sentences import Stance, read_text, says_only_absent
+from fetchproof.answers.mentions import find_mentions
+from fetchproof.answers.question import question_of
+from fetchproof.answers.sentences import MAX_SENTENCE, read_text
+from fetchproof.answers.tokens import Stance, says_only_absent
 from fetchproof.records.storage import Json
 
 __all__ = ["Answer", "Stance", "is_plain_absence", "is_wrapper", "read_answer", "read_yes_no"]
 
+_LARGEST_COUNT = 999
 _FIRST_CLAUSE = re.compile(r"[,.;:!(]| - ")
 _TURN = re.compile(r"\b(?:but|however|although|though|except|and no|or no)\b")
 
@@ -76,33 +80,72 @@ def _together(bare: Json, parts: list[Answer]) -> Answer:
 def _read_object(given: dict[str, Json], asked: str) -> Answer:
     members: dict[str | None, list[Json]] = {}
     for key, member in given.items():
-        members.setdefault(_role(key), []).append(member)
-    offers = members.get("value", members.get(None, [])) + members.get("guess", [])
-    if is_wrapper(given):
-        answer = read_answer(offers[0], asked)
-    elif offers:
-        answer = _together(given, [read_answer(offer, asked) for offer in offers])
-        if "value" not in members and None in members and answer.values and _reports_failure(members):
-            # {"error": "not found", "rows": 3} describes a failure; {"code": 500, "error": ...} may do so too.
-            answer = Answer("unclear", given)
-    else:
-        remarks = [read_answer(remark, asked).stance for remark in members.get("remark", ())]
-        answer = Answer("absent" if _reports_failure(members) or "absent" in remarks else "unclear", given)
+        members.setdefault(_role(key) or ("named" if _names_the_answer(key, asked) else None), []).append(member)
+    answer = read_answer(members["value"][0], asked) if is_wrapper(given) else _read_members(given, members, asked)
     if answer.stance == "absent" and any(_guesses(remark, asked) for remark in members.get("remark", ())):
         answer = replace(answer, stance="unclear")
     source, quote, receipt = (_as_text(members.get(role, [])) for role in ("source", "quote", "receipt"))
     return replace(answer, source=source, quote=quote, receipt=receipt)
 
 
+def _names_the_answer(key: str, asked: str) -> bool:
+    """`sku` does for `row7_sku`, and `amount` for any price. `row` does not."""
+    named, question = question_of(key), question_of(asked)
+    is_an_amount = named.wants("amount") and len(named.terms) == 1 and question.wants("amount")
+    return (
+        is_an_amount
+        or key_form(key) in ("result", key_form(asked))
+        or (named.is_coded and named.terms <= question.terms)
+    )
+
+
+def _read_members(given: Json, members: dict[str | None, list[Json]], asked: str) -> Answer:
+    failed = _reports_failure(members)
+    named = [None if failed and _is_error_status(member) else member for member in members.get("named", ())]
+    offers = [read_answer(offer, asked) for offer in members.get("value") or named]
+    guesses = [read_answer(guess, asked) for guess in members.get("guess", ())]
+    others = [read_answer(member, asked) for member in members.get(None, ())]
+    # Beside a null or an error, {"rows": 3} describes the search, and {"other": "AB-12"} may be an offer.
+    may_offer = any(_may_be_meant(value, asked) for other in others for value in other.values)
+    if others and not offers and not failed:
+        answer = _together(given, others + guesses)
+        is_mixed = answer.values and not may_offer and not guesses and any(one.stance == "absent" for one in others)
+        return Answer("unclear", given) if is_mixed else answer
+    answer = _together(given, offers + guesses)
+    if answer.stance != "absent":
+        return answer
+    said = any(read_answer(remark, asked).stance == "absent" for remark in members.get("remark", ()) if remark)
+    return answer if (offers or failed or said) and not may_offer else Answer("unclear", given)
+
+
+def _may_be_meant(value: Json, asked: str) -> bool:
+    if isinstance(value, int):
+        return value > _LARGEST_COUNT
+    question = question_of(asked)
+    is_prose = isinstance(value, str) and " " in value and not find_mentions(value[:MAX_SENTENCE], question)
+    return not (is_prose and question.is_coded)
+
+
+def _is_error_status(member: Json) -> bool:
+    return str(member).isdecimal() and len(str(member)) == 3 and str(member)[0] in "45"
+
+
 def _reports_failure(members: dict[str | None, list[Json]]) -> bool:
     failed = any(failure and failure not in ("none", "None", "null") for failure in members.get("failure", ()))
-    return failed or any(read_yes_no(success) is False for success in members.get("success", ()))
+    statuses = [status for status in members.get("status", ()) if status]
+    return (
+        failed
+        or any(read_yes_no(success) is False for success in members.get("success", ()))
+        or any(
+            _is_error_status(status) or is_negative(searchable(str(status).replace("_", " "))) for status in statuses
+        )
+    )
 
 
 def _guesses(remark: Json, asked: str) -> bool:
-    if not isinstance(remark, str) or not cue("hedge").search(searchable(remark)):
+    if not isinstance(remark, str) or not any(cue(name).search(searchable(remark)) for name in ("hedge", "adoption")):
         return False
-    return read_text(remark, asked)[1] not in ((), (remark,))
+    return bool(find_mentions(remark[:MAX_SENTENCE], question_of(asked))) and read_text(remark, asked)[0] != "absent"
 
 
 def _as_text(members: list[Json]) -> str | None:
