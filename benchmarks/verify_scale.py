@@ -37,7 +37,9 @@ def list_pages(items: list[dict]) -> Iterator[Document]:
 
 
 def one_table(items: list[dict]) -> Iterator[Document]:
-    yield Document(url="https://shop.example/", media="html", text=TABLE.format("".join(ROW.format(**i) for i in items)))
+    yield Document(
+        url="https://shop.example/", media="html", text=TABLE.format("".join(ROW.format(**i) for i in items))
+    )
 
 
 def main() -> None:
@@ -47,7 +49,9 @@ def main() -> None:
     for name, pages in (("pages of 10 cards", list_pages), ("one table", one_table)):
         for count in parser.parse_args().records:
             items = make_items(count)
-            claim = [item | {"price": items[at + 1]["price"]} if at % 20 == 0 else item for at, item in enumerate(items)]
+            claim = [
+                item | {"price": items[at + 1]["price"]} if at % 20 == 0 else item for at, item in enumerate(items)
+            ]
             start = time.process_time()
             result = judge(ParsedClaim(claim), pages(items), Rules())
             print(f"| {name} | {count} | {time.process_time() - start:.1f} | {result.counts} |", flush=True)

@@ -77,7 +77,7 @@ def _places(pointer: str) -> Iterator[str]:
 def _searchable(structure: Structure, decided: dict[Leaf, FieldCheck]) -> list[Record]:
     """The records, with only the values that must be looked for, each with its needle."""
     needles: dict[tuple[object, type, str], Needle] = {}
-    for leaf in structure.leaves:
+    for leaf in (leaf for record in structure.records for leaf in record.leaves):
         if leaf not in decided and leaf.role != "source":
             form = leaf.value, type(leaf.value), leaf.key
             leaf.needle = needles[form] = needles.get(form) or make_needle(leaf.value, leaf.key)

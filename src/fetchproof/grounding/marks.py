@@ -5,7 +5,7 @@ from itertools import islice
 from fetchproof.grounding.folding import SEPARATOR, squash
 from fetchproof.grounding.layout.likeness import label, previous_text, same_kind
 from fetchproof.grounding.pages.page import HtmlPage, Page
-from fetchproof.grounding.pages.tree import Element, Node
+from fetchproof.grounding.pages.tree import Element, Node, fork
 from fetchproof.grounding.search.links import url_key
 from fetchproof.grounding.sightings import Cards
 
@@ -30,7 +30,8 @@ class Marks:
             fellows = (other for row in rows or [holder] for other in row.children if same_kind(other, card))
             listed = frozenset[int]().union(*map(self._of, islice(fellows, _MOST_CARDS)))
             self._lists.update(dict.fromkeys([holder, *rows], listed))
-        return Cards(self._of(card), self._lists[holder])
+        slots = frozenset(card_slot(card, text) for text in islice(card.texts(), 4 * _MOST_TEXTS))
+        return Cards(self._of(card), self._lists[holder], slots)
 
     def _of(self, card: Node) -> frozenset[int]:
         if card not in self._cards:
@@ -61,3 +62,8 @@ def slot(node: Node) -> tuple[int, ...]:
     named = squash(label(node) or (before.text if before else ""))
     classes = node.parent.attribute("class") if node.parent else ""
     return (hash(named),) if named else (hash(classes),) if classes else ()
+
+
+def card_slot(card: Node, node: Node) -> int:
+    steps = [(step.tag, step.classes or step.nth) for step in fork(card, node)[1]]
+    return hash((card.tag, card.classes or len(card.children), *steps))

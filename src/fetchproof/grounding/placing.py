@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from fetchproof.grounding.claims.structure import Leaf, Record
+from fetchproof.grounding.folding import SEPARATOR, squash
 from fetchproof.grounding.layout.bond import Bond
 from fetchproof.grounding.layout.doubts import declared_name, doubt
 from fetchproof.grounding.layout.relations import Layout, Relation
@@ -94,7 +95,7 @@ class Placer:
         node = place.place.node
         for leaf in present:
             if leaf is pivot:
-                standing.sightings[leaf] = Sighting(self._source, Bond.RECORD, place)
+                standing.sightings[leaf] = self._in_its_column(leaf, place)
             else:
                 standing.sightings[leaf] = self._closest(pivot, place, leaf, record)
         if self._layout.unit(node) or any(seen.bond is Bond.APART for seen in standing.sightings.values()):
@@ -111,19 +112,33 @@ class Placer:
         for hit in self._neighbours(place, self.hits(leaf), exact=leaf is record.anchor):
             relation = self._relate(pivot, node, leaf, hit.place.node)
             if relation.bond is Bond.RECORD:
-                return Sighting(self._source, Bond.RECORD, hit, relation.depth)
+                return self._in_its_column(leaf, hit)
             if relation.bond is Bond.APART:
                 best = best or (relation, hit)
             elif beside is None:
                 beside = relation, hit
         if best and beside and self._prevails(beside, best, leaf):
             closer = beside[0].depth > best[0].depth
-            return Sighting(self._source, Bond.RECORD if closer else beside[0].bond, beside[1], beside[0].depth)
+            return Sighting(self._source, Bond.RECORD if closer else beside[0].bond, beside[1])
         relation, hit = best or beside or (Relation(Bond.LOOSE, 0), self.hits(leaf)[0])
-        if relation.bond is Bond.APART and leaf.in_list and not (record.is_named or not record.is_lone):
+        if relation.bond is Bond.APART and leaf.in_list and not (record.is_named or record.collection):
             relation = Relation(Bond.LOOSE, relation.depth)
         nearest = shortened(relation.instead.full_text()) if relation.instead else None
-        return Sighting(self._source, relation.bond, hit, relation.depth, nearest)
+        return Sighting(self._source, relation.bond, hit, nearest)
+
+    def _in_its_column(self, leaf: Leaf, hit: Hit) -> Sighting:
+        cell = self._layout.named_cell(hit.place.node, leaf.key) if hit.place.origin == "text" else None
+        held = shortened(cell.full_text()) if cell else None
+        if (
+            cell
+            and held
+            and squash(hit.layer.joined[hit.start : hit.end]).replace(SEPARATOR, "") not in squash(cell.full_text())
+        ):
+            hits = self.hits(leaf)
+            at = bisect_left(hits, hit.place.order, key=lambda other: other.place.order)
+            if not any(cell.holds(other.place.node) for other in hits[max(0, at - _MOST_PLACES) : at + _MOST_PLACES]):
+                return Sighting(self._source, Bond.APART, hit, nearest=held, reason="it stands in another column")
+        return Sighting(self._source, Bond.RECORD, hit)
 
     def _relate(self, pivot: Leaf, node: Node, leaf: Leaf, other: Node) -> Relation:
         if node.is_data and node.parent is other.parent and node.tag != other.tag:
@@ -180,7 +195,13 @@ class Placer:
         is_figure = leaf.needle is not None and (leaf.needle.number is not None or mentions(leaf.key, "code"))
         if leaf.in_list or not is_figure or (card := self._layout.unit(node)) is None:
             return None
-        for anchor in self.hits(record.anchor)[:_MOST_CHECKED] if record.is_named else ():
+        names = [
+            other
+            for other in record.leaves
+            if record.identifies(other) and not (other is leaf or record.identifies(leaf))
+        ]
+        names = names or [other for other in [record.anchor] if other and other is not leaf and record.is_named]
+        for anchor in (hit for other in reversed(names[:4]) for hit in self.hits(other)[:_MOST_CHECKED]):
             if card.holds(anchor.place.node):
                 return None
             if (own := self._layout.unit(anchor.place.node)) and own.parent is card.parent:

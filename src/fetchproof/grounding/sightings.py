@@ -37,11 +37,14 @@ class Sighting:
     source: Source
     bond: Bond
     at: Hit | Excerpt
-    depth: int = 0
     nearest: str | None = None
     doubt: str | None = None
     slot: tuple[int, ...] = ()
     """Hashes of the class and the label of its place, to look for on other pages."""
+
+    card_slot: int | None = None
+    """Its place in a card, to compare with cards on other pages."""
+    reason: str | None = None
 
     def freeze(self) -> Excerpt:
         if isinstance(hit := self.at, Hit):
@@ -58,6 +61,8 @@ class Cards(NamedTuple):
 
     own: frozenset[int]
     listed: frozenset[int]
+    slots: frozenset[int]
+    """The `card_slot` of each text of its own card."""
 
 
 @dataclass(eq=False, slots=True)

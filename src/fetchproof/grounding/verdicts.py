@@ -64,7 +64,7 @@ class Verdicts:
             return check(leaf, "unclear", seen.doubt, seen)
         if seen.bond is Bond.APART:
             own = f"; this record has {seen.nearest}" if seen.nearest else ""
-            return check(leaf, "misattributed", f"it stands in another record{own}", seen)
+            return check(leaf, "misattributed", (seen.reason or "it stands in another record") + own, seen)
         if seen.bond is Bond.RELATED:
             return check(leaf, "misattributed", "it stands only among the page's related items", seen)
         if any(len(standing.tied) > 1 and leaf in standing.tied for standing in dossier.own):
@@ -85,9 +85,10 @@ class Verdicts:
                 return check(
                     leaf, "supported", "it stands in this record's page", places[owners.index("own")], "record"
                 )
-            has_own_page = any(standing.is_subject for standing in dossier.own)
-            if all(owners) and (len(strays) < MOST_STRAYS or has_own_page):
-                return self._wrong(leaf, "it stands only in another record's page", places[0])
+            # Only the first few pages that hold a value are remembered, so its own may be among the others.
+            is_sure = len(strays) < MOST_STRAYS or "card" in owners or any(s.is_subject for s in dossier.own)
+            if all(owners) and is_sure:
+                return self._wrong(leaf, "it stands in another record, on another page", places[0])
             if reason := self._out_of_place(leaf, dossier, best):
                 return self._wrong(leaf, reason, places[0])
             places = [seen for seen, owner in zip(places, owners, strict=True) if not owner] or places
@@ -98,8 +99,8 @@ class Verdicts:
         nearest = instead[1].nearest if instead else seen.nearest
         return check(leaf, "misattributed", reason, Sighting(seen.source, seen.bond, seen.at, nearest=nearest))
 
-    def _owner(self, dossier: Dossier, seen: Sighting) -> Literal["own", "other"] | None:
-        """Whose detail page a place is on, if anyone's."""
+    def _owner(self, dossier: Dossier, seen: Sighting) -> Literal["own", "other", "card"] | None:
+        """Whose detail page a place is on, or whether it is in another card of the record's own kind."""
         record, source = dossier.record, seen.source
         if not dossier.own or source is dossier.own[0].source or not (record.anchor and dossier.is_tied(record.anchor)):
             return None
@@ -112,6 +113,8 @@ class Verdicts:
         if (record.collection, source.heading) in self._names:
             return "other"
         for standing in dossier.own:
+            if standing.cards and seen.card_slot in standing.cards.slots:
+                return "card"
             if standing.cards and not standing.cards.listed.isdisjoint(marks):
                 return "other"
             # Its own page has the same field, with another value.

@@ -13,7 +13,7 @@ from fetchproof.grounding.layout.doubts import declared_name
 from fetchproof.grounding.layout.relations import Layout
 from fetchproof.grounding.layout.subject import Subject
 from fetchproof.grounding.ledger import MOST_STRAYS, Ledger
-from fetchproof.grounding.marks import Marks, slot
+from fetchproof.grounding.marks import Marks, card_slot, slot
 from fetchproof.grounding.nearest import nearest_in_card, nearest_on_page
 from fetchproof.grounding.pages.layer import Layer, Place
 from fetchproof.grounding.pages.page import Page
@@ -147,7 +147,9 @@ class Visit:
 
     def _freeze(self, seen: Sighting, *, with_slot: bool) -> None:
         if with_slot and not self._is_only and isinstance(seen.at, Hit):
-            seen.slot = slot(seen.at.place.node)
+            node = seen.at.place.node
+            seen.slot = slot(node)
+            seen.card_slot = card_slot(card, node) if (card := self._layout.unit(node)) else None
         seen.freeze()
 
     def _look_around(self, dossier: Dossier, standing: Standing) -> None:
@@ -184,7 +186,9 @@ class Visit:
     def _keep_strays(self) -> None:
         for needle, hits in self.hits.items():
             if needle in self._ledger.waiting and len(strays := self._ledger.strays[needle]) < MOST_STRAYS:
-                hit = next((hit for hit in hits if hit.place.origin == "text"), hits[0])
+                shown = [hit for hit in hits[:_MOST_GUESSES] if hit.place.origin == "text"][:5] or hits[:5]
+                outside = (hit for hit in shown if self._is_only or not self._layout.unit(hit.place.node))
+                hit = next(outside, shown[0])
                 strays.append(seen := Sighting(self.source, Bond.LOOSE, hit))
                 self._freeze(seen, with_slot=True)
 

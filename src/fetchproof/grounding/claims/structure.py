@@ -90,6 +90,8 @@ class Structure:
             first = len(self.leaves)
             inner = f"{column}/*" if keyed else column if name == wrapped else join(column, name)
             own = self._record(inner) if keyed else record
+            if keyed and _is_a_name(str(name), member):
+                own.leaves.append(Leaf(join(pointer, name), str(name), "name", inner))
             self._walk(member, join(pointer, name), inner, key if name == wrapped else str(name), own, depth)
             members[str(name)] = self.leaves[first:]
         if wrapped:
@@ -106,9 +108,14 @@ def _is_record(item: Json) -> bool:
 
 def _maps_ids_to_records(value: dict[str, Json]) -> bool:
     first = next(iter(value.values()))
-    if len(value) < 2 or not isinstance(first, dict) or not _is_record(first):
+    if len(value) < 2 or not isinstance(first, dict) or not first or _wrapped_key(first):
         return False
     return all(isinstance(member, dict) and member.keys() == first.keys() for member in value.values())
+
+
+def _is_a_name(key: str, record: dict[str, Json]) -> bool:
+    """In `{"Red Mug": {"price": 5}}` the key names the record. It gets no verdict, but it places the others."""
+    return (" " in key or key != key.lower()) and not any(mentions(str(field), "name") for field in record)
 
 
 def _role(name: str) -> Role:

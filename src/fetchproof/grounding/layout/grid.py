@@ -43,6 +43,13 @@ class Grid:
         return (row.parent is not None and row.parent.tag == "thead") or all(cell.tag == "th" for cell in filled)
 
     @cached_property
+    def columns_by_name(self) -> dict[frozenset[str], int]:
+        """Only for a header of one plain row whose names all differ."""
+        names = [name_words(cell.full_text()[:80]) for cell in self.rows[0].children]
+        plain = len(names) == len(self.slots[0]) == len(set(names)) and not any(map(self.is_header, self.rows[1:2]))
+        return {name: column for column, name in enumerate(names) if name} if plain else {}
+
+    @cached_property
     def has_header(self) -> bool:
         return any(len(row.children) > 1 and self.is_header(row) for row in self.rows[:3])
 

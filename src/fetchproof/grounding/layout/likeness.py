@@ -1,7 +1,7 @@
 """What makes two parts of a page copies of one template."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -10,6 +10,7 @@ from fetchproof.grounding.pages.tree import CELLS, HEADINGS, ITEM, Element, Node
 LEADS = (*HEADINGS, "dt")
 _LABEL = re.compile(r"\s*([^\W\d][^:：\d]{0,30})[:：](?!//)")
 _RUNS = re.compile(r"(\d[\d.,]*)|[^\W\d]+(?:[\s'-]+[^\W\d]+)*|\s+")
+_BEFORE_A_NUMBER = re.compile(r"([^\W\d]+:? |[^\W\d]+(?=-?\d)|[$€£¥₹#]|)-?\d[\w.,-]*")
 _TRIES = 4
 _DEEPEST_TWIN = 60
 
@@ -153,3 +154,15 @@ def has_heading(path: Sequence[Node]) -> bool:
 def around(node: Node, reach: int) -> list[Node]:
     siblings = node.parent.children if node.parent else []
     return siblings[node.index + 1 : node.index + 1 + reach] + siblings[max(0, node.index - reach) : node.index][::-1]
+
+
+def read_alike(first: Iterable[Node], second: Iterable[Node]) -> bool:
+    """Whether two headed sections put their numbers in like settings, as records do and "Specs" and "Reviews" do not."""
+    left, right = _settings(first), _settings(second)
+    return left == right or not left.isdisjoint(right)
+
+
+def _settings(parts: Iterable[Node]) -> set[str]:
+    texts = (text for part in parts for text in part.texts() if not text.within(*HEADINGS))
+    found = (before for text in islice(texts, 30) for before in _BEFORE_A_NUMBER.findall(text.text[:300]))
+    return {before.lower() if not before[-1:].isalpha() else "code" for before in found}

@@ -15,6 +15,7 @@ from fetchproof.grounding.layout.likeness import (
     like,
     pattern,
     previous_text,
+    read_alike,
     same_kind,
     same_label,
     similar,
@@ -137,6 +138,16 @@ class Layout:
         following = left[0].parent.children[left[0].index + 1 : left[0].index + WINDOW] if left[0].parent else []
         return next(filter(None, (like(sibling, right) for sibling in following if sibling is not right[0])), None)
 
+    def named_cell(self, value: Node, key: str) -> Node | None:
+        """The cell of the value's row under the one header that is the field's name, unless the value is in it."""
+        cell = value.within("td")
+        grid = self._grid(cell) if cell and self._is_column(cell) else None
+        if not (cell and cell.parent and grid) or cell not in grid.column:
+            return None
+        column = grid.columns_by_name.get(name_words(key))
+        named = None if column is None else grid.at(cell.parent, column)
+        return None if named is cell else named
+
     def _cells(self, left: list[Node], right: list[Node]) -> tuple[Grid, Node, Node] | None:
         """The cells of two values, where their paths part inside one table."""
         own = next((step for step in left[:3] if step.tag in CELLS), None)
@@ -175,6 +186,8 @@ class Layout:
             return self._in_one_slot(left, right)
         if not same_label(anchor, anchor_copy) or (value_copy and not _same_field(value, value_copy, key)):
             return self._in_runs(left, right)
+        if own.tag == "section" and not any(step.classes for step in right) and not read_alike([own], [other]):
+            return None
         if value_copy and (own.is_data or own.tag in _LIST_ITEMS or similar(own, other)):
             return Bond.APART
         # The other record has a field that this one lacks.

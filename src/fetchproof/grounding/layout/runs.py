@@ -1,10 +1,11 @@
 """Records without a container: a heading and its paragraphs, a term and its definitions, rows in turns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from fetchproof.grounding.layout.bond import Bond
-from fetchproof.grounding.layout.likeness import LEADS, around, has_heading, label, like
-from fetchproof.grounding.pages.tree import Node
+from fetchproof.grounding.layout.likeness import LEADS, around, has_heading, label, like, read_alike
+from fetchproof.grounding.pages.tree import HEADINGS, Node
 
 WINDOW = 24
 """How many siblings away a copy is looked for. Looking at all would be quadratic in a long list."""
@@ -34,9 +35,21 @@ class Runs:
         repeats = any(self._is_copy(node, value) for node in around(other, WINDOW) if node is not own)
         if not repeats and self.is_bare:
             return None
+        if own.tag in HEADINGS and not any(step.classes for step in value) and not self._sections_are_alike():
+            return None
         if own.tag in LEADS or not repeats or not self._values_lead():
             return self._along(anchor, value, bare=self.is_bare and not any(step.classes for step in anchor))
         return self._along(value, anchor, bare=False)
+
+    def _sections_are_alike(self) -> bool:
+        own, end = self._anchor[0], self._value[0].index
+        start = next(
+            (n.index for n in reversed(self._siblings[max(0, end - WINDOW) : end + 1]) if n.tag == own.tag), None
+        )
+        return start is None or start == own.index or read_alike(self._section(own.index), self._section(start))
+
+    def _section(self, start: int) -> Iterator[Node]:
+        return takewhile(lambda node: node.tag != self._anchor[0].tag, self._siblings[start + 1 : start + WINDOW])
 
     def _along(self, lead: list[Node], rest: list[Node], *, bare: bool) -> Bond | None:
         """A run starts at each copy of `lead`. Bare text only starts one after a copy of `rest`."""

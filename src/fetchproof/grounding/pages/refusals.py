@@ -26,9 +26,13 @@ def refusal(page: Page) -> str | None:
     short = len(page.main.squashed) < _SHORT_PAGE
     headings = page.main_headings if isinstance(page, HtmlPage) else page.main.pieces[:1]
     refusing = [_refuses(text) for text in (page.title, *headings[:3]) if text]
-    refuses = (any(refusing) if short else len(refusing) > 1 and all(refusing[:2])) or (
-        short and any(phrase in page.main.squashed for phrase in _phrases("refusal_text")) and len(headings) < 3
-    )
+    if short:
+        refuses = any(refusing) or (len(headings) < 3 and _says_so(page))
+    else:
+        # A site's menus and footer make its error page long. One word, like "Blocked", may head an article.
+        refuses = (
+            len(headings) == 1 and refusing[-1] and (all(refusing) or " " in headings[0]) and not _is_an_article(page)
+        )
     # A shop may sell a book called "Access Denied".
     sells = isinstance(page, HtmlPage) and any('"Product"' in source for _, source in page.linked_data)
     return "a block page or an error page" if refuses and not sells and not _lists_things(page) else None
@@ -67,3 +71,14 @@ def _is_error_object(page: Page) -> bool:
     return stated and all(
         not node.children and (node.tag.lower() in _BESIDE_AN_ERROR or len(others) < 3) for node in others
     )
+
+
+def _says_so(page: Page) -> bool:
+    layer = page.main
+    starts = [start for phrase in _phrases("refusal_text") if (start := layer.squashed.find(phrase)) >= 0]
+    nodes = (layer.place(layer.piece_at(layer.unsquash(start, start + 1)[0])).node for start in starts)
+    return any(not (node.within("noscript") and page.heading) for node in nodes)
+
+
+def _is_an_article(page: Page) -> bool:
+    return not isinstance(page, HtmlPage) or any(len(part.text()) > _SHORT_PAGE for part in page.tree.css("article"))

@@ -12,6 +12,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 from fetchproof.answers.pointers import leaves
 from fetchproof.grounding.folding import squash
 from fetchproof.grounding.layout.relations import Layout
+from fetchproof.grounding.pages.layer import Place
 from fetchproof.grounding.pages.page import Page
 from fetchproof.grounding.pages.tree import HEADINGS, ITEM, TEXT, Node
 from fetchproof.grounding.search.needles import Hit, Needle
@@ -20,12 +21,16 @@ from fetchproof.grounding.words import listed, mentions, name_words
 _INLINE = frozenset((TEXT, "b", "i", "em", "strong", "span", "q", "mark", "code", "u"))
 _SEARCH_PATH = re.compile(r"/(?:search|find|suche|recherche)/([^?#]+)")
 _SENTENCE_END = re.compile(r"[.!?]\s|[”»]|(?<=\w)\"(?!\w)")
+_QUOTED = re.compile("[\"'“‘«„]")
+_MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹]")
 _LONGEST_QUERY = 200
 
 
 @cache
 def _phrases() -> AhoCorasick:
-    return AhoCorasick(sorted(map(squash, listed("echo_phrase"))), matchkind=MatchKind.LeftmostLongest)
+    return AhoCorasick(
+        sorted(map(squash, listed("echo_phrase") | listed("echo_lead"))), matchkind=MatchKind.LeftmostLongest
+    )
 
 
 class Echoes:
@@ -36,6 +41,8 @@ class Echoes:
         searches = [text for name, text in asked if mentions(name, "search_parameter")]
         self._searched = "\0".join(searches + [squash(page.main.joined[low:high]) for low, high in self._spans])
         self._asked = {text for _, text in asked}
+        url = page.document.url
+        self._last_part = "" if url.startswith("file:") else squash(unquote_plus(url.rstrip("/").rpartition("/")[2]))
 
     def repeats(self, needle: Needle, hit: Hit) -> bool:
         place = hit.place
@@ -43,12 +50,18 @@ class Echoes:
             return True
         if hit.layer is self._page.main and any(low <= hit.start < high for low, high in self._spans):
             return True
+        if needle.squashed and needle.squashed == self._last_part and place.origin == "text":
+            sentence = _block(place.node).full_text()[:300].lower()
+            return any(phrase in sentence for phrase in listed("not_found"))
         if not (self._searched or self._asked) or needle.is_link:
             return False
         text = needle.squashed or squash(hit.layer.joined[hit.start : hit.end])
         searched = bool(text) and text in self._searched
         if not searched and text not in self._asked:
             return False
+        return self._repeats_what_was_asked(needle, place, text, searched=searched)
+
+    def _repeats_what_was_asked(self, needle: Needle, place: Place, text: str, *, searched: bool) -> bool:
         if place.origin in ("data", "script"):
             return _repeats_in_data(place.node, searched=searched)
         if place.origin != "text" or place.node.within("title"):
@@ -78,6 +91,13 @@ def _stated_queries(page: Page) -> Iterator[tuple[int, int]]:
             continue
         start = layer.unsquash(low, high)[1]
         first = layer.unsquash(high, high + 1)[0]
+        is_a_mere_lead = layer.squashed[low:high] in map(squash, listed("echo_lead"))
+        if (
+            is_a_mere_lead
+            and not _QUOTED.search(layer.joined, start, first)
+            and not layer.squashed[low - 1 : low].isdigit()
+        ):
+            continue
         block = _block(layer.place(layer.piece_at(start - 1)).node)
         end = first
         while end < min(len(layer.joined), start + _LONGEST_QUERY) and block.holds(
@@ -119,4 +139,5 @@ def _is_in_a_result(node: Node, query: str) -> bool:
     named = any(
         name_words(above.attribute("class")) & (listed("name") | listed("code")) for above in islice(node.lineage(), 3)
     )
-    return named or node.within("td", "li", "dt", "dd", "article", *HEADINGS) is not None
+    priced = not query.isdecimal() and _MONEY.search(_block(node).full_text()[:300]) is not None
+    return named or priced or node.within("td", "li", "dt", "dd", "article", *HEADINGS) is not None

@@ -14,22 +14,20 @@ _NOT_ALPHANUMERIC = bytes(code for code in range(256) if not bytes([code]).isaln
 _PLAIN_RUN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ]*")
 """What no page escapes, so that it must stand in the source as it is."""
 _IN_AN_ATTRIBUTE = re.compile(r"""\s([\w:-]+)\s?=\s?(?:"[^"]*|'[^']*|[^\s"'<>]*)\Z""")
-_ESCAPED_SPACES = (b"nbsp", b"x20")
 
 
 def attributes_may_hold(source: str, needles: Collection[Needle]) -> bool:
     if len(needles) > _FEW or any(needle.dates or needle.is_link for needle in needles):
         return True
     if texts := [needle for needle in needles if needle.squashed]:
-        plain = _plain(source)
+        plain = _plain(source.replace("&#x20;", " ").replace("&#160;", " ") if "&#" in source else source)
         if any(all(_plain(run) in plain for run in _PLAIN_RUN.findall(needle.text[:300])) for needle in texts):
             return True
     return any(_is_in_an_attribute(needle, source) for needle in needles if needle.number is not None)
 
 
 def _plain(text: str) -> bytes:
-    data = text.encode("ascii", "ignore").translate(_LOWER, _NOT_ALPHANUMERIC)
-    return data.replace(_ESCAPED_SPACES[0], b"").replace(_ESCAPED_SPACES[1], b"")
+    return text.encode("utf-8", "ignore").translate(_LOWER, _NOT_ALPHANUMERIC).replace(b"nbsp", b"")
 
 
 def _is_in_an_attribute(needle: Needle, source: str) -> bool:

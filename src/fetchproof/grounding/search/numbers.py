@@ -19,7 +19,7 @@ _PARTS = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _SPACED_PARTS = re.compile(r"[^ ]+")
 _NOT_DIGITS = re.compile(r"\D+")
 _SEAM = re.compile(r"[\s\0]*([.,]?)[\s\0]*")
-_NEXT_PART = re.compile(r"[\s\0]*[.,]?[\s\0]*[0-9]")
+_NEXT_PART = re.compile(r"[\s\0]*[.,€]?[\s\0]*[0-9]")
 _LETTERS_BEFORE = re.compile(r"([A-Za-z]+)[-_]?\Z")
 _CODE_AFTER = re.compile(r"[A-Za-z]+[0-9]|_\w")
 _DIMENSIONS = re.compile(r"[x×hm][0-9]")
@@ -98,6 +98,12 @@ def _inner_numbers(
 def _joint(layer: Layer, left: re.Match[str], right: re.Match[str]) -> tuple[str, bool] | None:
     """What joins two tokens across markup, and whether it surely does."""
     gap = layer.joined[left.end() : right.start()]
+    if (
+        len(right[0]) == 2
+        and gap.replace(SEPARATOR, "") == "€"
+        and (gap == "€" or looks_like_cents(layer, right.start()))
+    ):
+        return ",", True
     if SEPARATOR not in gap or not (seam := _SEAM.fullmatch(gap)):
         return None
     ends = left.end() - 1, right.start()

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from fetchproof.answers.numbers import currency_signs
 from fetchproof.grounding.folding import SEPARATOR, squash
 from fetchproof.grounding.pages.layer import Layer
 from fetchproof.grounding.pages.page import Page
@@ -18,6 +19,7 @@ from fetchproof.grounding.search.needles import Hit, Needle
 from fetchproof.grounding.search.noise import is_content, may_be_content
 from fetchproof.grounding.search.numbers import digits_key, number_hits, page_mark, spelling, spelt_in
 from fetchproof.grounding.search.text import text_hit
+from fetchproof.grounding.words import name_words
 
 IsOpen = Callable[[Needle], bool]
 
@@ -42,7 +44,7 @@ class Searcher:
         self._patterns = list(patterns.values())
         """For each pattern, the needles that are looked for as text, and those that are numbers."""
         self._automaton = AhoCorasick(list(patterns), store_patterns=False, implementation=Implementation.ContiguousNFA)
-        self._signs = [needle for needle in needles if not needle.squashed and needle.number is None and needle.text]
+        self._signs = [(needle, sign) for needle in needles for sign in _signs(needle)]
         self._dates = DateFinder(needles)
         self._links = LinkFinder(needles)
 
@@ -85,9 +87,11 @@ class Searcher:
 
     def _sign_hits(self, layer: Layer) -> Iterator[tuple[Needle, Hit]]:
         """Values without a letter or a digit, like `€` and `★★★`."""
-        for needle in self._signs:
-            edge = re.escape(needle.text[0])
-            for found in re.finditer(f"(?<!{edge}){re.escape(needle.text)}(?!{edge})", layer.joined):
+        for needle, sign in self._signs:
+            edge = re.escape(sign[0])
+            for found in (
+                re.finditer(f"(?<!{edge}){re.escape(sign)}(?!{edge})", layer.joined) if sign in layer.joined else ()
+            ):
                 yield needle, Hit(layer.place(layer.piece_at(found.start())), layer, *found.span())
 
     def may_hold(self, source: str, is_open: IsOpen) -> bool:
@@ -100,6 +104,12 @@ class Searcher:
         texts, numbers, _ = self._matches(squash(_as_read(plain)), is_open)
         wanted = [needle for needles in numbers.values() for needle in needles]
         return bool(texts) or len(wanted) > _FEW_NUMBERS or any(_is_a_literal(needle, plain) for needle in wanted)
+
+
+def _signs(needle: Needle) -> list[str]:
+    if "currency" in name_words(needle.key) and len(needle.text) == 3:
+        return [sign for sign, codes in currency_signs().items() if needle.text.upper() in codes and not squash(sign)]
+    return [needle.text] if needle.text and not needle.squashed and needle.number is None else []
 
 
 def _as_read(source: str) -> str:
