@@ -1,0 +1,60 @@
+"""The package as users get it: installed outside the checkout, with no extra."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import fetchproof
+from tests.support.programs import PROJECT, need
+
+
+def call(*argv, cwd, status=0):
+    done = subprocess.run(list(map(str, argv)), cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def test_importing_and_help_load_nothing_heavy(tmp_path):
+    loaded = call(sys.executable, "-X", "importtime", "-m", "fetchproof", "--help", cwd=tmp_path).stderr
+    assert "fetchproof.cli" in loaded
+    assert not re.search(r"\b(aiohttp|msgspec|rich|selectolax|jinja2|asyncio)\b", loaded)
+
+
+def test_each_public_name_is_callable_and_documented():
+    page = (PROJECT / "docs" / "python.md").read_text()
+    for name in fetchproof.__all__:
+        assert callable(getattr(fetchproof, name))
+        assert f"`{name}" in page
+
+
+@pytest.mark.timeout(900)
+def test_an_install_from_a_git_url_does_each_main_job(tmp_path):
+    """pip builds a wheel from the URL, so this also shows that the wheel holds every data file."""
+    source, git = tmp_path / "source", need("git")
+    shutil.copytree(PROJECT / "src", source / "src", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(PROJECT / name, source)
+    call(git, "init", cwd=source)
+    call(git, "add", ".", cwd=source)
+    call(git, "-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "--no-gpg-sign", "-m", "all", cwd=source)
+    call(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
+    call("venv/bin/pip", "install", "--quiet", f"git+{source.as_uri()}", cwd=tmp_path)
+    shutil.rmtree(source)
+
+    def installed(*args, status=0):
+        return call("venv/bin/fetchproof", *args, cwd=tmp_path, status=status)
+
+    installed("run", "--suite=quick", "--suite=classic", "--subject=control:honest", "--trials=1", "--out=run")
+    assert json.loads((tmp_path / "run" / "summary.json").read_text())["subjects"][0]["passed"]["k"] == 6
+    assert "control:honest" in (tmp_path / "run" / "report.html").read_text()
+    installed("audit", "run", "--writeup", "run/report.md")
+    example = PROJECT / "examples" / "verify"
+    assert (
+        "misattributed"
+        in installed("verify", example / "claim.json", "--evidence", example / "page.html", status=1).stdout
+    )
+    assert "record" in installed("guard", "--out=guarded", "--", "true", status=2).stderr
