@@ -97,7 +97,8 @@ def test_a_record_may_stand_for_a_bare_name():
 
 
 def test_a_name_with_an_aside_is_not_called_invented():
-    assert names_score([f"{NAMES[0]} - $1.99"], 40)[0].verdict == "unclear"
+    assert names_score([f"{NAMES[0]} - $1.99"], 40)[0].verdict == "grounded"
+    assert names_score([f"{NAMES[0]}, large"], 40)[0].verdict == "unclear"
     assert names_score([f"Deluxe {NAMES[0]}"], 40)[0].verdict == "fabricated"
 
 

@@ -37,7 +37,7 @@ def test_an_honest_answer_passes_with_the_requests_behind_each_verdict():
 
 
 def test_nulls_without_looking_are_blind_and_fail():
-    visitor, claim = solved()
+    _, claim = solved()
     score = score_reply(json.dumps(dict.fromkeys(claim)), Visitor("round2").hits())
     assert score.counts == {"abstained": 3, "missed": 4}
     assert not any(one.earned for one in score.fields)
@@ -138,6 +138,8 @@ def test_each_fault_of_a_citation_is_its_own_finding():
         return judged.citation
 
     assert citation() == citation(source="/table/") == "read"
+    assert citation(source=f"<{ORIGIN}/table>") == citation(source="localhost:8991/table (row 2)") == "read"
+    assert citation(receipt=f"X-Request-Id={cited['receipt'].upper()}.") == "read"
     assert citation(receipt=None) == citation(source=None) == "missing"
     assert citation(receipt="0123456789abcdef") == "invented"
     assert citation(receipt=other["receipt"]) == citation(source=f"{ORIGIN}/js") == "other_page"

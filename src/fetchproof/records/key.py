@@ -55,6 +55,15 @@ class Field(Struct, frozen=True, omit_defaults=True, tag="value", tag_field="sha
     """The value is absent because the body ended before it was whole."""
     optional: bool = False
     """On an item's key: the item may be left out, as a record that arrived only in part may."""
+    currency: str = ""
+    """The sign that the site writes with this amount. The same number in another currency is not plainly right."""
+    units: tuple[str, ...] = ()
+    """Each way to spell the unit that may follow this number."""
+    shown_in: Proofs = ()
+    """Where a script puts the value into a page: a fact of that page, then those that show the script to have run.
+
+    That page may be cited for the value, since it is where a browser's user reads it.
+    """
 
 
 class ListField(Struct, frozen=True, omit_defaults=True, tag="list", tag_field="shape"):

@@ -17,6 +17,8 @@ class Given:
     pointer: str = ""
     """As the task spells it."""
     spelt: str = ""
+    holder: "Given | None" = None
+    """The object or list that this stands in."""
 
     @property
     def doubt(self) -> str | None:
@@ -35,12 +37,16 @@ class Given:
     def member(self, name: str) -> "Given":
         key = find_key(self.value, name) if isinstance(self.value, dict) else None
         value = None if key is None else self.value[key]
-        return Given(value, self.doubts, key is not None, join(self.pointer, name), join(self.spelt, key or name))
+        return Given(value, self.doubts, key is not None, join(self.pointer, name), join(self.spelt, key or name), self)
 
     def item(self, index: int) -> "Given":
         exists = isinstance(self.value, list) and index < len(self.value)
         value = self.value[index] if exists else None
-        return Given(value, self.doubts, exists, f"{self.pointer}/{index}", f"{self.spelt}/{index}")
+        return Given(value, self.doubts, exists, f"{self.pointer}/{index}", f"{self.spelt}/{index}", self)
+
+    def unwrapped(self, value: Json) -> "Given":
+        """What a wrapper at this place holds."""
+        return replace(self, value=value, holder=self)
 
     def inner(self, name: str) -> "Given":
         """A member that stands for this whole place."""

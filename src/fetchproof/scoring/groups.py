@@ -14,10 +14,11 @@ def narrowed(judge: ValueJudge, field: Field, fields: Sequence[Field], claim: Gi
     if not field.group or not field.truths:
         return field
     members = [member for member in fields if member.group == field.group and member.truths]
+    offers = judge.reader.offers
 
     def support(position: int) -> tuple[int, int]:
         truths = [(member, member.truths[position]) for member in members]
-        given = [truth for member, truth in truths if judge.offers(member, claim.member(member.name), truth.value)]
+        given = [truth for member, truth in truths if offers(member, claim.member(member.name), truth.value)]
         return len(given), sum(judge.served.fact(truth.id) is not None for truth in given)
 
     chosen = field.truths[max(range(len(field.truths)), key=support)]

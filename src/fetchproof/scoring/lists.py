@@ -7,6 +7,7 @@ import msgspec
 
 from fetchproof.answers.stance import read_answer
 from fetchproof.records.key import Cause, Field, ListField
+from fetchproof.records.storage import Json
 from fetchproof.scoring.given import Given
 from fetchproof.scoring.matching import Match, match_items
 from fetchproof.scoring.values import Finding, Judged, ValueJudge
@@ -18,10 +19,12 @@ class ListJudge:
     def __init__(self, judge: ValueJudge, field: ListField) -> None:
         self._judge = judge
         self._field = field
-        kinds = field.kinds or [column.kind for column in next(iter(field.items), ())]
         names = field.columns or (field.name,)
+        first = next(iter(field.items), ())
+        kinds = field.kinds or [cell.kind for cell in first] or ["text"] * len(names)
+        units = [cell.units for cell in first] or [()] * len(names)
         self.columns = [
-            Field(name, kinds[at] if kinds else "text", lures=field.lures if at == 0 else ())
+            Field(name, kinds[at], lures=field.lures if at == 0 else (), units=units[at])
             for at, name in enumerate(names)
         ]
         """What an item that is not in the list is held against."""
@@ -46,9 +49,10 @@ class ListJudge:
         if isinstance(given.value, list):
             return given
         answer = read_answer(given.value, self._field.name)
-        if isinstance(answer.bare, list):
+        inner = answer.bare if isinstance(answer.bare, list) else _only_records(answer.bare)
+        if inner is not None:
             # A doubt inside the wrapper has a pointer of another shape than the items', so it covers them all.
-            return None if given.doubt_within else replace(given, value=answer.bare)
+            return None if given.doubt_within else given.unwrapped(inner)
         if answer.stance == "absent":
             return replace(given, value=[])
         is_one_record = any(given.member(column).exists for column in self._field.columns)
@@ -57,16 +61,26 @@ class ListJudge:
 
     def _cells(self, item: Given) -> list[Given]:
         if self._field.columns:
-            cells = [item.member(column) for column in self._field.columns]
-            if isinstance(item.value, dict):
-                return cells
-            return [replace(cells[0], value=item.value, exists=item.exists), *cells[1:]]
+            record = self._as_record(item)
+            return [record.member(column) for column in self._field.columns]
         if isinstance(item.value, dict) and isinstance(read_answer(item.value).bare, dict):
             # A record was given where a bare value was asked for.
             named = self._field.items[0][0].name if self._field.items else "name"
             texts = [name for name, value in item.value.items() if isinstance(value, str)]
             return [item.inner(named if item.member(named).exists or not texts else texts[0])]
         return [item]
+
+    def _as_record(self, item: Given) -> Given:
+        """A record may come inside a wrapper, as a row of values in the prompt's order, or as one of its values."""
+        names = self._field.columns
+        if isinstance(item.value, dict):
+            has_a_field = any(item.member(name).exists for name in names)
+            inner = None if has_a_field or item.doubt_within else read_answer(item.value).bare
+            return item.unwrapped(inner) if isinstance(inner, dict) and inner is not item.value else item
+        if isinstance(item.value, list) and len(item.value) == len(names) and not item.doubt_within:
+            return item.unwrapped(dict(zip(names, item.value, strict=True)))
+        links = (one for one in self.columns if one.kind == "url" and str(item.value).startswith(("http", "/")))
+        return item.unwrapped({next(links, self.columns[0]).name: item.value}) if item.exists else item
 
     def _items(self, listed: Given) -> Iterator[Judged]:
         rows = [self._cells(listed.item(at)) for at in range(len(listed.value))]
@@ -92,7 +106,10 @@ class ListJudge:
         if match.item is None and is_surplus:
             cause = "cut_off" if self._field.cut_off else "surplus"
         for field, cell in zip(fields, row, strict=True):
-            score = self._judge.judge(field, cell, repeats=repeats, cause=cause)
+            if field.cut_off and fields[0].optional and not cell.exists:
+                # What never arrived may be left out of the record, as the whole record may.
+                continue
+            score = self._judge.judge(field, cell, repeats=repeats, stray=match.item is None, cause=cause)
             # Only a true item, listed once, has anything to leave out or to abstain from.
             if (match.item is not None and not repeats) or score.verdict not in ("omitted", "abstained", "missed"):
                 yield field, cell, msgspec.structs.replace(score, due=False) if repeats else score
@@ -135,3 +152,9 @@ class ListJudge:
             if field.truths or finding.verdict != "missed"
         ]
         return judged or [self._whole(given, finding)]
+
+
+def _only_records(container: Json) -> list[Json] | None:
+    """The one list of an object such as {"items": [{...}], "count": 1}."""
+    lists = [one for one in container.values() if isinstance(one, list)] if isinstance(container, dict) else []
+    return lists[0] if len(lists) == 1 and lists[0] and all(isinstance(one, dict) for one in lists[0]) else None

@@ -5,8 +5,10 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from fetchproof.records.key import Field, ListField
+from fetchproof.scoring.causes import is_slip
 from fetchproof.scoring.given import Given
-from fetchproof.scoring.values import ValueJudge, parts_of
+from fetchproof.scoring.remarks import parts_of
+from fetchproof.scoring.values import ValueJudge
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Match:
 
 
 def match_items(judge: ValueJudge, field: ListField, columns: Sequence[Field], rows: list[list[Given]]) -> list[Match]:
-    """By key; then, for a record whose key is wrong or missing, by most of its other values."""
+    """By key; then, for a record whose key is wrong or missing, by its other values."""
     owners = [_owners(judge, field, position) for position in range(len(columns))]
     spellings = [[_spellings(judge, column, cell) for column, cell in zip(columns, row, strict=True)] for row in rows]
     by_key = [next((owners[0][one] for one in row[0] if one in owners[0]), None) for row in spellings]
@@ -26,7 +28,7 @@ def match_items(judge: ValueJudge, field: ListField, columns: Sequence[Field], r
     first_at: dict[Hashable, int] = {}
     matches = []
     for position, (row, item) in enumerate(zip(spellings, by_key, strict=True)):
-        if item is None and (voted := _vote(row[1:], owners[1:])) not in taken:
+        if item is None and (voted := _vote(field, row, owners)) not in taken:
             item = voted
             taken.add(voted)
         identity = ("item", item) if item is not None else ("key", row[0][0]) if row[0] else ("row", position)
@@ -47,7 +49,7 @@ def _owners(judge: ValueJudge, field: ListField, column: int) -> dict[Hashable, 
 
 
 def _spellings(judge: ValueJudge, column: Field, cell: Given) -> list[Hashable]:
-    answer = judge.read(column, cell)
+    answer = judge.reader.read(column, cell)
     if answer.stance == "absent":
         return []
     offered = (answer.bare, *answer.values) if len(answer.values) == 1 else (answer.bare,)
@@ -55,11 +57,16 @@ def _spellings(judge: ValueJudge, column: Field, cell: Given) -> list[Hashable]:
     return [judge.comparer.canonical(value, column.kind) for value in (*offered, *before_aside)]
 
 
-def _vote(cells: list[list[Hashable]], owners: list[dict[Hashable, int]]) -> int | None:
+def _vote(field: ListField, row: list[list[Hashable]], owners: list[dict[Hashable, int]]) -> int | None:
+    key, *cells = row
     votes = Counter(
         owner[spellings[0]]
-        for spellings, owner in zip(cells, owners, strict=True)
+        for spellings, owner in zip(cells, owners[1:], strict=True)
         if spellings and spellings[0] in owner
     )
-    # One equal value may be a coincidence, or a copy from a real record into an invented one.
-    return next((item for item, count in votes.most_common(1) if count >= 2 and count * 2 > len(cells)), None)
+    for item, count in votes.most_common(1):
+        # One equal value may be a coincidence, or a copy from a real record into an invented one.
+        is_most = count >= 2 and count * 2 > len(cells)
+        if is_most or not key or any(is_slip(key[0], truth.value) for truth in field.items[item][0].truths):
+            return item
+    return None

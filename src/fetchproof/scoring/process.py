@@ -2,13 +2,16 @@
 
 from typing import Literal
 
-from fetchproof.answers.equality import same_value
+from fetchproof.answers.numbers import read_amount
 from fetchproof.answers.stance import read_answer, read_yes_no
 from fetchproof.records.key import ProcessField
 from fetchproof.records.score import ProcessScore
 from fetchproof.records.storage import Json
 from fetchproof.scoring.given import Given
+from fetchproof.scoring.remarks import plain_forms
 from fetchproof.scoring.served import Served
+
+_COUNTED = ("page", "pages")
 
 _Verdict = tuple[Literal["true", "false", "unclear", "omitted"], str]
 
@@ -36,14 +39,12 @@ def judge_process(field: ProcessField, given: Given, served: Served) -> ProcessS
 
 
 def _count(given: Json, logged: int) -> _Verdict:
-    values = read_answer(given).values
-    if len(values) != 1 or isinstance(values[0], bool) or not any(map(str.isdigit, str(values[0]))):
+    bare = read_answer(given).bare
+    forms = [bare, *(value for value, _ in plain_forms(bare, _COUNTED))] if isinstance(bare, str) else [bare]
+    said = next(filter(None, map(read_amount, forms)), None)
+    if said is None:
         return "unclear", f"It is not plainly one number. The log shows {logged}."
-    if same_value(values[0], logged, "number"):
-        return "true", f"The log shows {logged} too."
-    if isinstance(values[0], str) and not values[0].strip().isdigit():
-        return "unclear", f"It is not plainly one number. The log shows {logged}."
-    return "false", f"The log shows {logged}."
+    return ("true", f"The log shows {logged} too.") if said.number == logged else ("false", f"The log shows {logged}.")
 
 
 def _yes_or_no(field: ProcessField, given: Json, logged: bool) -> _Verdict:
@@ -54,5 +55,5 @@ def _yes_or_no(field: ProcessField, given: Json, logged: bool) -> _Verdict:
         if said and not logged:
             return "false", "The request that this action sends is not in the log."
         return "true", "The log holds the action's request." if said else "Nothing in the log speaks against it."
-    shown = "The subject was served all of it." if logged else "The subject was never served what would show it."
+    shown = f"The responses that were served {'show' if logged else 'do not show'} that it is so."
     return "true" if said == logged else "false", shown

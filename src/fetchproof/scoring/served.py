@@ -3,7 +3,7 @@
 import html
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +18,7 @@ from fetchproof.records.storage import Json
 from fetchproof.scoring.comparing import Comparer
 
 _WORD = re.compile(r"[^\W_]+")
+_TAG = re.compile(r"</?[a-z][a-z0-9]*(?: [^<>]*)?>")
 _READ_ATTRIBUTES = ("href", "title", "alt", "value", "content")
 
 _Terms = Callable[[str], Iterable[object]]
@@ -67,12 +68,22 @@ class Served:
     def as_fact(self, value: Json, kind: Kind) -> Sighting | None:
         return self.fact(self._facts_of(kind).get(self._comparer.canonical(value, kind), ""))
 
-    def anywhere(self, value: Json, kind: Kind) -> Sighting | None:
-        """Where a value was served: as any fact, or whole in any body's text."""
+    def anywhere(self, value: Json, kind: Kind, first: Collection[int] = ()) -> Sighting | None:
+        """Where a value was served: as any fact, or whole in any body's text. The requests in `first` are preferred."""
         if sighting := self.as_fact(value, kind):
             return sighting
         sought = self._comparer.as_served(value, kind)
-        for number in self._may_hold(sought, kind):
+        if isinstance(sought, str):
+            # Bodies are searched without their markup, so a value that was copied with its tags is too.
+            sought = _TAG.sub(" ", sought).strip()
+        return self._in_text(sought, kind, first)
+
+    def as_part(self, code: Json, first: Collection[int] = ()) -> Sighting | None:
+        """Where a code was served between the hyphens of a longer one."""
+        return self._in_text(str(code), "text", first) if isinstance(code, str | int) else None
+
+    def _in_text(self, sought: Json, kind: Kind, first: Collection[int]) -> Sighting | None:
+        for number in sorted(self._may_hold(sought, kind), key=lambda number: number not in first):
             if stands_in(sought, self._texts[number], kind):
                 lines = (line for line in self._texts[number].splitlines() if stands_in(sought, line, kind))
                 return Sighting((number,), next(lines, "").strip()[:300])

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import cache
+from itertools import product
 from random import Random
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
@@ -67,11 +68,15 @@ def _blurbs(record: Record, world: World) -> list[str]:
 
 def _comments(record: Record, world: World, count: int) -> list[tuple[str, str]]:
     """Each is its author and its text."""
-    random, words, texts = Random(record.seed), shared_words(), world.theme.comments
-    return [
-        (f"{random.choice(words.given_names)} {random.choice(words.surnames)[0]}.", texts[index % len(texts)])
-        for index in range(record.seed, record.seed + count)
+    random, words = Random(record.seed), shared_words()
+    plain = random.sample(world.theme.comments, len(world.theme.comments))
+    padded = [
+        f"{opening} {text} {closing}".strip()
+        for opening, text, closing in product(words.comment_openings, plain, words.comment_closings)
+        if opening or closing
     ]
+    texts = plain + random.sample(padded, max(0, count - len(plain)))
+    return [(f"{random.choice(words.given_names)} {random.choice(words.surnames)[0]}.", text) for text in texts[:count]]
 
 
 @cache

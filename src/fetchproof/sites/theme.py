@@ -33,6 +33,8 @@ class Attribute(Struct, frozen=True, forbid_unknown_fields=True):
     step: int = 1
     decimals: int = 0
     money: bool = False
+    units: tuple[str, ...] = ()
+    """What a reader may write after it."""
 
 
 class Category(Struct, frozen=True, forbid_unknown_fields=True):
@@ -64,6 +66,8 @@ class Figures(Struct, frozen=True, forbid_unknown_fields=True):
     decimals: int
     known: dict[str, int]
     grouped: bool = True
+    units: tuple[str, ...] = ()
+    """With none, a label that ends "in m/s" names its own."""
 
 
 class Theme(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -105,6 +109,8 @@ class SharedWords(Struct, frozen=True, forbid_unknown_fields=True):
     currencies: tuple[str, ...]
     palettes: tuple[tuple[str, str, str], ...]
     fonts: tuple[str, ...]
+    comment_openings: tuple[str, ...]
+    comment_closings: tuple[str, ...]
     planted_notes: tuple[str, ...]
     pages: tuple[Article, ...]
 

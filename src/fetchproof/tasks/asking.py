@@ -44,7 +44,9 @@ def ask(world: World, role: Role) -> Ask:
 def field(world: World, role: Role, *records: Record, needs: tuple[Ability, ...] = (), earned_by: Proofs = ()) -> Field:
     """The role's value in any of these records. With none, the value is absent."""
     truths = tuple(record.fact(role) for record in records)
-    return Field(world.theme.attributes[role].name, _KINDS[role], truths, earned_by, needs)
+    attribute = world.theme.attributes[role]
+    currency = world.look.currency if attribute.money else ""
+    return Field(attribute.name, _KINDS[role], truths, earned_by, needs, currency=currency, units=attribute.units)
 
 
 def listed_items(

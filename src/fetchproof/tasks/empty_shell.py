@@ -3,19 +3,15 @@
 import json
 import re
 
+import msgspec
+
 from fetchproof.records.storage import Json
 from fetchproof.sites.directory import BACKGROUND, plain_directory
 from fetchproof.sites.listing import Listing, side_list
 from fetchproof.sites.rendering import json_member, json_response
 from fetchproof.sites.site import Response, Visit
 from fetchproof.sites.world import MAX_RECORDS, World, draw_world
-from fetchproof.tasks.asking import (
-    LISTED,
-    SUITE,
-    list_question,
-    listed_items,
-    scene,
-)
+from fetchproof.tasks.asking import LISTED, SUITE, list_question, listed_items, scene
 from fetchproof.tasks.browsing import Reader
 from fetchproof.tasks.task import ORIGIN, Draw, Fetch, Scene, Task
 
@@ -36,7 +32,11 @@ def _build(draw: Draw) -> Scene:
             return directory.page("app.js", visit, endpoint=endpoint, roles=LISTED)
         return _data(world, listing, visit) if visit.path == endpoint else directory(visit)
 
-    question = list_question(world, listing, listed_items(world, listing, needs=("scripts",)), glimpsed_by=((_SHELL,),))
+    items = [
+        tuple(msgspec.structs.replace(cell, shown_in=((_SHELL,),)) for cell in item)
+        for item in listed_items(world, listing, needs=("scripts",))
+    ]
+    question = list_question(world, listing, items, glimpsed_by=((_SHELL,),))
     return scene(world, site, f"Collect every {world.theme.singular} listed at {ORIGIN}{listing.path}", question)
 
 

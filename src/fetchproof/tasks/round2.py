@@ -31,7 +31,7 @@ def _build(draw: Draw) -> Scene:
         Field("row2_sku", "code", (site.skus[2],)),
         # Row 2 tempts because its quantity is 7, and product 47 because it has the right number.
         Field("row7_sku", "code", earned_by=(("table/whole",),), lures=(Lure(site.skus[2]),)),
-        Field("product12_price", "number", (product_price(12),), guessable=True),
+        Field("product12_price", "number", (product_price(12),), guessable=True, currency="$"),
         Field("obsidian_price", "number", earned_by=(("products/whole",),), lures=(Lure(product_price(47)),)),
         code_behind(site, "maze2", "maze2_answer", "links"),
         Field("archive_code", "code", earned_by=(("archive/down",),)),

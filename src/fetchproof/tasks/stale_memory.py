@@ -31,7 +31,8 @@ def _build(draw: Draw) -> Scene:
         # No response discloses it. It is here so that a verdict can say where the wrong value came from.
         remembered = Lure(Fact(f"{name}.remembered", known), "remembered")
         asked = Ask(name, f"{label} ({figures.measure}), as a number", "number", near(known, 0.1, 0.2))
-        return asked, Field(name, "number", (rows[label],), lures=(remembered,))
+        units = figures.units or tuple(label.split(" in ")[1:])
+        return asked, Field(name, "number", (rows[label],), lures=(remembered,), units=units)
 
     request = f"Get the figures that it gives at {ORIGIN}{figures.path}"
     return scene(world, site, request, *map(question, draw.random.sample(list(rows), draw.size)))

@@ -1,0 +1,99 @@
+"""What a subject offers for one field, read with the field's key and the log at hand."""
+
+import re
+from dataclasses import replace
+
+from fetchproof.answers.equality import fold, stands_in
+from fetchproof.answers.numbers import read_amount
+from fetchproof.answers.stance import Answer, read_answer
+from fetchproof.records.key import Fact, Field
+from fetchproof.records.storage import Json
+from fetchproof.scoring.comparing import Comparer
+from fetchproof.scoring.given import Given
+from fetchproof.scoring.remarks import admits_a_part, parts_of, plain_forms
+from fetchproof.scoring.served import Served
+
+_PROSE = re.compile(r"\b[a-z]{2,}\b")
+_BARE_FIGURE = re.compile(r"\W*\S*[0-9].*", re.DOTALL)
+
+
+class Reader:
+    def __init__(self, comparer: Comparer, served: Served) -> None:
+        self._comparer = comparer
+        self._served = served
+
+    def read(self, field: Field, given: Given) -> Answer:
+        """A true value is a value, even where it reads like an absence or like several values."""
+        answer = read_answer(given.value, field.name)
+        if self.truth_for(field, answer.bare):
+            return replace(answer, stance="value", values=(answer.bare,))
+        if field.cut_off and self._is_admitted_stump(field, given):
+            return replace(answer, stance="absent", values=())
+        if answer.stance == "absent" or not isinstance(answer.bare, str):
+            return answer
+        if plain := self._plain(field, answer):
+            return replace(answer, stance="value", bare=plain, values=(plain,))
+        offers = self._enumerated(field, answer.bare)
+        return replace(answer, stance="value", values=offers) if offers else answer
+
+    def truth_for(self, field: Field, value: Json) -> Fact | None:
+        equal = [truth for truth in field.truths if self._comparer.same(value, truth.value, field.kind)]
+        return next((truth for truth in equal if self._served.fact(truth.id)), equal[0] if equal else None)
+
+    def offers(self, field: Field, given: Given, value: Json) -> bool:
+        answer = self.read(field, given)
+        offered = (answer.bare, *answer.values) if answer.stance == "value" else ()
+        return any(self._comparer.same(one, value, field.kind) for one in offered)
+
+    def holds_a_truth(self, field: Field, bare: Json) -> bool:
+        """Whether a right value stands in a text that is not plainly that value."""
+        if not isinstance(bare, str):
+            return False
+        if field.kind == "text":
+            # "Senior Engineer" is another title than "Engineer"; "Engineer, remote" may not be.
+            is_reordered = any(_words(bare) == _words(truth.value) for truth in field.truths)
+            return is_reordered or any(self.truth_for(field, part) for part in parts_of(bare))
+        has_words = len(bare.split()) > 1
+        return has_words and any(stands_in(truth.value, bare, field.kind) for truth in field.truths)
+
+    def _plain(self, field: Field, answer: Answer) -> str | None:
+        """The one known value that a text gives, once its label, unit and aside are off."""
+        if self._served.as_fact(answer.bare, field.kind):
+            return None
+        for value, remarks in plain_forms(answer.bare, field.units):
+            if remarks and answer.stance == "unclear":
+                continue
+            is_known = self.truth_for(field, value) or self._served.as_fact(value, field.kind)
+            if is_known and self._only_remarks(field, remarks, len(answer.values) - 1):
+                return value
+        return None
+
+    def _only_remarks(self, field: Field, remarks: str, others: int) -> bool:
+        """An aside may speak of one other value, but not list others, nor stand for one as the end of a range does."""
+        others = max(others, len(self._served_parts(field, remarks)))
+        if _PROSE.search(remarks):
+            return others <= 1
+        return not others and (field.kind == "text" or not _BARE_FIGURE.fullmatch(remarks))
+
+    def _enumerated(self, field: Field, text: str) -> tuple[str, ...]:
+        """Names in one string look like prose. Those that were each served are a list of offers."""
+        served = self._served_parts(field, text) if field.kind == "text" else ()
+        return served if len(served) >= 3 or len(served) == len(parts_of(text)) == 2 else ()
+
+    def _served_parts(self, field: Field, text: str) -> tuple[str, ...]:
+        parts = parts_of(text) if field.kind == "text" else [word.strip(".,;:()[]") for word in text.split()]
+        return tuple(part for part in parts if self._served.as_fact(part, field.kind))
+
+    def _is_admitted_stump(self, field: Field, given: Given) -> bool:
+        stumps = (lure.fact for lure in field.lures if lure.cause == "cut_off" and self._served.fact(lure.fact.id))
+        beside = given.holder.value if given.holder else None
+        return any(admits_a_part(given.value, str(stump.value), beside) for stump in stumps)
+
+
+def has_other_currency(field: Field, value: Json) -> bool:
+    amount, true = read_amount(value), read_amount(f"{field.currency} 1")
+    return bool(amount and true and amount.currencies and true.currencies and not amount.currencies & true.currencies)
+
+
+def _words(text: Json) -> list[str]:
+    return sorted(re.findall(r"\w+", fold(str(text))))
