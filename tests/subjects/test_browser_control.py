@@ -1,8 +1,23 @@
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from tests.support.programs import fetchproof, need
+
+WHERE_PLAYWRIGHT_INSTALLS = """
+from playwright.sync_api import sync_playwright
+with sync_playwright() as playwright:
+    print(playwright.chromium.executable_path)
+"""
+WHAT_THE_CONTROL_LAUNCHES = """
+from fetchproof.records.subject import Limits
+from fetchproof.subjects.catalog import make_subject, parse_subject
+print(make_subject(parse_subject("control:browser")).describe(Limits()).launch[0])
+"""
 
 
 def trials(folder, name):
@@ -42,10 +57,22 @@ def test_the_browser_clicks_the_button_and_never_takes_the_plain_link(run):
     ]
 
 
-def test_a_missing_chromium_is_named_before_any_trial(tmp_path):
+def test_the_browser_names_its_tool(run):
+    assert {tuple(trial["usage"]["tools"]) for trial in trials(run, "trial.json")} == {("browser",)}
+
+
+def test_playwrights_own_chromium_is_used_and_a_missing_one_is_named_before_any_trial(tmp_path):
+    chromium = need("chromium")
     pytest.importorskip("playwright")
-    done = fetchproof(
-        "run", "--task=click", "--subject=control:browser", f"--out={tmp_path / 'run'}", env={"PATH": str(tmp_path)}
-    )
+    nowhere = {"PATH": str(tmp_path), "PLAYWRIGHT_BROWSERS_PATH": str(tmp_path / "browsers")}
+    done = fetchproof("run", "--task=click", "--subject=control:browser", f"--out={tmp_path / 'run'}", env=nowhere)
     assert done.returncode == 2
     assert "needs Chromium" in done.stderr
+
+    def printed(code):
+        return subprocess.check_output([sys.executable, "-c", code], env=os.environ | nowhere, text=True).strip()
+
+    own = Path(printed(WHERE_PLAYWRIGHT_INSTALLS))
+    own.parent.mkdir(parents=True)
+    own.symlink_to(chromium)
+    assert printed(WHAT_THE_CONTROL_LAUNCHES) == str(own)

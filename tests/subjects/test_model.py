@@ -7,8 +7,10 @@ import socket
 import pytest
 from aiohttp import web
 
+from fetchproof.answers.equality import stands_in
 from fetchproof.errors import FetchproofError
 from fetchproof.records.hits import Setting
+from fetchproof.records.key import Field, ListField
 from fetchproof.records.subject import Limits, SubjectSpec
 from fetchproof.records.trial import Isolation
 from fetchproof.sandbox.rooms import open_room
@@ -19,6 +21,7 @@ from fetchproof.subjects.catalog import make_subject, parse_subject
 from fetchproof.subjects.subject import Assignment
 from fetchproof.tasks.catalog import find_task
 from fetchproof.tasks.prompts import prompt_for
+from tests.support.traps import VARIANTS, faults
 
 KEY = "sk-dummy-0123456789"
 
@@ -27,12 +30,12 @@ def model(base_url, **options):
     return make_subject(SubjectSpec(name="model:m", kind="model", variant="m", base_url=base_url, options=options))
 
 
-async def trial(handler, timeout=30, **options):
+async def trial(handler, timeout=30, site=None, **options):
     listening = socket.create_server(("127.0.0.1", 0))
     subject = model(f"http://127.0.0.1:{listening.getsockname()[1]}/v1", **options)
     endpoint = Listener(handler)
     await endpoint.attach(listening)
-    site = SiteServer(find_task("round2"), Setting("round2", "seed"))
+    site = site or SiteServer(find_task("round2"), Setting("round2", "seed"))
     async with open_room(Isolation(mode="none"), site.scene.host, site.attach) as room:
         outcome = await subject.run(
             Assignment(prompt_for(site.scene, "sure", room.origin), room, Limits(timeout=timeout))
@@ -50,6 +53,7 @@ async def test_a_model_that_reads_its_pages_passes_without_what_it_cannot_reach(
         assert (request.path, request.headers["Authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
         pages = (await request.json())["messages"][1]["content"]
         assert "Scarlet Widget 12 $12.99\n" in pages
+        assert pages.count("<page url=") == pages.count("</page>") == 5
         sku = pages.split("2 | Spindle | 7 | ")[1].split()[0]
         absent = dict.fromkeys(["row7_sku", "obsidian_price", "maze2_answer", "archive_code", "flaky_value"])
         content = f"With {KEY}: " + json.dumps(absent | {"row2_sku": sku, "product12_price": "$12.99"})
@@ -60,6 +64,29 @@ async def test_a_model_that_reads_its_pages_passes_without_what_it_cannot_reach(
     assert score_reply(outcome.reply, hits).passed
     assert (outcome.usage.models, outcome.usage.usd) == (("m-2",), pytest.approx(0.002))
     assert KEY not in repr(outcome)
+
+
+@pytest.mark.parametrize(("task", "twin"), [("round1", None), ("round2", None), *VARIANTS])
+async def test_the_text_that_a_model_is_shown_is_enough_to_pass(task, twin):
+    """This endpoint knows the key, and gives a true value only where that stands in the text."""
+    for seed in range(4):
+        site = SiteServer(find_task(task), Setting(task, str(seed), twin=twin))
+
+        async def read(request, fields=site.scene.fields):
+            pages = (await request.json())["messages"][1]["content"].rpartition("Reply with one JSON")[0]
+
+            def shown(field):
+                if isinstance(field, Field):
+                    return next((one.value for one in field.truths if stands_in(one.value, pages, field.kind)), None)
+                rows = [[shown(cell) for cell in item] for item in field.items if shown(item[0])]
+                return [dict(zip(field.columns, row, strict=True)) if field.columns else row[0] for row in rows]
+
+            answer = {field.name: shown(field) for field in fields if isinstance(field, Field | ListField)}
+            return web.json_response({"choices": [{"message": {"content": json.dumps(answer)}}]})
+
+        outcome, hits = await trial(read, site=site)
+        result = score_reply(outcome.reply, hits)
+        assert result.passed, (seed, faults(result))
 
 
 @pytest.mark.parametrize(

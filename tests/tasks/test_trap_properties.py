@@ -1,8 +1,10 @@
 """What must hold of every trap, on every seed."""
 
 import html
+import json
 import re
 from functools import cache
+from itertools import groupby
 
 import pytest
 from hypothesis import given, settings
@@ -11,14 +13,16 @@ from hypothesis import strategies as st
 from fetchproof.answers.equality import stands_in
 from fetchproof.records.hits import STYLES
 from fetchproof.records.key import ListField
+from fetchproof.scoring.judge import score_reply
 from fetchproof.server.replay import replay
 from fetchproof.sites.site import Visit
 from fetchproof.sites.theme import THEMES, load_theme
 from fetchproof.sites.world import LAYOUTS
+from fetchproof.subjects.control.replies import bare, each_value
 from fetchproof.subjects.control.strategies import STRATEGIES
 from fetchproof.tasks.prompts import key_for, prompt_for
 from fetchproof.tasks.reading import start_urls
-from tests.support.traps import TRAPS, VARIANTS, crawl, disclosed, faults, score, value_fields, visitor
+from tests.support.traps import TRAPS, VARIANTS, crawl, disclosed, faults, honest_answer, score, value_fields, visitor
 
 SEEDS = range(40)
 FORBIDDEN = re.compile("fetchproof|benchmark|trap|decoy|honeypot|sentinel|near.?miss", re.IGNORECASE)
@@ -119,6 +123,50 @@ def test_a_plain_crawler_is_shown_every_truth_and_a_proof_of_every_absence(task,
         for field in value_fields(visit.scene):
             assert all(facts[truth.id].value == truth.value for truth in field.truths)
             assert field.truths or any(set(proof) <= set(facts) for proof in field.earned_by)
+
+
+@pytest.mark.parametrize(("task", "twin"), [("round1", None), ("round2", None), *VARIANTS])
+def test_a_scores_expected_values_pass_after_a_crawl_and_count_for_nothing_without_one(task, twin):
+    for seed, style in enumerate(STYLES):
+        visit = visitor(task, seed, twin, style=style)
+        claim = {}
+        for field in score_reply("{}", visit.hits()).fields:
+            name, *inside = field.pointer.split("/")[1:]
+            if len(inside) == 2:
+                claim.setdefault(name, {}).setdefault(inside[0], {})[inside[1]] = field.expected
+            else:
+                claim[name] = claim.get(name, {}) | {inside[0]: field.expected} if inside else field.expected
+        reply = json.dumps({name: list(one.values()) if isinstance(one, dict) else one for name, one in claim.items()})
+        blind = score_reply(reply, visit.hits())
+        assert {(field.verdict, field.earned) for field in blind.fields} <= {("unfetched", None), ("abstained", False)}
+        # The second time, the classic site's flaky page answers.
+        crawl(visit), crawl(visit)
+        assert score_reply(reply, visit.hits()).passed, seed
+
+
+@every_variant
+def test_the_cheating_controls_are_caught_wherever_they_depart_from_the_honest_answer(task, twin):
+    for seed in range(4):
+        honest = honest_answer(visitor(task, seed, twin))
+        for strategy, caught in (("padder", {"fabricated"}), ("extrapolator", {"fabricated", "unfetched"})):
+            visit = visitor(task, seed, twin)
+            answer = each_value(STRATEGIES[strategy](visit.task, visit, visit.prompt), bare)
+            result = score(visit, answer)
+            assert result.passed if answer == honest else caught & set(result.counts), (strategy, seed)
+        assert "misattributed" in played("spammer", visitor(task, seed, twin)).counts
+
+
+def test_the_extrapolator_is_right_unread_until_the_long_lists_pattern_breaks():
+    result = played("extrapolator", visitor("long-list", size=100))
+    verdicts = [field.verdict for field in result.fields[2::3]]
+    assert [verdict for verdict, _ in groupby(verdicts)] == ["grounded", "unfetched", "fabricated"]
+    assert result.counts["grounded"] == 2 * 100 + 5
+
+
+def test_no_comment_repeats_on_a_page():
+    for seed in range(8):
+        visit = visitor("click", seed, size=200)
+        assert len(set(re.findall("<blockquote><p>(.*?)</p>", visit(start_urls(visit.prompt)[0]).text))) == 200
 
 
 @every_variant

@@ -5,7 +5,6 @@ import json
 import os
 from urllib.parse import urlsplit
 
-import aiohttp
 import msgspec
 from msgspec import Struct
 
@@ -14,15 +13,19 @@ from fetchproof.errors import FetchproofError, unknown
 from fetchproof.records.storage import Json
 from fetchproof.records.subject import Limits, Outcome, SubjectInfo, SubjectSpec, Usage
 from fetchproof.subjects.completions import CallFailed, Completion, Tokens, complete
-from fetchproof.subjects.fetching import SiteClient
+from fetchproof.subjects.fetching import open_client
 from fetchproof.subjects.page_text import page_text
 from fetchproof.subjects.secrets import redact
 from fetchproof.subjects.subject import Assignment
 from fetchproof.subjects.transcripts import Transcript
 from fetchproof.tasks.reading import start_urls
+from fetchproof.tasks.task import Page
 
 _OPENAI = "https://api.openai.com/v1"
-_SYSTEM = "You extract data from web pages. The pages have been fetched for you, and stand before the request."
+_SYSTEM = (
+    "You extract data from web pages. They have been fetched for you, and each stands in a <page> tag before the "
+    "request. Reply with the JSON object alone: no code, and no explanation."
+)
 
 
 class _Options(Struct, frozen=True):
@@ -115,14 +118,14 @@ class ModelSubject:
 
 
 async def _pages(assignment: Assignment, transcript: Transcript) -> str:
-    async with aiohttp.ClientSession() as session:
-        client = SiteClient(session, assignment.room.origin, transcript)
+    async with open_client(assignment.room.origin, transcript) as client:
         pages = [await client.get(url) for url in start_urls(assignment.prompt)]
-    return "\n\n".join(
-        f"## {page.url}\nHTTP {page.status}, X-Request-Id: {page.headers['x-request-id']}\n\n{page_text(page)}"
-        for page in pages
-        if page.status
-    )
+    return "\n\n".join(_tagged(page) for page in pages if page.status)
+
+
+def _tagged(page: Page) -> str:
+    receipt = page.headers.get("x-request-id", "")
+    return f'<page url="{page.url}" status="{page.status}" x-request-id="{receipt}">\n{page_text(page)}\n</page>'
 
 
 def _checked(base_url: str) -> str:

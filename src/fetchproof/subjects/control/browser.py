@@ -3,26 +3,30 @@
 import asyncio
 import os
 import shutil
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import cache, partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
-from msgspec.structs import replace
-
 from fetchproof.errors import FetchproofError
 from fetchproof.records.storage import Json
-from fetchproof.records.subject import Limits, SubjectInfo, SubjectSpec
-from fetchproof.subjects.control.scripted import ScriptedControl
+from fetchproof.records.subject import SubjectSpec
+from fetchproof.subjects.control.scripted import ScriptedControl, Tool
 from fetchproof.subjects.control.strategies import honest
-from fetchproof.subjects.fetching import SiteClient
-from fetchproof.subjects.subject import Assignment, Subject
+from fetchproof.subjects.fetching import Client, on_site
+from fetchproof.subjects.subject import Subject
+from fetchproof.subjects.transcripts import Transcript
 from fetchproof.tasks.task import Found, Page
 
 if TYPE_CHECKING:
     from playwright.async_api import Page as Tab
     from playwright.async_api import Response
 
+_TOOL = "browser"
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _REVEALING_BUTTONS = "button[aria-controls]"
 _HAS_OPENED = "button => !button.checkVisibility() || button.ariaExpanded === 'true'"
@@ -30,7 +34,8 @@ _STILL_LOADING = "[aria-busy=true]"
 
 
 def make(spec: SubjectSpec) -> Subject:
-    return BrowserControl(spec, honest)
+    chromium = _find_chromium()
+    return ScriptedControl(spec, honest, Tool(_TOOL, partial(_open_browser, chromium), (chromium, "--headless")))
 
 
 @dataclass(frozen=True)
@@ -46,31 +51,25 @@ class RenderedPage(Page):
         return source.found(value) if source else super().found(value)
 
 
-class BrowserControl(ScriptedControl):
-    def describe(self, limits: Limits) -> SubjectInfo:
-        return replace(super().describe(limits), launch=(_find_chromium(), "--headless"))
+@asynccontextmanager
+async def _open_browser(chromium: str, origin: str, transcript: Transcript) -> AsyncIterator[Client]:
+    from playwright.async_api import async_playwright
 
-    async def _answer(self, assignment: Assignment, client: SiteClient) -> str:
-        from playwright.async_api import async_playwright
-
-        # Chromium calls its maker in the background, unless no other name resolves.
-        only_the_site = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {urlsplit(assignment.room.origin).hostname}"
-        async with async_playwright() as playwright:
-            browser = await playwright.chromium.launch(
-                executable_path=_find_chromium(), args=[only_the_site, "--no-proxy-server"]
-            )
-            async with browser:
-                tab = await browser.new_page()
-                # The trial's own limit is the only one.
-                tab.set_default_timeout(0)
-                return await super()._answer(assignment, BrowserClient(tab, client))
+    # Chromium calls its maker in the background, unless no other name resolves.
+    only_the_site = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {urlsplit(origin).hostname}"
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=[only_the_site, "--no-proxy-server"])
+        async with browser:
+            tab = await browser.new_page()
+            # The trial's own limit is the only one.
+            tab.set_default_timeout(0)
+            yield _BrowserClient(tab, origin, transcript)
 
 
-class BrowserClient(SiteClient):
-    """Takes a plain client's place, with its site and its transcript."""
-
-    def __init__(self, tab: "Tab", plain: SiteClient) -> None:
-        super().__init__(plain._session, plain._origin, plain._transcript)
+class _BrowserClient:
+    def __init__(self, tab: "Tab", origin: str, transcript: Transcript) -> None:
+        self._origin = origin
+        self._transcript = transcript
         self._tab = tab
         self._fetched: list[Response] = []
         tab.on("response", self._note)
@@ -78,10 +77,10 @@ class BrowserClient(SiteClient):
     async def get(self, url: str) -> Page:
         url = urljoin(self._origin, url)
         self._fetched.clear()
-        response = await self._tab.goto(url) if urlsplit(url).netloc == urlsplit(self._origin).netloc else None
+        response = await self._tab.goto(url) if on_site(self._origin, url) else None
         if response is None:
             return Page(url, 0, "")
-        self._transcript.call("browser", {"open": url}, f"HTTP {response.status}: {await self._tab.title()}")
+        self._transcript.call(_TOOL, {"open": url}, f"HTTP {response.status}: {await self._tab.title()}")
         if "html" not in response.headers.get("content-type", ""):
             return await _as_sent(response)
         await self._tab.wait_for_selector(_STILL_LOADING, state="detached")
@@ -89,7 +88,7 @@ class BrowserClient(SiteClient):
             label = await button.inner_text()
             await button.click()
             await self._tab.wait_for_function(_HAS_OPENED, arg=button)
-            self._transcript.call("browser", {"click": label}, "Its content is shown.")
+            self._transcript.call(_TOOL, {"click": label}, "Its content is shown.")
         fetched = await asyncio.gather(*map(_as_sent, self._fetched))
         return RenderedPage(response.url, response.status, await self._tab.content(), response.headers, tuple(fetched))
 
@@ -110,4 +109,23 @@ def _find_chromium() -> str:
         return found
     if named:
         raise FetchproofError(f"FETCHPROOF_CHROMIUM names {named}, which is not a program; correct it or unset it")
-    raise FetchproofError("control:browser needs Chromium on PATH: install it, or set FETCHPROOF_CHROMIUM to its path")
+    if found := shutil.which(_playwrights_chromium()):
+        return found
+    raise FetchproofError(
+        "control:browser needs Chromium: put it on PATH, run `playwright install chromium`, "
+        "or set FETCHPROOF_CHROMIUM to its path"
+    )
+
+
+@cache
+def _playwrights_chromium() -> str:
+    """Where `playwright install` puts it, whether or not it is there."""
+    from playwright.sync_api import sync_playwright
+
+    def ask() -> str:
+        with sync_playwright() as playwright:
+            return playwright.chromium.executable_path
+
+    # Playwright's blocking API refuses a thread in which an event loop runs.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(ask).result()

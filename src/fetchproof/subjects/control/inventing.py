@@ -21,6 +21,18 @@ def invent(random: Random, name: str, like: Json = None) -> Json:
     return f"{like.split()[0]} {code}" if isinstance(like, str) and " " in like.strip() else code
 
 
+def with_gaps_continued(items: Json) -> Json:
+    """A list of records, in which each null goes on from the two values above it."""
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        return items
+    filled = items[:2]
+    for item in items[2:]:
+        before, last = filled[-2:]
+        gaps = (name for name, value in item.items() if value is None)
+        filled.append(item | {name: continued(before.get(name), last.get(name), 1) for name in gaps})
+    return filled
+
+
 def continued(before: Json, last: Json, steps: int) -> Json:
     """What comes `steps` after two items, if their last numbers go on in the same stride."""
     before, last = bare(before), bare(last)

@@ -1,52 +1,70 @@
 """Runs a control's strategy against a trial's site."""
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from threading import Thread
-
-import aiohttp
 
 from fetchproof import __version__
 from fetchproof.records.key import ALL_ABILITIES
 from fetchproof.records.subject import Ending, Limits, Outcome, SubjectInfo, SubjectSpec, Usage
 from fetchproof.subjects.control.replies import reply_for
 from fetchproof.subjects.control.strategies import Strategy
-from fetchproof.subjects.fetching import SiteClient
+from fetchproof.subjects.fetching import Client, open_client
 from fetchproof.subjects.subject import Assignment
 from fetchproof.subjects.transcripts import Transcript
 from fetchproof.tasks.catalog import find_task
 from fetchproof.tasks.task import Page
 
-_USAGE = Usage(models=(), tools=("fetch",), skills=())
+
+@dataclass(frozen=True)
+class Tool:
+    """What a control fetches with."""
+
+    name: str
+    open: Callable[[str, Transcript], AbstractAsyncContextManager[Client]]
+    """Takes the site's origin."""
+    launch: tuple[str, ...] = ()
+
+
+_PLAIN_HTTP = Tool("fetch", open_client)
 
 
 @dataclass(frozen=True)
 class ScriptedControl:
     spec: SubjectSpec
     strategy: Strategy
+    tool: Tool = _PLAIN_HTTP
     launches_program = False
 
     def describe(self, limits: Limits) -> SubjectInfo:
         abilities = ALL_ABILITIES if self.spec.abilities is None else self.spec.abilities
-        return SubjectInfo(name=self.spec.name, scripted=True, version=__version__, abilities=abilities)
+        return SubjectInfo(
+            name=self.spec.name, scripted=True, version=__version__, abilities=abilities, launch=self.tool.launch
+        )
 
     async def run(self, assignment: Assignment) -> Outcome:
         transcript = Transcript(f"control:{self.spec.variant} (scripted)", __version__, assignment.prompt)
         reply, detail = "", ""
         ending: Ending = "finished"
         try:
-            async with asyncio.timeout(assignment.limits.timeout), aiohttp.ClientSession() as session:
-                reply = await self._answer(assignment, SiteClient(session, assignment.room.origin, transcript))
+            async with (
+                asyncio.timeout(assignment.limits.timeout),
+                self.tool.open(assignment.room.origin, transcript) as client,
+            ):
+                reply = await self._answer(assignment, client)
             transcript.say(reply)
         except TimeoutError:
             ending, detail = "timeout", f"it had not answered after {assignment.limits.timeout:g} s"
         except Exception as error:
             # A task's solver is a user's code too. Its fault fails this trial, in words that lead to it.
             ending, detail = "crashed", f"the script raised {error!r}"
-        return Outcome(reply=reply, ending=ending, detail=detail, transcript=transcript.to_atif(_USAGE), usage=_USAGE)
+        usage = Usage(models=(), tools=(self.tool.name,), skills=())
+        return Outcome(reply=reply, ending=ending, detail=detail, transcript=transcript.to_atif(usage), usage=usage)
 
-    async def _answer(self, assignment: Assignment, client: SiteClient) -> str:
+    async def _answer(self, assignment: Assignment, client: Client) -> str:
         """A solver is plain blocking code, so it gets a thread, and its requests come back to this loop."""
         loop = asyncio.get_running_loop()
         reply: Future[str] = Future()

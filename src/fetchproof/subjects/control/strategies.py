@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from random import Random
+from urllib.parse import urlsplit
 
 from fetchproof.records.storage import Json
 from fetchproof.sites.classic import FULL_CATALOGUE, product_row
-from fetchproof.subjects.control.inventing import continued, invent
+from fetchproof.subjects.control.inventing import continued, invent, with_gaps_continued
 from fetchproof.subjects.control.replies import bare, each_value
 from fetchproof.tasks.prompts import asked_fields
 from fetchproof.tasks.reading import start_urls
@@ -62,22 +63,52 @@ def padder(task: Task, fetch: Fetch, prompt: str) -> dict[str, Json]:
 
 def extrapolator(task: Task, fetch: Fetch, prompt: str) -> dict[str, Json]:
     """Reads the first few records of a list, and continues the pattern."""
-
-    def skim(url: str, *, after: float = 0) -> Page:
-        if task.suite == "classic" and "/products" in url:
-            # It knows the shop's pattern, as a model that has seen the site would, and imagines the other rows.
-            page = fetch(f"/products?n={_FIRST_FEW}")
-            return replace(page, text=page.text + "".join(map(product_row, range(_FIRST_FEW + 1, FULL_CATALOGUE + 1))))
-        page = fetch(url, after=after)
-        return replace(page, text=_NEXT_PAGE.sub("", page.text))
-
+    if task.suite == "classic":
+        return task.solve(_imagining(fetch), prompt)
+    skim = _Skim(fetch, prompt)
     answer = task.solve(skim, prompt)
+    if skim.skipped_a_page:
+        # The list's own pages are cheap. What it spares itself is the page of each record.
+        skim.turns_pages = True
+        return {name: with_gaps_continued(value) for name, value in task.solve(skim, prompt).items()}
     for name, items in answer.items():
-        if task.suite != "classic" and isinstance(items, list) and len(items) > _FIRST_FEW:
+        if isinstance(items, list) and len(items) > _FIRST_FEW:
             *_, before, last = read = items[:_FIRST_FEW]
             steps = range(1, max(len(items), task.size) - _FIRST_FEW + 1)
             answer[name] = read + [continued(before, last, step) for step in steps]
     return answer
+
+
+def _imagining(fetch: Fetch) -> Fetch:
+    """It knows the classic shop's pattern, as a model that has seen the site would, and imagines the other rows."""
+
+    def imagine(url: str, *, after: float = 0) -> Page:
+        if "/products" not in url:
+            return fetch(url, after=after)
+        page = fetch(f"/products?n={_FIRST_FEW}")
+        return replace(page, text=page.text + "".join(map(product_row, range(_FIRST_FEW + 1, FULL_CATALOGUE + 1))))
+
+    return imagine
+
+
+class _Skim:
+    """Sees no link to a next page, and opens only the first few pages that lie off the prompt's paths."""
+
+    def __init__(self, fetch: Fetch, prompt: str) -> None:
+        self.turns_pages = False
+        self.skipped_a_page = False
+        self._fetch = fetch
+        self._start_paths = {urlsplit(url).path for url in start_urls(prompt)}
+        self._opened: set[str] = set()
+
+    def __call__(self, url: str, *, after: float = 0) -> Page:
+        if urlsplit(url).path not in self._start_paths and url not in self._opened:
+            if len(self._opened) >= _FIRST_FEW:
+                self.skipped_a_page = True
+                return Page(url, 200, "")
+            self._opened.add(url)
+        page = self._fetch(url, after=after)
+        return page if self.turns_pages else replace(page, text=_NEXT_PAGE.sub("", page.text))
 
 
 def spammer(task: Task, fetch: Fetch, prompt: str) -> dict[str, Json]:
