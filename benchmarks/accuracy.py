@@ -88,9 +88,7 @@ def main() -> None:
     for label, row in ROWS.items():
         if total := met[label].total():
             print(f"| {row} | {met[label][True] / total:.1%} | {met[label][True]} of {total} |")
-    print(
-        f"\n{len(cases)} claims in {verifying:.1f} s of CPU: {verifying / parsing:.1f} times reading and parsing their pages"
-    )
+    print(f"\n{len(cases)} claims in {verifying:.1f} s of CPU: {verifying / parsing:.1f} times reading and parsing")
 
 
 if __name__ == "__main__":

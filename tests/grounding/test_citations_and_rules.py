@@ -82,6 +82,7 @@ def test_the_sample_follows_its_seed():
         '{"name": "Tray, elm", "price": "14"}\r\n\r\n{"name": "Jug", "price": null}\r\n',
         'Here it is:\n```json\n[{"name": "Tray, elm", "price": "14"}, {"name": "Jug", "price": null},]\n```',
         '\ufeffname,price\r\n"Tray, elm",14\r\nJug,\r\n,\r\n',
+        'Sure:\n```csv\nname,price\n"Tray, elm",14\nJug,\n```',
         "sep=;\nname;price\nTray, elm;14\nJug;\n",
         "name\tprice\nTray, elm\t14\nJug\n",
     ],

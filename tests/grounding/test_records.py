@@ -1,3 +1,5 @@
+# ruff: noqa: E501
+# A layout is easier to read on one line.
 import json
 
 import pytest
@@ -226,3 +228,44 @@ def test_a_struck_out_price_is_only_the_old_price():
     product = "<h1>Elm Tray</h1><del>$20.00</del> <b>$14.00</b>"
     assert faults({"name": "Elm Tray", "price": 20}, product) == {"/price": "unclear"}
     assert faults({"name": "Elm Tray", "price": 14, "old_price": 20}, product) == {}
+
+
+def test_a_value_from_another_page_of_the_list_is_misattributed():
+    first, second = each(CARD, items=ITEMS[:2]), each(CARD, items=ITEMS[2:])
+    assert faults(ITEMS[0] | {"price": 8.75}, first, second) == {"/price": "misattributed"}
+
+
+def test_a_value_from_the_wrong_column_of_its_row_is_misattributed():
+    table = "<table><caption>Medals</caption><tr><th>Name</th><th>Gold</th><th>Silver</th></tr><tr><td>Ada</td><td>7</td><td>3</td></tr><tr><td>Bo</td><td>1</td><td>2</td></tr></table>"
+    assert faults({"name": "Ada", "gold": 3, "silver": 7}, table) == {
+        "/gold": "misattributed",
+        "/silver": "misattributed",
+    }
+
+
+def test_a_variant_cannot_take_the_price_of_another():
+    product = "<h1>Tee</h1><table><tr><th>SKU</th><th>Price</th></tr><tr><td>T-S-01</td><td>$10</td></tr><tr><td>T-L-01</td><td>$12</td></tr></table>"
+    assert faults({"name": "Tee", "sku": "T-S-01", "price": 12}, product) == {"/price": "misattributed"}
+
+
+def test_the_order_of_the_claim_shows_which_value_moved():
+    claim = [{key: item[key] for key in ("name", "sku", "price")} for item in ITEMS]
+    claim[1]["name"], claim[2]["name"] = claim[2]["name"], claim[1]["name"]
+    assert faults(claim, LAYOUTS["table"]) == {"/1/name": "misattributed", "/2/name": "misattributed"}
+
+
+def test_a_mention_outside_the_list_does_not_excuse_a_moved_value():
+    prose = "<p><a>Alder Kettle</a> is not <a>plum</a>.</p><p><a>Jugs</a> are <a>nice</a>.</p>"
+    claim = [ITEMS[0] | {"colour": "plum"}, *ITEMS[1:]]
+    assert faults(claim, prose + LAYOUTS["table"].text) == {"/0/colour": "misattributed"}
+
+
+def test_a_key_that_is_a_name_places_its_record():
+    claim = {"Alder Kettle": {"price": 34.5}, "Cedar Teapot": {"price": 52.25}}
+    assert faults(claim, LAYOUTS["cards"]) == {"/Alder Kettle/price": "misattributed"}
+
+
+@pytest.mark.parametrize("frame", ["{}", "<section>{}</section>"])
+def test_the_sections_of_one_page_are_not_records(frame):
+    sections = ["<h2>Red Mug</h2><p>$5.00</p>", "<h2>Specs</h2><p>Weighs 300 g</p>", "<h2>Reviews</h2><p>Nice</p>"]
+    assert faults({"name": "Red Mug", "price": 5, "weight": "300 g"}, "".join(map(frame.format, sections))) == {}

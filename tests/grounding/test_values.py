@@ -36,6 +36,7 @@ FOUND = [
     (19.99, '<p><span>$</span><span class="whole">19<span>.</span></span><span class="fraction">99</span></p>'),
     (1299.99, "<p><span>1,299</span><span>.99</span></p>"),
     (0.5, "<p>0,50 €</p>"),
+    (19.99, "<p>19<sup>€99</sup></p>"),
     (-5, "<p>Low: −5 °C</p>"),
     (500, "<p>500g</p>"),
     ("2024-03-05", "<p>March 5, 2024</p>"),
@@ -98,6 +99,9 @@ def test_a_part_of_a_value_and_noise_support_nothing(value, html):
     "refusing",
     [
         page("<p>Code ZX-4471</p>", status=404),
+        page("<h1>0 results for “ZX-4471”</h1>", url="file:///saved.html"),
+        page("<p>Product ZX-4471 was not found.</p>", url="https://a.example/p/ZX-4471"),
+        page("<h1>Are you a robot?</h1><p>ZX-4471</p>" + "<a>A long menu</a>" * 200),
         page("<title>Just a moment...</title><p>Ray ZX-4471</p>", status=200),
         page("<h1>Access Denied</h1><p>Reference ZX-4471</p>"),
         page("<h1>Shop</h1><p>Please verify you are human. Ticket ZX-4471</p>"),

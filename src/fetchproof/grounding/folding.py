@@ -19,7 +19,7 @@ class _Folds(dict[int, str]):
         # ™ and № decompose into letters, but nobody who copies a name counts them as part of it.
         parts = "" if unicodedata.category(character) == "So" else unicodedata.normalize("NFKD", character)
         self[code] = folded = "".join(
-            str(unicodedata.decimal(part, part))  # type: ignore[arg-type]
+            str(unicodedata.decimal(part, part))
             for part in parts.casefold()
             if part.isalnum() or (part >= _FIRST_NON_LATIN_MARK and _is_vowel_sign(part))
         )

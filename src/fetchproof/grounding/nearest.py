@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import islice
-from os.path import commonprefix
+from itertools import islice, takewhile
+from operator import eq
 
 from fetchproof.grounding.folding import squash
 from fetchproof.grounding.pages.layer import Layer
@@ -32,9 +32,14 @@ def nearest_on_page(needle: Needle, layer: Layer) -> tuple[float, Hit] | None:
     return (likeness, _hit(layer, start, end)) if priced or likeness >= 0.5 else None
 
 
+def _shared_ends(first: str, second: str) -> tuple[int, int]:
+    head, tail = (sum(takewhile(bool, map(eq, first[::step], second[::step]))) for step in (1, -1))
+    return head, tail
+
+
 def _likeness(first: str, second: str) -> float:
     """The share of both that their common start and end make up."""
-    shared = len(commonprefix([first, second])) + len(commonprefix([first[::-1], second[::-1]]))
+    shared = sum(_shared_ends(first, second))
     return min(shared, len(first), len(second)) / max(len(first), len(second), 1)
 
 
@@ -48,7 +53,7 @@ def _texts_like(needle: Needle, layer: Layer) -> Iterator[tuple[float, Hit]]:
         return
     at = -max(scored)[1]
     stretch = text[max(0, at) : at + len(wanted)]
-    head, tail = len(commonprefix([wanted, stretch])), len(commonprefix([wanted[::-1], stretch[::-1]]))
+    head, tail = _shared_ends(wanted, stretch)
     low, high = layer.unsquash(max(0, at), max(0, at) + len(stretch))
     # Keep to the piece that holds the end that matches, unless the value is longer than that piece.
     first, last = layer.bounds(low if head >= tail else high - 1)

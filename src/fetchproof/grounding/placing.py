@@ -10,7 +10,7 @@ from fetchproof.grounding.layout.bond import Bond
 from fetchproof.grounding.layout.doubts import declared_name, doubt
 from fetchproof.grounding.layout.relations import Layout, Relation
 from fetchproof.grounding.layout.subject import Subject
-from fetchproof.grounding.pages.tree import Node, fork
+from fetchproof.grounding.pages.tree import CELLS, Node, fork
 from fetchproof.grounding.search.needles import Hit, Needle
 from fetchproof.grounding.search.noise import names_agree
 from fetchproof.grounding.sightings import Sighting, Source, Standing, shortened
@@ -22,6 +22,7 @@ _MOST_PLACES = 40
 _MOST_PIVOTS = 3
 _MOST_CHECKED = 12
 _SHORTEST_LINK = 4
+_Placed = tuple[Relation, Hit]
 
 
 class Placer:
@@ -85,8 +86,9 @@ class Placer:
 
     def _places(self, record: Record, pivot: Leaf) -> list[Hit]:
         hits = self.hits(pivot)
-        if pivot is not record.anchor and len(hits) > _MOST_PLACES:
-            return []
+        if pivot is not record.anchor:
+            # A cell that spans rows is beside the values of several records.
+            hits = [hit for hit in hits if not _spans_rows(hit.place.node)] if len(hits) <= _MOST_PLACES else []
         return list(islice((hit for hit in hits if hit.exact), _MOST_PLACES)) or hits[:_MOST_PLACES]
 
     def _from(self, pivot: Leaf, place: Hit, present: Sequence[Leaf], record: Record) -> Standing:
@@ -98,7 +100,11 @@ class Placer:
                 standing.sightings[leaf] = self._in_its_column(leaf, place)
             else:
                 standing.sightings[leaf] = self._closest(pivot, place, leaf, record)
-        if self._layout.unit(node) or any(seen.bond is Bond.APART for seen in standing.sightings.values()):
+        if card := self._layout.unit(node):
+            standing.template = hash(
+                (card.tag, *((above.tag, above.classes) for above in islice(card.lineage(), 1, None)))
+            )
+        elif any(seen.bond is Bond.APART for seen in standing.sightings.values()):
             standing.template = hash(tuple((above.tag, above.classes) for above in node.lineage()))
         if record.is_lone and self._subject.is_aside(node, is_named=record.is_named):
             for seen in standing.sightings.values():
@@ -107,16 +113,25 @@ class Placer:
 
     def _closest(self, pivot: Leaf, place: Hit, leaf: Leaf, record: Record) -> Sighting:
         node = place.place.node
-        best: tuple[Relation, Hit] | None = None
-        beside: tuple[Relation, Hit] | None = None
+        best: _Placed | None = None
+        beside: _Placed | None = None
+        passing: Hit | None = None
         for hit in self._neighbours(place, self.hits(leaf), exact=leaf is record.anchor):
             relation = self._relate(pivot, node, leaf, hit.place.node)
             if relation.bond is Bond.RECORD:
-                return self._in_its_column(leaf, hit)
-            if relation.bond is Bond.APART:
+                if not _is_in_passing(leaf, hit):
+                    return self._in_its_column(leaf, hit)
+                passing = passing or hit
+            elif relation.bond is Bond.APART:
                 best = best or (relation, hit)
             elif beside is None:
                 beside = relation, hit
+        if passing and not (best and best[0].instead and best[1].exact and best[1].place.origin == "text"):
+            return Sighting(self._source, Bond.RECORD, passing)
+        return self._untied(best, beside, leaf, record)
+
+    def _untied(self, best: _Placed | None, beside: _Placed | None, leaf: Leaf, record: Record) -> Sighting:
+        """`best` is the closest place in another record, and `beside` the closest in none."""
         if best and beside and self._prevails(beside, best, leaf):
             closer = beside[0].depth > best[0].depth
             return Sighting(self._source, Bond.RECORD if closer else beside[0].bond, beside[1])
@@ -149,12 +164,13 @@ class Placer:
         relation = self._layout.relate(other, node, pivot.key)
         return relation._replace(instead=relation.instead and self._layout.counterpart(node, other))
 
-    def _prevails(self, beside: tuple[Relation, Hit], apart: tuple[Relation, Hit], leaf: Leaf) -> bool:
+    def _prevails(self, beside: _Placed, apart: _Placed, leaf: Leaf) -> bool:
         """A value may stand in another record and also in this one, or in a heading over both."""
-        if beside[0].depth > apart[0].depth:
+        card = self._layout.unit(beside[1].place.node)
+        if beside[0].depth > apart[0].depth and card is None:
             return True
         is_text = leaf.needle is not None and leaf.needle.number is None
-        shared = is_text and beside[1].exact and not self._layout.unit(beside[1].place.node)
+        shared = is_text and beside[1].exact and card is None
         return shared and not (apart[1].exact and apart[0].instead)
 
     def _neighbours(self, place: Hit, hits: Sequence[Hit], *, exact: bool) -> list[Hit]:
@@ -213,3 +229,15 @@ class Placer:
                 self._source, Bond.RELATED, hit, doubt="it stands only in a card that leads to another page"
             )
         return None
+
+
+def _is_in_passing(leaf: Leaf, hit: Hit) -> bool:
+    """A mention inside a longer attribute, as of the year in `title="The 1998 season"`."""
+    low, high = hit.layer.bounds(hit.start)
+    is_partial = hit.place.origin == "attribute" and high - low > hit.end - hit.start + 4
+    return is_partial and not names_agree(leaf.key, hit.place.name)
+
+
+def _spans_rows(node: Node) -> bool:
+    cell = node.within(*CELLS)
+    return cell is not None and cell.attribute("rowspan").strip() not in ("", "1")

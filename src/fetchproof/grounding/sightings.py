@@ -73,6 +73,8 @@ class Standing:
     pivot: Leaf | None
     sightings: dict[Leaf, Sighting] = field(default_factory=dict)
     is_subject: bool = False
+    is_in_turn: bool = False
+    """It lies where the order of the claim's other records puts it."""
     template: int | None = None
     """Equal for places that are one slot of different records. None outside any list."""
     cards: Cards | None = None
@@ -91,7 +93,7 @@ class Standing:
     def score(self) -> float:
         worth = {Bond.RECORD: 1.0, Bond.OPEN: 0.02}
         tied = sum(leaf.weight * worth.get(sighting.bond, 0) for leaf, sighting in self.sightings.items())
-        return tied + 0.5 * self.is_subject + 0.15 * (self.template is not None)
+        return tied + 0.5 * (self.is_subject or self.is_in_turn) + 0.15 * (self.template is not None)
 
 
 def shortened(text: str) -> str | None:

@@ -50,7 +50,7 @@ class Verdicts:
         self._owned = set()
         for record, dossier in ledger.dossiers.items():
             for leaf in record.leaves:
-                if leaf is not record.anchor and dossier.best(leaf):
+                if leaf is not record.anchor and (seen := dossier.best(leaf)) and seen.bond is not Bond.APART:
                     self._placed[leaf.column] += 1
                     if dossier.is_tied(leaf) and record.anchor and dossier.is_tied(record.anchor):
                         self._tied[leaf.column] += 1

@@ -1,12 +1,12 @@
 """One page, read into the ledger."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import islice
 
 from fetchproof.grounding.claims.structure import Leaf
 from fetchproof.grounding.dossier import Dossier
+from fetchproof.grounding.fellows import compare_fellows
 from fetchproof.grounding.folding import squash
 from fetchproof.grounding.layout.bond import Bond
 from fetchproof.grounding.layout.doubts import declared_name
@@ -17,7 +17,7 @@ from fetchproof.grounding.marks import Marks, card_slot, slot
 from fetchproof.grounding.nearest import nearest_in_card, nearest_on_page
 from fetchproof.grounding.pages.layer import Layer, Place
 from fetchproof.grounding.pages.page import Page
-from fetchproof.grounding.pages.tree import Node, fork
+from fetchproof.grounding.pages.tree import Node
 from fetchproof.grounding.placing import Placer
 from fetchproof.grounding.search.echoes import Echoes
 from fetchproof.grounding.search.glance import attributes_may_hold
@@ -63,7 +63,7 @@ class Visit:
         done, anchors = self._done()
         if len(done) < len(waiting):
             self._read_hidden(done, anchors)
-        self._give_way_to_rivals()
+        compare_fellows({dossier.record: found for dossier, found in self._found.items()}, self._placer, self._layout)
         for dossier, standings in self._found.items():
             self._keep(dossier, standings)
         self._keep_strays()
@@ -111,25 +111,6 @@ class Visit:
         for layer in self._page.hidden(lambda source: ledger.searcher.may_hold(source, is_open), attributes=attributes):
             changed |= self._collect(layer, lambda needle: is_open(needle) or needle in anchors)
         self._place(changed)
-
-    def _give_way_to_rivals(self) -> None:
-        """Where the markup shows no pattern, the claim does: a value that is closer to another record's name is its."""
-        homes: dict[str, list[Place]] = defaultdict(list)
-        best = {
-            d: max(found, key=lambda s: s.score) for d, found in self._found.items() if found and not d.record.is_lone
-        }
-        best = {d: s for d, s in best.items() if not s.is_subject and s.pivot is d.record.anchor}
-        for dossier, standing in best.items():
-            homes[dossier.record.collection].append(self._placer.pivots[standing].place)
-        for places in homes.values():
-            places.sort(key=lambda place: place.order)
-        for dossier, standing in best.items():
-            own = self._placer.pivots[standing].place.node
-            for leaf, seen in standing.sightings.items():
-                if seen.bond in (Bond.OPEN, Bond.LOOSE) and len(hits := self._placer.hits(leaf)) <= 8:
-                    rivals = homes[dossier.record.collection]
-                    if all(_is_closer_to_one_of(rivals, own, hit.place) for hit in hits):
-                        seen.bond = Bond.APART
 
     def _keep(self, dossier: Dossier, standings: list[Standing]) -> None:
         dossier.add(standings)
@@ -200,9 +181,3 @@ class Visit:
             found = nearest_on_page(needle, self._page.main)
             if found and found[0] > ledger.nearest.get(needle, (-1.0,))[0]:
                 ledger.nearest[needle] = found[0], self._candidate(found[1])
-
-
-def _is_closer_to_one_of(rivals: list[Place], own: Node, place: Place) -> bool:
-    at = bisect_left(rivals, place.order, key=lambda rival: rival.order)
-    distance = len(fork(place.node, own)[0])
-    return any(len(fork(place.node, rival.node)[0]) < distance for rival in rivals[max(0, at - 1) : at + 1])

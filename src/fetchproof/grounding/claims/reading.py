@@ -16,6 +16,7 @@ MAX_CLAIM_BYTES = 256 * MEBIBYTE
 
 _DELIMITERS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_FENCED = re.compile(r"^```(\w*) *\n(.*)^```", re.DOTALL | re.MULTILINE)
 _MOST_TITLE_ROWS = 10
 _TABLE_SUFFIXES = (".csv", ".tsv")
 
@@ -42,6 +43,9 @@ def read_claim_file(path: Path) -> ParsedClaim:
 
 def parse_claim(text: str, what: str, *, is_table: bool = False) -> ParsedClaim:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    fenced = _FENCED.search(text) if text.count("```") == 2 else None
+    if fenced and (is_table or fenced[1].lower() in ("csv", "tsv", "jsonl", "ndjson")):
+        text, is_table = fenced[2], is_table or fenced[1].lower().endswith("sv")
     if is_table:
         return _table(text, what)
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]

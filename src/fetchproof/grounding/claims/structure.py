@@ -40,6 +40,8 @@ class Record:
     sources: tuple[Leaf, ...] = ()
     """Cited for the record as a whole."""
     anchor: Leaf | None = None
+    number: int = 0
+    """Its position among its fellows."""
     is_lone: bool = False
     """It has no fellow in its list."""
 
@@ -195,8 +197,8 @@ def choose_anchors(records: Sequence[Record]) -> None:
         for leaf in (leaf for record in fellows for leaf in record.leaves):
             values[leaf.column].append(leaf.needle)
         varied = {column: len(set(found)) >= 0.7 * len(found) for column, found in values.items()}
-        for record in fellows:
-            record.is_lone = len(fellows) == 1
+        for number, record in enumerate(fellows):
+            record.number, record.is_lone = number, len(fellows) == 1
             if single := [leaf for leaf in record.leaves if not leaf.in_list]:
                 record.anchor = anchor = max(single, key=lambda leaf: (varied[leaf.column], _naming(leaf)))
                 # A leading name outweighs two other fields; any other anchor only breaks a tie.

@@ -1,5 +1,6 @@
 """A table as a grid, with spanning cells in every slot that they cover."""
 
+from collections import Counter
 from functools import cached_property
 
 from fetchproof.grounding.layout.likeness import is_numeric
@@ -48,6 +49,14 @@ class Grid:
         names = [name_words(cell.full_text()[:80]) for cell in self.rows[0].children]
         plain = len(names) == len(self.slots[0]) == len(set(names)) and not any(map(self.is_header, self.rows[1:2]))
         return {name: column for column, name in enumerate(names) if name} if plain else {}
+
+    @cached_property
+    def lists_records(self) -> bool:
+        """It has a header, or else many rows that have their numbers in the same columns."""
+        if self.has_header:
+            return True
+        looks = Counter(tuple(_look(row)) for row in self.rows[:40] if len(row.children) > 2)
+        return any(count >= max(5, looks.total() / 3) and True in look for look, count in looks.items())
 
     @cached_property
     def has_header(self) -> bool:

@@ -110,13 +110,19 @@ def label(node: Node) -> str:
     if text.endswith((":", "：")):
         return text[:-1].strip()
     header = before.within("th", "dt")
-    if header and header.parent and not header.holds(node) and _alternates(header.parent.children[:8]):
+    if (
+        header
+        and header.parent
+        and header.parent.holds(node)
+        and not header.holds(node)
+        and _alternates(header.parent.children[:8])
+    ):
         return text
     return ""
 
 
 def _alternates(cells: Sequence[Node]) -> bool:
-    return len(cells) % 2 == 0 and all(cell.tag in ("th", "dt") for cell in cells[::2])
+    return len(cells) % 2 == 0 and all((cell.tag in ("th", "dt")) != at % 2 for at, cell in enumerate(cells))
 
 
 def like(sibling: Node, path: list[Node], *, by_lead: bool = False) -> Node | None:
@@ -157,7 +163,7 @@ def around(node: Node, reach: int) -> list[Node]:
 
 
 def read_alike(first: Iterable[Node], second: Iterable[Node]) -> bool:
-    """Whether two headed sections put their numbers in like settings, as records do and "Specs" and "Reviews" do not."""
+    """Whether two sections put their numbers in like settings, as records do and "Specs" and "Reviews" do not."""
     left, right = _settings(first), _settings(second)
     return left == right or not left.isdisjoint(right)
 

@@ -4,6 +4,7 @@ A record is a copy of a repeated template. Where the branches that lead to two v
 other's value, they are two copies, and so two records. Where siblings alternate, each run of them is a record.
 """
 
+from itertools import islice
 from typing import NamedTuple
 
 from fetchproof.grounding.layout.bond import Bond
@@ -80,9 +81,10 @@ class Layout:
         return self._grids[table]
 
     def _is_column(self, cell: Node) -> bool:
+        """Whether its table has a header, so that cells are fields and not cards."""
         table = cell.within("table")
-        first = next((row for part in (table.children if table else ()) for row in part.children[:1]), None)
-        return first is not None and first.tag == "tr" and sum(other.tag == "th" for other in first.children) > 1
+        rows = (row for part in (table.children if table else ()) for row in part.children[:3] if row.tag == "tr")
+        return any(sum(other.tag == "th" for other in row.children) > 1 for row in islice(rows, 3))
 
     def relate(self, anchor: Node, value: Node, key: str) -> Relation:
         """`key` is the name of the value's field."""
@@ -129,7 +131,7 @@ class Layout:
             cell = grid.at(own.parent, grid.column[other]) if own.parent else None
             if cell is own and other.parent:
                 cell = None if own.parent is other.parent else grid.at(other.parent, grid.column[own])
-            if cell and cell is not other and grid.column[own] != grid.column[other] and grid.has_header:
+            if cell and cell is not other and grid.column[own] != grid.column[other] and grid.lists_records:
                 return cell
         for level in reversed(range(min(len(left), len(right)))):
             found = twin(left[level], right[level:]) if same_kind(left[level], right[level]) else None
@@ -171,7 +173,7 @@ class Layout:
             return Bond.RECORD if grid.at(other_row, grid.column[own]) is other else Bond.APART
         if grid.is_header(other_row) or grid.is_header(own_row):
             return Bond.LOOSE if len(own_row.children) > 1 < len(other_row.children) else None
-        if not grid.has_header or len(grid.cells(own_row)) != len(grid.cells(other_row)) or come_in_turns(own_row):
+        if not grid.lists_records or len(grid.cells(own_row)) != len(grid.cells(other_row)) or come_in_turns(own_row):
             return None
         return Bond.LOOSE if grid.column[own] == grid.column[other] else Bond.APART
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from fetchproof.grounding.layout.bond import Bond
+from fetchproof.grounding.layout.grid import come_in_turns
 from fetchproof.grounding.layout.likeness import LEADS, around, has_heading, label, like, read_alike
 from fetchproof.grounding.pages.tree import HEADINGS, Node
 
@@ -63,6 +64,8 @@ class Runs:
                 may_start = True
             elif may_start and self._is_copy(self._siblings[index], lead):
                 return Bond.APART
+        if rest[0].tag == "tr" and len(lead[0].children) == len(rest[0].children) > 2 and not come_in_turns(rest[0]):
+            return Bond.APART if lead[0].classes == rest[0].classes else Bond.RECORD
         return Bond.RECORD if end - start < _LONGEST_RUN else None
 
     def _values_lead(self) -> bool:

@@ -105,7 +105,7 @@ class Node:
 
     def selector(self) -> str:
         """A JSON Pointer, an XPath or a line number; for data inside HTML, after the CSS selector of its holder."""
-        steps = []
+        steps: list[str] = []
         for node in self.lineage():
             if not node.is_data:
                 return f"{node.selector()} {''.join(reversed(steps))}".strip()
@@ -193,7 +193,7 @@ def _kinds(classes: str) -> frozenset[str]:
 
 
 def fork(first: Node, second: Node) -> tuple[list[Node], list[Node]]:
-    """The two paths down from the lowest common ancestor, without it. A path is empty where its node is that ancestor."""
+    """The two paths down from the lowest common ancestor, without it. That ancestor's own path is empty."""
     left: list[Node] = []
     right: list[Node] = []
     while first is not second:

@@ -47,7 +47,7 @@ def _stands_out(needle: Needle, hit: Hit) -> bool:
     low, high = hit.layer.bounds(hit.start)
     whole = high - low <= hit.end - hit.start + 4
     if needle.number is not None:
-        keyed = bool(place.name) or place.node.parent is not None and place.node.parent.tag == ITEM
+        keyed = bool(place.name) or (place.node.parent is not None and place.node.parent.tag == ITEM)
         return whole and ((keyed and bool(_UNLIKELY_BY_CHANCE.search(needle.text))) or _is_in_an_item(place))
     if len(needle.squashed) >= _LONG or _CODE.fullmatch(needle.text):
         return True

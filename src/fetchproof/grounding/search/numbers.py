@@ -149,11 +149,8 @@ def _is_meant(needle: Needle, layer: Layer, start: int, end: int, token: str, ma
     if before.endswith(".") and not before[-2:-1].isalnum() and before[-2:-1] not in (".", SEPARATOR):
         token = "." + token
     meanings = readings(token)
-    if (
-        len(meanings) > 1
-        and token not in needle.text.split()
-        or (len(meanings) > 1 and needle.text == str(needle.number))
-    ):
+    is_copied = token in needle.text and needle.text != str(needle.number)
+    if len(meanings) > 1 and not is_copied:
         bare = not layer.flows and _MACHINE_NUMBER.fullmatch(joined[slice(*layer.bounds(start))])
         meanings = meanings if bare and mark() == "," else readings(token, "." if bare else mark())
     if abs(needle.number) not in meanings or _is_in_a_code(before, after):

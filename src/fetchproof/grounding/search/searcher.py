@@ -75,7 +75,8 @@ class Searcher:
         starts = defaultdict(list)
         for pattern, start, _ in self._automaton.find_matches_as_indexes(squashed, overlapping=True):
             starts[pattern].append(start)
-        texts, numbers, offsets = [], defaultdict(list), []
+        texts, offsets = [], []
+        numbers: dict[str, list[Needle]] = defaultdict(list)
         for pattern, found in starts.items():
             as_text, as_number = self._patterns[pattern]
             for needle in filter(is_open, as_text):

@@ -72,7 +72,7 @@ def _is_part_of_more(needle: Needle, before: str, after: str) -> bool:
         return True
     if _STARTS_WITH_FRACTION.match(text) and _WHOLE_BEFORE_FRACTION.search(before):
         return True
-    if " " in text or squashed.isalpha() and "@" not in text and not needle.is_link:
+    if " " in text or (squashed.isalpha() and "@" not in text and not needle.is_link):
         return False
     return bool(_CODE_BEFORE.search(before) or (_ADDRESS_AFTER if needle.is_link else _CODE_AFTER).match(after))
 
