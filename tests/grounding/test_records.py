@@ -269,3 +269,8 @@ def test_a_key_that_is_a_name_places_its_record():
 def test_the_sections_of_one_page_are_not_records(frame):
     sections = ["<h2>Red Mug</h2><p>$5.00</p>", "<h2>Specs</h2><p>Weighs 300 g</p>", "<h2>Reviews</h2><p>Nice</p>"]
     assert faults({"name": "Red Mug", "price": 5, "weight": "300 g"}, "".join(map(frame.format, sections))) == {}
+
+
+def test_the_paragraph_before_a_table_does_not_own_its_rows():
+    prose = "<p>See <a>Jugs</a> first.</p><p>We like <a>Alder Kettle</a> best.</p>"
+    assert faults(ITEMS[0] | {"price": 8.75}, prose + LAYOUTS["table"].text) == {"/price": "misattributed"}

@@ -29,6 +29,7 @@ class Ledger:
         self.nearest: dict[Needle | Leaf, tuple[float, Sighting]] = {}
         self.refusals: Counter[str] = Counter()
         self.documents = 0
+        self.room_for_slots = 1_000_000
         for dossier in self.dossiers.values():
             for needle in self._telling(dossier.record):
                 self.triggers[needle].append(dossier)

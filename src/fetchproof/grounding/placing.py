@@ -48,14 +48,13 @@ class Placer:
 
     def _from_pivots(self, record: Record, present: Sequence[Leaf]) -> list[Standing]:
         found: list[Standing] = []
-        total = sum(leaf.weight for leaf in present)
         for pivot in self._pivot_leaves(record, present):
             for hit in self._places(record, pivot):
                 found.append(standing := self._from(pivot, hit, present, record))
                 if len(standing.tied) == len(present) and (len(present) > 1 or standing.template is not None):
                     return [standing]
             # Another pivot matters only where the values that are left could outvote those that are tied.
-            if 2 * max((sum(leaf.weight for leaf in standing.tied) for standing in found), default=0) > total + 0.5:
+            if any(len(standing.tied) >= max(3, len(present) - 1) for standing in found):
                 break
         return found
 
@@ -167,7 +166,7 @@ class Placer:
     def _prevails(self, beside: _Placed, apart: _Placed, leaf: Leaf) -> bool:
         """A value may stand in another record and also in this one, or in a heading over both."""
         card = self._layout.unit(beside[1].place.node)
-        if beside[0].depth > apart[0].depth and card is None:
+        if beside[0].depth > apart[0].depth and (card is None or card.depth > beside[0].depth + 1):
             return True
         is_text = leaf.needle is not None and leaf.needle.number is None
         shared = is_text and beside[1].exact and card is None

@@ -143,7 +143,8 @@ class Visit:
         if self._is_only:
             return
         if standing.is_subject or (self.source.is_data and card is None):
-            standing.slots = self._marks.slots()
+            standing.slots = self._marks.slots() if self._ledger.room_for_slots > 0 else frozenset()
+            self._ledger.room_for_slots -= len(standing.slots)
         elif card:
             standing.cards = self._marks.cards(card)
 

@@ -12,6 +12,8 @@ from fetchproof.grounding.words import listed, mentions, name_words
 from fetchproof.records.storage import Json
 
 MAX_DEPTH = 100
+_LONGEST_FIELD = 100
+"""A list of more values than this is not one field of a record: each stands for itself."""
 
 Role = Literal["value", "source", "quote", "annotation"]
 
@@ -72,7 +74,9 @@ class Structure:
             is_row = column == record.collection != ""
             for index, item in enumerate(value):
                 inner = f"{column}/{index if is_row else '*'}"
-                own = self._record(inner) if _is_record(item) and not is_row else record
+                own = (
+                    self._record(inner) if len(value) > _LONGEST_FIELD or (_is_record(item) and not is_row) else record
+                )
                 self._walk(item, f"{pointer}/{index}", inner, key, own, depth + 1)
         elif value is None or isinstance(value, str | int | float | dict | list):
             self.leaves.append(leaf := Leaf(pointer, value, key, column, "*" in column[len(record.collection) :]))

@@ -13,6 +13,7 @@ from fetchproof.grounding.layout.likeness import (
     around,
     has_heading,
     has_several_texts,
+    label,
     like,
     pattern,
     previous_text,
@@ -97,6 +98,8 @@ class Layout:
             bond = self._between_siblings(left, right, key)
         if bond is None:
             bond = self._bond(anchor, value, depth)
+        if bond is Bond.RECORD and any(self._is_in_a_list_below(path) for path in (left, right)):
+            bond = Bond.LOOSE
         if bond is Bond.LOOSE and self._in_like_lists(left, right):
             bond = Bond.APART
         return Relation(bond, depth, self.counterpart(anchor, value) if bond is Bond.APART else None)
@@ -109,6 +112,15 @@ class Layout:
         if second and second.depth <= depth:
             return Bond.RECORD
         return Bond.LOOSE if first or second else Bond.OPEN
+
+    def _is_in_a_list_below(self, path: list[Node]) -> bool:
+        """Text before a table or a long list is about all of its records, and so about none."""
+        card = self.unit(path[-1])
+        if card is None or card.parent is None or card.depth <= path[0].depth:
+            return False
+        if card.tag == "tr":
+            return (grid := self._grid(card)) is not None and grid.lists_records and card.parent is not path[0]
+        return len(card.parent.children) > _NEAR and path[0].tag in ("ul", "ol") and label(path[-1]) == ""
 
     def _in_like_lists(self, left: list[Node], right: list[Node]) -> bool:
         """Cards of one template in lists that are wrapped differently."""
