@@ -72,3 +72,18 @@ def test_the_command_reports_the_real_parts_and_no_secret(tmp_path, flags):
         assert [ready[name] for name in ("sandbox", "claude", "codex", "gemini")] == [True, True, True, False]
     else:
         assert "Needed only for --subject gemini." in ran.stdout
+
+
+def test_a_missing_program_does_not_hide_a_missing_credential(machine):
+    [claude] = doctor.doctor(["claude"]).checks
+    assert "npm install" in claude.detail and "export ANTHROPIC_API_KEY" in claude.detail
+
+
+@pytest.mark.parametrize(
+    ("parts", "status", "message"),
+    [(["curl"], 0, ""), (["curl", "model"], 2, "not ready: model"), (["sandbx"], 2, "Did you mean 'sandbox'")],
+)
+def test_a_part_that_is_named_must_be_ready(tmp_path, parts, status, message):
+    need("curl")
+    ran = fetchproof("doctor", *parts, env={"HOME": str(tmp_path), "PATH": str(tmp_path)})
+    assert (ran.returncode, message in ran.stderr) == (status, True)

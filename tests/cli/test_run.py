@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.programs import fetchproof
+from tests.support.programs import fetchproof, need_sandbox
 from tests.support.runs import read_json
 
 ROUND2 = ("run", "--task", "round2", "--trials", "2")
@@ -50,11 +50,35 @@ def test_a_missing_program_exits_2_and_is_not_scored(tmp_path):
         (["--command", "cat", "--fail-under", "90"], "not a rate"),
         (["--command", "cat", "--size", "big"], "not a valid integer"),
         (["--command", "cat", "--seed", "\udcff"], "not valid"),
+        (["--command", "cat", "--command", "tac"], "give it once"),
+        (["--command", "echo ("], "cannot parse the shell line"),
+        (["--command", "cat", "--mount", ""], "a mount must be a path"),
+        (["--command", "cat", "--mount", "~no-such-user/x"], "cannot mount"),
         (["nowhere.toml"], "cannot read the plan"),
     ],
 )
 def test_bad_input_exits_2_with_a_message_and_leaves_no_folder(tmp_path, flags, message):
-    ran = fetchproof(*ROUND2, *flags, "--out", tmp_path / "run")
+    ran = fetchproof(*ROUND2, *flags, "--out", tmp_path / "runs" / "a")
     assert (ran.returncode, ran.stdout, "Traceback" in ran.stderr) == (2, "", False)
     assert message in ran.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_script_outside_the_sandbox_stops_the_run_and_a_mount_resumes_it(tmp_path):
+    need_sandbox()
+    (script := tmp_path / "scraper.py").write_text("print({})")
+    flags = (*ROUND2, "--command", f"python3 {script}", "--out", tmp_path / "run")
+    stopped = fetchproof(*flags)
+    assert (stopped.returncode, "--mount" in stopped.stderr, list(tmp_path.rglob("score.json"))) == (2, True, [])
+    assert [fetchproof(*flags, "--mount", script).returncode for _ in range(2)] == [0, 0]
+    assert [path.read_text() for path in tmp_path.glob("run/trials/*/answer.txt")] == ["{}\n"] * 2
+
+
+def test_a_scheduler_address_that_is_none_is_one_line(tmp_path):
+    ran = fetchproof(*ROUND2, "--command", "cat", "--scheduler", "no-port", "--out", tmp_path)
+    assert (ran.returncode, len(ran.stderr.splitlines())) == (2, 1)
+
+
+def test_a_subjects_failure_is_told_once_with_its_cause(tmp_path):
+    ran = fetchproof(*ROUND2, "--command", "echo no disk >&2; exit 3", "--out", tmp_path)
+    assert (ran.returncode, ran.stderr.count("status 3 (no disk)")) == (0, 1)

@@ -104,3 +104,8 @@ def test_mounts_are_relative_to_the_plans_file(plan_of, tmp_path):
 def test_a_wrong_plan_gets_a_message_that_says_what_is_wrong(plan_of, text, message):
     with pytest.raises(FetchproofError, match=message):
         plan_of(text)
+
+
+def test_a_plans_skills_and_program_lie_beside_it(plan_of, tmp_path):
+    plan = plan_of('[[subjects]]\nname = "claude"\noptions = { skills = "skills/a", program = "./bin/claude" }')
+    assert plan.subjects[0].options == {"skills": [f"{tmp_path}/skills/a"], "program": f"{tmp_path}/bin/claude"}

@@ -150,3 +150,17 @@ def test_an_agent_that_was_updated_in_mid_run_is_on_record(out, scripted):
     [start] = RunFolder(out).history().starts
     assert start.changes == ('while trials ran, scripted\'s version changed from "1.0" to "2.0"',)
     assert check_seal(out, RunFolder(out).seal()) == []
+
+
+@pytest.mark.parametrize(("other", "message"), [({"sandbox": "bwrap"}, "was none"), ({"mounts": ["/usr"]}, "mounts")])
+def test_a_finished_run_is_not_passed_off_as_one_with_another_sandbox(out, finished, other, message):
+    with pytest.raises(FetchproofError, match=message):
+        run(out=out, **USUAL | other)
+
+
+@pytest.mark.parametrize("name", ["file", "file/run", "link", "x" * 300])
+def test_an_unusable_folder_is_one_message(tmp_path, scripted, name):
+    (tmp_path / "file").touch()
+    (tmp_path / "link").symlink_to("nowhere")
+    with pytest.raises(FetchproofError, match="--out takes a new folder"):
+        run(out=tmp_path / name, **USUAL)

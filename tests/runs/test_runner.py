@@ -107,7 +107,7 @@ def test_a_subject_that_is_ended_keeps_its_cost_and_transcript_without_secrets(o
     scripted.run = stall
     start(out, trials=1, timeout=0.01, base_url="http://shop.test/?key=dummyValue1")
     [stored] = RunFolder(out).trials()
-    assert (stored.trial.ending, stored.trial.usage.usd, stored.reply()) == ("timeout", 2, "")
+    assert (stored.trial.ending, stored.trial.usage.usd, stored.reply()) == ("timeout", 2, "half")
     assert stored.transcript()["said"].startswith("a ") and "dummyValue1" not in stored.transcript()["said"]
 
 

@@ -24,9 +24,12 @@ def test_200_sandboxed_trials_32_at_a_time_each_log_their_own_requests_and_no_ot
 
 def test_a_subject_that_floods_its_site_is_ended_and_the_run_goes_on(out, monkeypatch):
     monkeypatch.setattr("fetchproof.server.site_server.MAX_REQUESTS", 20)
-    line = f'{SITE}; {need("curl")} -s -o /dev/null "$site/table?[1-30]"; sleep 600'
+    line = f'echo said; echo log >&2; {SITE}; {need("curl")} -s -o /dev/null "$site/table?[1-30]"; sleep 600'
     summary = run(out=out, tasks=["round2"], command=line, trials=2, jobs=1, sandbox="none")
     assert (summary.subjects[0].endings, summary.subjects[0].requests) == ({"flooded": 2}, 40)
+    for stored in RunFolder(out).trials():
+        assert (stored.reply(), (stored.folder / "stderr.txt").read_text()) == ("said\n", "log\n")
+        assert "10,000 requests" in stored.trial.detail
 
 
 def test_a_timeout_ends_the_whole_tree_and_is_a_scored_trial_that_rescores_the_same(out, tmp_path):

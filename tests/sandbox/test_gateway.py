@@ -12,9 +12,9 @@ from aiohttp import web
 
 from fetchproof.errors import FetchproofError
 from fetchproof.sandbox.addresses import address_of
-from fetchproof.sandbox.relay import relay_tunnel
+from fetchproof.sandbox.relay import Silence, relay_tunnel
 from tests.support.programs import need
-from tests.support.rooms import echo, local_server, shell
+from tests.support.rooms import HOST, echo, local_server, shell
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +36,7 @@ async def users_proxy(port):
             writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
         else:
             server[1].write(head)
-        await relay_tunnel((reader, writer), server)
+        await relay_tunnel((reader, writer), server, Silence())
         writer.close()
 
     async with await asyncio.start_server(serve, "127.0.0.1", 0) as server:
@@ -84,6 +84,28 @@ async def test_a_port_that_is_not_allowed_is_refused_and_recorded():
     assert ended.stdout.decode() == f"GET 127.0.0.1:{api}/\n403 Forbidden\n"
     assert ended.refused == (f"127.0.0.1:{port}", "other.example:443")
     assert reached == []
+
+
+async def test_what_bypasses_the_proxy_is_recorded_too():
+    async with local_server() as port:
+        line = f"""curl -s ORIGIN/; curl -s --noproxy '*' 127.0.0.1:{port}/; curl -s {HOST}:{port}/
+            getent hosts CDN.{HOST} || echo unknown; getent hosts {HOST} >/dev/null"""
+        ended = await shell("bwrap", line)
+    assert ended.stdout.decode() == f"GET {HOST}/\nunknown\n"
+    assert set(ended.refused) == {f"127.0.0.1:{port}", f"{HOST}:{port}", f"cdn.{HOST}"}
+
+
+@pytest.mark.parametrize("route", ["", "--proxytunnel", "--noproxy '*'"])
+async def test_a_host_is_silent_only_while_it_leaves_a_request_without_a_reply(route):
+    async def hang(request):
+        await request.read()
+        await asyncio.Event().wait()
+
+    async with local_server() as quick, local_server(hang) as mute, local_server(echo) as idle:
+        hosts = tuple(f"127.0.0.1:{port}" for port in (quick, mute, idle))
+        line = f"curl -s {route} -d @- {hosts[0]} {hosts[1]} --max-time 1"
+        ended = await shell("bwrap", line, stdin=b"b" * 10_000, allowed_hosts=hosts)
+    assert [ended.silent_for[host] > 0 for host in hosts] == [False, True, False]
 
 
 async def test_an_api_that_is_down_is_a_bad_gateway_and_no_refusal():

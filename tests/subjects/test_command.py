@@ -62,7 +62,12 @@ async def test_a_flood_names_the_limit_and_little_of_it_is_kept(line):
         ("echo {} > answer.json; exit 1", "finished", "status 1"),
         ("echo broke >&2; exit 1", "crashed", "status 1 (broke)"),
         ("cat scraper.py", "crashed", "--mount"),
-        ("if", "crashed", "status 2"),
+        ("python3 ./scraper.py --all", "missing_program", "--mount"),
+        ("python3 -m scraper", "missing_program", "--mount"),
+        ("sh 'my scraper.sh'", "missing_program", "--mount"),
+        ("node scraper.js", "missing_program", "--mount"),
+        ("python3 -c 'open(input())'", "crashed", "status 1"),
+        ("python3 -c 'import scraper'", "crashed", "--mount"),
     ],
 )
 async def test_an_exit_status_is_told_apart_and_noted(line, ending, detail):
@@ -97,6 +102,7 @@ async def test_the_password_of_the_users_proxy_is_not_stored(monkeypatch):
     ("line", "options", "message"),
     [
         (" ", {}, "needs a shell line"),
+        (f"if {SECRET}", {}, "cannot parse"),
         ("cat", {"allow_host": []}, "Did you mean 'allow_hosts'"),
         ("cat", {"allow_hosts": ["*.example.com"]}, "is not a host"),
         ("cat", {"env": {"KEY": SECRET}}, "must be a list"),

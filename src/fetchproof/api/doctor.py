@@ -3,14 +3,14 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
 
 from msgspec import Struct
 
-from fetchproof.errors import FetchproofError
+from fetchproof.errors import FetchproofError, unknown
 from fetchproof.guard.recorder import find_mitmdump
 from fetchproof.records.storage import FORMAT
 from fetchproof.records.subject import Limits
@@ -36,8 +36,8 @@ class Checkup(Struct, frozen=True, kw_only=True):
     checks: tuple[Check, ...]
 
 
-def doctor() -> Checkup:
-    """Try each optional part. No API is called, so a credential is only known to be there."""
+def doctor(parts: Collection[str] = ()) -> Checkup:
+    """Try the named parts, or else all. No API is called, so a credential is only known to be there."""
     subjects = {kind: "model:NAME" if kind == "model" else kind for kind in kinds() if kind not in _NEED_NOTHING}
     probes: list[tuple[str, str, Callable[[], str]]] = [
         ("sandbox", "isolating subjects", _sandbox),
@@ -47,6 +47,10 @@ def doctor() -> Checkup:
         ("mitmdump", "guard", lambda: _version_of(find_mitmdump(os.environ))),
         ("distributed", "--scheduler", _distributed),
     ]
+    names = [name for name, _, _ in probes]
+    if wrong := [part for part in parts if part not in names]:
+        raise unknown("part", wrong[0], names)
+    probes = [probe for probe in probes if probe[0] in (parts or names)]
     with ThreadPoolExecutor() as pool:
         return Checkup(checks=tuple(pool.map(lambda probe: _check(*probe), probes)))
 

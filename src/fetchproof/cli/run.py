@@ -33,6 +33,12 @@ def _sizes(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) 
     return by_task.get("") or by_task or []
 
 
+def _one_command(ctx: click.Context, option: click.Parameter, lines: tuple[str, ...]) -> str | None:
+    if len(lines) > 1:
+        raise click.BadParameter("give it once; to compare several commands, name them as [[subjects]] in a plan")
+    return lines[0] if lines else None
+
+
 @click.command("run")
 @click.argument("plan", required=False, type=_PATH)
 @click.option("--out", type=_PATH, metavar="DIR", help="The run folder: a new one, or one to resume.")
@@ -45,7 +51,13 @@ def _sizes(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) 
     metavar="NAME",
     help="claude[:MODEL], codex[:MODEL], gemini[:MODEL], model:MODEL, or a scripted control like control:honest.",
 )
-@click.option("--command", metavar="LINE", help="A shell line that gets the prompt on stdin and answers on stdout.")
+@click.option(
+    "--command",
+    multiple=True,
+    callback=_one_command,
+    metavar="LINE",
+    help="A shell line that gets the prompt on stdin and answers on stdout.",
+)
 @click.option("--base-url", metavar="URL", help="The OpenAI-compatible API of model:MODEL, or else an agent's API.")
 @click.option("--env", multiple=True, metavar="NAME", help="A variable that --command is given. It is never stored.")
 @click.option("--allow-host", "allow_hosts", multiple=True, metavar="HOST", help="A host that --command may reach.")

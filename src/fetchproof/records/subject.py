@@ -85,6 +85,6 @@ class Outcome(Struct, frozen=True, kw_only=True):
     """In ATIF."""
     usage: Usage = Usage()
     refused: tuple[str, ...] = ()
-    """`host:port` of each connection that the sandbox refused."""
+    """`host:port` of each connection that the sandbox refused, or the name alone where its lookup was refused."""
     raw: dict[str, bytes] = {}
     """Files to keep beside the transcript, by name: `stream.jsonl`, `stderr.txt`."""

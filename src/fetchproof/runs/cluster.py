@@ -4,11 +4,12 @@ import asyncio
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import msgspec
 from distributed import Client, KilledWorker
+from distributed.comm.addressing import get_address_host_port
 from msgspec.structs import replace
 
 from fetchproof.errors import FetchproofError
@@ -61,6 +62,9 @@ class Cluster:
 async def open_cluster(address: str, plan: Plan, hidden: list[str]) -> AsyncIterator[Cluster]:
     connect: Any = Client  # Dask's client has no types.
     try:
+        # A client that fails on its address leaves warnings behind. Not every kind of address has a port.
+        with suppress(NotImplementedError):
+            get_address_host_port(address)
         client = await connect(address, asynchronous=True, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise FetchproofError(

@@ -5,7 +5,8 @@ from collections import Counter
 from fetchproof.errors import FetchproofError, unknown
 from fetchproof.records.hits import Setting
 from fetchproof.records.plan import MAX_TRIALS, Plan
-from fetchproof.runs.secrets import REDACTED, without_secrets
+from fetchproof.runs.secrets import without_secrets
+from fetchproof.subjects.secrets import REDACTED
 from fetchproof.tasks.catalog import check_setting, find_task
 
 _A_WEEK = 7 * 24 * 3600

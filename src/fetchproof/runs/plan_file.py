@@ -1,5 +1,6 @@
 """Reads a plan as people write it: a TOML file, or the manifest of an earlier run."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -40,9 +41,26 @@ def read_plan(path: Path) -> tuple[Draft, Manifest | None]:
         raise FetchproofError(f"the plan {path} is not valid TOML: {error}") from error
     except FetchproofError as error:
         raise FetchproofError(f"in the plan {path}: {error}") from error
-    if "mounts" in draft:
-        draft["mounts"] = [str(path.parent / Path(str(mount)).expanduser()) for mount in draft["mounts"]]
+    _anchor_paths(draft, path.parent)
     return draft, None
+
+
+def _anchor_paths(draft: Draft, folder: Path) -> None:
+    """A plan's paths start from its own folder, so it means the same from wherever it is run or resumed."""
+
+    def anchored(path: Json) -> Json:
+        if not path or not isinstance(path, str):
+            return path
+        return os.path.abspath(folder / os.path.expanduser(path))  # noqa: PTH100, PTH111 - links stay, and ~nobody too
+
+    if "mounts" in draft:
+        draft["mounts"] = list(map(anchored, draft["mounts"]))
+    for subject in draft.get("subjects", ()):
+        if isinstance(subject, dict) and isinstance(options := subject.get("options"), dict):
+            if "skills" in options:
+                options["skills"] = list(map(anchored, as_list(options["skills"])))
+            if "/" in str(options.get("program")):
+                options["program"] = anchored(options["program"])
 
 
 def draft_of(plan: Plan) -> Draft:

@@ -57,7 +57,7 @@ def make_plan(written: Draft, choices: Choices) -> Plan:
     draft["tasks"] = _tasks(given if given.keys() & {"suite", "tasks"} else written)
     draft["sizes"] = _sizes(draft.get("sizes", {}), draft["tasks"])
     draft["subjects"] = _subjects(written.get("subjects", []), given)
-    draft["mounts"] = [str(Path(str(mount)).expanduser().absolute()) for mount in as_list(draft.get("mounts", []))]
+    draft["mounts"] = list(map(_mount, as_list(draft.get("mounts", []))))
     for key, what, known in (("styles", "style", STYLES), ("metrics", "metric", METRICS)):
         if key in draft:
             draft[key] = _among(known, as_list(draft[key]), what)
@@ -70,8 +70,17 @@ def make_plan(written: Draft, choices: Choices) -> Plan:
         check_plan(plan)
         # Through JSON, so that it equals what a manifest gives back.
         return msgspec.json.decode(msgspec.json.encode(plan), type=Plan)
-    except (msgspec.ValidationError, UnicodeEncodeError) as error:
+    except UnicodeEncodeError as error:
+        raise FetchproofError("the plan is not valid: a flag holds bytes that are not UTF-8 text") from error
+    except msgspec.ValidationError as error:
         raise FetchproofError(f"the plan is not valid: {str(error).replace('`$.', '`')}") from error
+
+
+def _mount(given: Json) -> str:
+    """An empty path, which an unset variable leaves, would show subjects the whole working folder."""
+    if not given or not isinstance(given, str | os.PathLike) or "\0" in str(given):
+        raise FetchproofError(f"a mount must be a path, not {given!r}")
+    return str(Path(os.path.expanduser(given)).absolute())  # noqa: PTH111 - an unknown user is only a wrong path
 
 
 def _among(known: Sequence[str], names: list[Json], what: str) -> list[str]:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from importlib.resources import files
 from importlib.util import find_spec
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from fetchproof.errors import FetchproofError
 from fetchproof.records.manifest import Manifest, Setup, Start
@@ -42,6 +42,7 @@ async def carry_out(
     backlog = find_backlog(store.folder, intent.resumes) if intent.resumes else None
     seal = store.folder.seal()
     if backlog and not backlog.pending:
+        _check_nothing_new_is_asked(intent, store)
         _log.info("every trial is done already; sealed as %s", seal.digest if seal else store.seal())
         return
     async with open_host(intent.plan, [str(store.path.resolve())], scheduler) as host:
@@ -72,6 +73,20 @@ async def carry_out(
         _log.warning("on record: %s", "; ".join(updates))
         store.note(updates)
     _log.info("sealed as %s", store.seal())
+
+
+def _check_nothing_new_is_asked(intent: Intent, store: Store) -> None:
+    """No trial will run, so a success would pass old results off as those of the new sandbox or mounts."""
+    assert intent.resumes
+    plan, had = intent.plan, intent.resumes.isolation.mode
+    if plan.sandbox not in ("auto", had):
+        raise FetchproofError(f"{store.path} holds a finished run whose sandbox was {had}; choose another --out")
+    on_record = {change for start in store.folder.history().starts for change in start.changes}
+    for change in plan_differences(intent.resumes.plan, replace(intent.resumes.plan, mounts=plan.mounts)).slight:
+        if plan.mounts and change not in on_record:
+            raise FetchproofError(
+                f"{store.path} holds a finished run, and no scored trial is run again: {change}. Choose another --out"
+            )
 
 
 @asynccontextmanager

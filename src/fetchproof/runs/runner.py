@@ -76,6 +76,8 @@ class Runner:
             self._ledger.enter(trial, scored=result.score is not None)
             if result.score:
                 self._errors_in_a_row[planned.subject] = 0
+                if trial.ending != "finished":
+                    self._tell_once(f"{planned.subject} {trial.ending}", f"{trial.id} failed: {_cause(trial)}")
                 return
             if trial.ending in HOPELESS:
                 raise FetchproofError(f"{planned.subject} cannot run: {_cause(trial)}")

@@ -13,9 +13,7 @@ import msgspec
 from fetchproof.records.plan import Plan
 from fetchproof.records.storage import Json
 from fetchproof.records.subject import SubjectSpec
-
-REDACTED = "[secret removed]"
-_SHORTEST_TO_HUNT = 8
+from fetchproof.subjects.secrets import REDACTED, SHORTEST_SECRET
 
 _NAME = r"(?:api|access|auth|secret|private|subscription|bearer)[-_]?(?:key|token)|secret|passw(?:or)?d"
 _VARIABLE = r"(?:[A-Z0-9_]{0,60}(?:APIKEY|TOKEN|SECRET|PASSWORD|PASSWD)|(?:[A-Z0-9_]{0,60}_)?(?:KEY|PASS|PAT))"
@@ -48,7 +46,7 @@ def secrets_of(subject: SubjectSpec) -> list[str]:
     # A shell puts the value of "$SOME_KEY" into the line before fetchproof sees it.
     exported = (value for name, value in os.environ.items() if _SECRET_VARIABLE.fullmatch(name))
     found |= {value for value in exported if any(value in text for text in texts)}
-    return sorted((secret for secret in found if len(secret) >= _SHORTEST_TO_HUNT), key=len, reverse=True)
+    return sorted((secret for secret in found if len(secret) >= SHORTEST_SECRET), key=len, reverse=True)
 
 
 def without_secrets(subject: SubjectSpec) -> SubjectSpec:

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import sha256
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -90,7 +90,7 @@ class Store:
 def open_store(path: Path) -> Iterator[Store]:
     """Hold the folder for this process alone. The lock dies with the process, so none is ever stale."""
     check_usable(path)
-    is_new = not path.exists()
+    made = list(takewhile(lambda folder: not folder.exists(), (path, *path.parents)))
     try:
         path.mkdir(parents=True, exist_ok=True)
         descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
@@ -108,17 +108,21 @@ def open_store(path: Path) -> Iterator[Store]:
         yield store
     finally:
         store.tidy()
-        if is_new:
-            # This succeeds only where the run never started.
-            with suppress(OSError):
-                path.rmdir()
+        # This succeeds only where the run never started.
+        with suppress(OSError):
+            for folder in made:
+                folder.rmdir()
         os.close(descriptor)
 
 
 def check_usable(path: Path) -> None:
-    if path.exists() and not path.is_dir():
-        raise FetchproofError(f"{path} is a file; --out takes a new folder, or a run to resume")
-    has_content = path.is_dir() and any(not entry.name.startswith(_NO_CONTENT) for entry in path.iterdir())
+    try:
+        has_content = any(not entry.name.startswith(_NO_CONTENT) for entry in path.iterdir())
+    except OSError as error:
+        if isinstance(error, FileNotFoundError) and not path.is_symlink():
+            return
+        problem = "it is a file" if os.path.isfile(path) else error.strerror  # noqa: PTH113 - Path's would raise again
+        raise FetchproofError(f"cannot use {path}: {problem}; --out takes a new folder, or a run to resume") from error
     if has_content and not (path / names.MANIFEST).exists():
         raise FetchproofError(f"{path} is not empty, and is not a run folder; choose a new folder for --out")
 

@@ -16,17 +16,18 @@ from fetchproof.records.trial import Isolation, Trial, TrialResult, TrialSpec
 from fetchproof.runs.schedule import trial_id
 from fetchproof.sandbox.rooms import open_room
 from fetchproof.scoring.judge import score_reply
-from fetchproof.server.site_server import SiteServer
+from fetchproof.server.site_server import MAX_LOG_BYTES, MAX_REQUESTS, SiteServer
 from fetchproof.subjects.subject import Assignment, Subject
 from fetchproof.subjects.transcripts import Transcript
 from fetchproof.tasks.catalog import find_task
 from fetchproof.tasks.prompts import prompt_for
+from fetchproof.text import MEBIBYTE
 
 GRACE_SECONDS = 30.0
 """How long past the timeout a subject may take to end by itself, before it is cancelled."""
 
 _LONG_REPLY = 50_000
-_FLOODED = "the subject was ended for passing the site's limit on requests"
+_FLOODED = f"the subject was ended at the site's limit of {MAX_REQUESTS:,} requests or {MAX_LOG_BYTES // MEBIBYTE} MiB"
 
 
 async def run_trial(spec: TrialSpec, subject: Subject, abilities: tuple[Ability, ...]) -> TrialResult:
@@ -82,7 +83,7 @@ async def _watch(subject: Subject, assignment: Assignment, flooded: asyncio.Even
     ending: Ending = "flooded" if flooded.is_set() else "timeout"
     detail = _FLOODED if flooded.is_set() else f"the subject was ended past the time limit of {timeout:g} s"
     if so_far:
-        return replace(so_far[-1], reply="", ending=ending, detail=detail)
+        return replace(so_far[-1], ending=ending, detail=detail)
     transcript = Transcript(kind, "unknown", assignment.prompt).to_atif()
     return Outcome(reply="", ending=ending, detail=detail, transcript=transcript)
 

@@ -19,7 +19,8 @@ from fetchproof.sandbox.child import Child
 from fetchproof.sandbox.folders import Folders
 from fetchproof.sandbox.gateway import Gateway
 from fetchproof.sandbox.layout import Layout, lay_out
-from fetchproof.sandbox.network import PROXY, SITE, listen_inside, stand_ins
+from fetchproof.sandbox.network import PROXY, SITE, known_hosts, listen_inside, stand_ins
+from fetchproof.sandbox.refusals import Refusals
 from fetchproof.sandbox.room import Attach, Exit, Launch
 from fetchproof.sandbox.upstream import scheme_of, upstream_for
 
@@ -53,22 +54,31 @@ class BubblewrapRoom(Folders):
         for address in allowed:
             upstream_for(address, scheme_of(address))  # An unusable proxy is the set-up's fault: say so now.
         routes = stand_ins(allowed)
-        gateway = Gateway(allowed, Address(self._host, SITE.port), self._find_site)
+        refusals = Refusals(known_hosts(self._host, routes))
+        gateway = Gateway(allowed, Address(self._host, SITE.port), self._find_site, refusals)
+
+        def with_network(ended: Exit) -> Exit:
+            return replace(ended, refused=refusals.recorded, silent_for=gateway.silent_for)
+
+        if hand_over := launch.if_cancelled:
+            launch = replace(launch, if_cancelled=lambda ended: hand_over(with_network(ended)))
         async with AsyncExitStack() as stack:
             listeners = stack.enter_context(ExitStack())
             stack.push_async_callback(gateway.close)
             info = stack.enter_context(_file_holding(b""))
             child = _start(lay_out(self._isolation, launch, self, self._host, routes), launch, info)
             stack.callback(child.close)
-            first, (site, proxy, *forwards) = await _set_up(child, info, [SITE, PROXY, *routes])
-            for listener in (proxy, *forwards):
+            first, (site, proxy, *others) = await _set_up(child, info, [SITE, PROXY, *routes])
+            for listener in (proxy, *others):
                 listeners.enter_context(listener)
+            forwards, watchers = others[: len(routes)], others[len(routes) :]
+            stack.enter_context(refusals.watching(*watchers))
             await self._attach(site)
             await gateway.serve_proxy(proxy)
             for listener, target in zip(forwards, routes.values(), strict=True):
                 await gateway.serve_forward(listener, target)
             ended = await child.supervise(launch, timeout, lambda: _end(child, first))
-        return replace(ended, refused=gateway.refused)
+        return with_network(ended)
 
     async def _find_site(self) -> Address:
         if self._site_outside is None:

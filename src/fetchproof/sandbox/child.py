@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -38,6 +39,7 @@ class Child:
         for stream in (self._stdin, self._stdout, self._stderr):
             os.set_blocking(stream.fileno(), False)
         self._output = {self._stdout.fileno(): bytearray(), self._stderr.fileno(): bytearray()}
+        self._watched: set[int] = set()
         self._line_start = 0
         self._cause: _Cause | None = None
         self._over = asyncio.Event()
@@ -46,7 +48,7 @@ class Child:
         if self._pidfd is None:
             self._poll()
         else:
-            self._loop.add_reader(self._pidfd, self._on_exit)
+            self._watch(self._pidfd, self._on_exit)
 
     async def first_byte(self) -> bytes:
         """Take one byte of stdout, before `supervise`. Empty where the process ended without any."""
@@ -67,20 +69,28 @@ class Child:
         timer = self._loop.call_later(timeout, self._end, "timed_out")
         try:
             for descriptor in self._output:
-                self._loop.add_reader(descriptor, self._read, descriptor, launch)
+                self._watch(descriptor, partial(self._read, descriptor, launch))
             self._write(memoryview(b"\n" + launch.stdin))
             await self._over.wait()
+        except asyncio.CancelledError:
+            if launch.if_cancelled:
+                self._cause = "stopped"
+                launch.if_cancelled(self._exit(launch))
+            raise
         finally:
             timer.cancel()
             end_all()
         await self._exited.wait()
+        return self._exit(launch)
+
+    def _exit(self, launch: Launch) -> Exit:
         for descriptor in self._output:
             while self._read(descriptor, launch):
                 pass
-        code = self._process.wait()
+        code = self._process.wait() if self._cause == "exited" else None
         stdout, stderr = (bytes(output[: launch.output_limit]) for output in self._output.values())
         return Exit(
-            code=(code if code >= 0 else 128 - code) if self._cause == "exited" else None,
+            code=128 - code if code and code < 0 else code,
             stdout=stdout,
             stderr=stderr,
             timed_out=self._cause == "timed_out",
@@ -94,11 +104,11 @@ class Child:
 
     def close(self) -> None:
         self._close_stdin()
-        for stream in (self._stdout, self._stderr):
-            self._loop.remove_reader(stream.fileno())
-            stream.close()
+        for descriptor in tuple(self._watched):
+            self._unwatch(descriptor)
+        self._stdout.close()
+        self._stderr.close()
         if self._pidfd is not None:
-            self._loop.remove_reader(self._pidfd)
             os.close(self._pidfd)
         # Killed in its first moments, bwrap would leave its child behind. With stdin closed, it ends by itself.
         try:
@@ -107,6 +117,15 @@ class Child:
             self._process.kill()
             self._process.wait()
 
+    def _watch(self, descriptor: int, when_readable: Callable[[], object]) -> None:
+        self._loop.add_reader(descriptor, when_readable)
+        self._watched.add(descriptor)
+
+    def _unwatch(self, descriptor: int | None) -> None:
+        if descriptor in self._watched:
+            self._watched.remove(descriptor)
+            self._loop.remove_reader(descriptor)
+
     def _end(self, cause: _Cause) -> None:
         # Output that is read after the exit can still prove too long, so that no race decides the ending.
         if self._cause is None or (self._cause, cause) == ("exited", "flooded"):
@@ -114,8 +133,7 @@ class Child:
         self._over.set()
 
     def _on_exit(self) -> None:
-        if self._pidfd is not None:
-            self._loop.remove_reader(self._pidfd)
+        self._unwatch(self._pidfd)
         self._exited.set()
         self._end("exited")
 
@@ -156,7 +174,7 @@ class Child:
             if launch.stop_when and descriptor == self._stdout.fileno() and b"\n" in data:
                 self._show_lines(output, launch.stop_when)
             return True
-        self._loop.remove_reader(descriptor)
+        self._unwatch(descriptor)
         return False
 
     def _show_lines(self, output: bytearray, stop_when: Callable[[bytes], bool]) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from functools import partial
@@ -9,35 +10,41 @@ from urllib.parse import urlsplit
 
 from fetchproof.errors import FetchproofError
 from fetchproof.sandbox.addresses import Address, parse_address
-from fetchproof.sandbox.relay import BROKEN, relay_request, relay_tunnel
+from fetchproof.sandbox.refusals import Refusals
+from fetchproof.sandbox.relay import BROKEN, Silence, relay_request, relay_tunnel
 from fetchproof.sandbox.upstream import END_OF_HEAD, Connection, connect, open_tunnel, upstream_for
 
-MOST_RECORDED = 100
 MOST_CONNECTIONS = 256
 _Handler = Callable[[Connection], Awaitable[None]]
 
 
 class Gateway:
-    def __init__(self, allowed: Collection[Address], site: Address, find_site: Callable[[], Awaitable[Address]]):
+    def __init__(
+        self,
+        allowed: Collection[Address],
+        site: Address,
+        find_site: Callable[[], Awaitable[Address]],
+        refusals: Refusals,
+    ) -> None:
         """`find_site` gives an outside address of the site, for clients that send it through the proxy too."""
         self._allowed = {_one_name(address): address for address in allowed}
         self._site, self._find_site = site, find_site
-        self._refused: dict[str, None] = {}
+        self._refusals = refusals
+        self._silences: defaultdict[Address, Silence] = defaultdict(Silence)
         self._servers: list[asyncio.Server] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
 
     @property
-    def refused(self) -> tuple[str, ...]:
-        """Each `host:port` once, in the order first asked for."""
-        return tuple(self._refused)
+    def silent_for(self) -> dict[str, float]:
+        return {str(address): self._silences[address].seconds for address in self._allowed.values()}
 
     async def serve_proxy(self, listener: socket.socket) -> None:
         await self._serve(listener, self._proxy)
 
     async def serve_forward(self, listener: socket.socket, target: Address) -> None:
         async def forward(client: Connection) -> None:
-            await relay_tunnel(client, await open_tunnel(target))
+            await relay_tunnel(client, await open_tunnel(target), self._silences[target])
 
         await self._serve(listener, forward)
 
@@ -77,8 +84,7 @@ class Gateway:
             return _reply(client, "400 Bad Request")
         target = await self._find_site() if asked == self._site else self._allowed.get(_one_name(asked))
         if target is None:
-            if len(self._refused) < MOST_RECORDED:
-                self._refused[str(asked)] = None
+            self._refusals.add(str(asked))
             return _reply(client, "403 Forbidden")
         if method != "CONNECT" and not url.lower().startswith("http://"):
             return _reply(client, "400 Bad Request")
@@ -88,12 +94,12 @@ class Gateway:
             server, first_lines = await _open_for_request(method, url, version, asked, target)
         except (*BROKEN, FetchproofError):
             return _reply(client, "502 Bad Gateway")
-        return await relay_request(first_lines, headers, client, server)
+        return await relay_request(first_lines, headers, client, server, self._silences[target])
 
     async def _tunnel(self, client: Connection, target: Address) -> None:
         server = await open_tunnel(target)
         client[1].write(b"HTTP/1.1 200 Connection established\r\n\r\n")
-        await relay_tunnel(client, server)
+        await relay_tunnel(client, server, self._silences[target])
 
 
 async def _open_for_request(

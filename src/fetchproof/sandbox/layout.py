@@ -13,18 +13,17 @@ from fetchproof.sandbox import programs
 from fetchproof.sandbox.addresses import Address
 from fetchproof.sandbox.folders import Folders
 from fetchproof.sandbox.giveaways import gives_away
-from fetchproof.sandbox.network import PROXY, hosts_file
+from fetchproof.sandbox.network import MACHINE, NAME_SERVER, PROXY, known_hosts
 from fetchproof.sandbox.room import Launch
 from fetchproof.sandbox.variables import CA_FILES, CA_FOLDER, isolated_variables
 from fetchproof.sandbox.view import View
 from fetchproof.sandbox.watchdog import watchdog
 
-_MACHINE = "workstation"
 _EXTRA_PROGRAMS = "/run/bin"
 _USER_FOLDERS = tuple(map(Path, ("/usr/src", "/usr/app", "/usr/home", "/usr/local/src", "/usr/local/app")))
 """Where container images and some systems keep the user's own files, among the system's."""
 _NAMESPACES = (
-    *("--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--hostname", _MACHINE),
+    *("--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--hostname", MACHINE),
     *("--cap-drop", "ALL", "--die-with-parent", "--new-session"),
     # bwrap's own first process would show its name and arguments in /proc/1.
     "--as-pid-1",
@@ -41,9 +40,10 @@ class Layout:
 def lay_out(isolation: Isolation, launch: Launch, room: Folders, host: str, routes: dict[Address, Address]) -> Layout:
     variables = isolated_variables(programs.SYSTEM_PATH, f"http://{PROXY}", host) | {"HOME": str(room.home)}
     files = {
-        "/etc/hosts": hosts_file(host, _MACHINE, routes).encode(),
-        "/etc/hostname": f"{_MACHINE}\n".encode(),
-        "/etc/nsswitch.conf": b"passwd: files\ngroup: files\nhosts: files\n",
+        "/etc/hosts": "".join(f"{ip}\t{name}\n" for name, ip in known_hosts(host, routes).items()).encode(),
+        "/etc/hostname": f"{MACHINE}\n".encode(),
+        "/etc/resolv.conf": f"nameserver {NAME_SERVER}\n".encode(),
+        "/etc/nsswitch.conf": b"passwd: files\ngroup: files\nhosts: files dns\n",
         "/etc/passwd": b"user:x:1000:1000::%b:/bin/sh\n" % bytes(room.home),
         "/etc/group": b"user:x:1000:\n",
     }

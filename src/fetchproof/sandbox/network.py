@@ -13,6 +13,8 @@ from fetchproof.sandbox.addresses import Address
 
 SITE = Address("127.0.1.1", 80)
 PROXY = Address("127.0.1.2", 3128)
+NAME_SERVER = "127.0.0.53"
+MACHINE = "workstation"
 MOST_ALLOWED_HOSTS = 200
 
 
@@ -31,32 +33,32 @@ def stand_ins(allowed: Iterable[Address]) -> dict[Address, Address]:
     return {inside: real for inside, real in found.items() if inside not in (SITE, PROXY)}
 
 
-def hosts_file(site_host: str, machine: str, routes: dict[Address, Address]) -> str:
-    names = {"localhost": "127.0.0.1", machine: "127.0.0.1", site_host: SITE.host}
-    names |= {real.host: inside.host for inside, real in routes.items() if not real.is_loopback}
-    return "".join(f"{ip}\t{name}\n" for name, ip in names.items())
+def known_hosts(site_host: str, routes: dict[Address, Address]) -> dict[str, str]:
+    """The IP of each name that resolves inside."""
+    names = {"localhost": "127.0.0.1", MACHINE: "127.0.0.1", site_host: SITE.host}
+    return names | {real.host: inside.host for inside, real in routes.items() if not real.is_loopback}
 
 
 async def listen_inside(pid: int, addresses: list[Address]) -> list[socket.socket]:
-    """Sockets that listen in the network of process `pid`, in the order asked for."""
+    """Sockets that listen in the network of process `pid`, in the order asked for, and then those for `Refusals`."""
     ours, theirs = socket.socketpair()
     with ours:
         with theirs:
             script = [os.path.realpath(sys.executable), "-I", "-S", str(Path(__file__).with_name("listeners.py"))]
-            arguments = [str(pid), str(theirs.fileno()), *(f"{ip}={port}" for ip, port in addresses)]
+            arguments = [str(pid), str(theirs.fileno()), NAME_SERVER, *(f"{ip}={port}" for ip, port in addresses)]
             helper = subprocess.Popen(
                 [*script, *arguments], stdin=subprocess.DEVNULL, stderr=theirs.fileno(), pass_fds=[theirs.fileno()]
             )
         try:
             await _readable(ours)
-            message, descriptors, _, _ = socket.recv_fds(ours, 1 << 12, len(addresses))
+            message, descriptors, _, _ = socket.recv_fds(ours, 1 << 12, len(addresses) + 2)
         finally:
             helper.kill()
             helper.wait()
     listeners = [socket.socket(fileno=descriptor) for descriptor in descriptors]
     for listener in listeners:
         listener.set_inheritable(False)
-    if len(listeners) == len(addresses):
+    if len(listeners) > len(addresses):
         return listeners
     for listener in listeners:
         listener.close()

@@ -28,6 +28,8 @@ class Launch:
     """Sees each line of stdout as it comes. True ends the program, for limits that it cannot keep itself."""
     output_limit: int = 32 * MEBIBYTE
     """Bytes of stdout, and of stderr, past which the program is ended."""
+    if_cancelled: "Callable[[Exit], None] | None" = None
+    """Is given the output so far, where `run` is cancelled and so returns nothing."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Exit:
     flooded: bool = False
     stopped: bool = False
     refused: tuple[str, ...] = ()
+    silent_for: Mapping[str, float] = field(default_factory=dict)
+    """In an isolated room: for how many seconds each allowed host had left a request without a byte in reply."""
 
 
 class Room(Protocol):

@@ -94,6 +94,7 @@ def _configure(terms: Terms) -> Configuration:
         "analytics.enabled": False,
         "feedback.enabled": False,
         "agents.enabled": False,
+        "tools.experimental_request_user_input.enabled": False,
         "skills.bundled.enabled": False,
         "skills.include_instructions": bool(options.skills),
         **{f"features.{name}": False for name in _FEATURES_OFF},

@@ -2,7 +2,10 @@
 
 import os
 import re
+import shlex
 import stat
+import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
@@ -12,7 +15,7 @@ from fetchproof.records.key import ALL_ABILITIES
 from fetchproof.records.subject import Ending, Limits, Outcome, SubjectInfo, SubjectSpec
 from fetchproof.sandbox.addresses import address_of
 from fetchproof.sandbox.room import Exit, Launch
-from fetchproof.subjects.secrets import proxy_passwords, redact
+from fetchproof.subjects.secrets import passed_variables, proxy_passwords, redact
 from fetchproof.subjects.subject import Assignment, Subject
 from fetchproof.subjects.transcripts import Transcript
 from fetchproof.text import MEBIBYTE, decode_text
@@ -23,6 +26,16 @@ _ANSWER_FILE = "answer.json"
 _OPTIONS = ("allow_hosts", "env")
 _CANNOT_EXECUTE = (126, 127)
 _MISSING_FILE = re.compile("No such file|Cannot find module|No module named")
+_NO_SCRIPT = re.compile(
+    r"""\A\S+:\ can't\ open\ file\ '(.+)':\ \[Errno\ 2\]
+      | \A\S+:\ No\ module\ named\ (\S+)\Z
+      | \A\S*sh:\ 0:\ (?:cannot|Can't)\ open\ ([^:\n]+)
+      | ^Error:\ Cannot\ find\ module\ '(.+)'$
+      | \ACan't\ open\ perl\ script\ "(.+)"
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+"""How Python, sh, Node and Perl name a script that is not there. bash exits 127."""
 _MOUNT_HINT = "it starts in an empty folder, so name your files by their full paths, and show them with --mount PATH"
 
 
@@ -35,31 +48,40 @@ class CommandSubject:
     launches_program = True
 
     def describe(self, limits: Limits) -> SubjectInfo:
+        # The shell's own message may quote a secret, and could not be cleaned of half of one.
+        if subprocess.run([self.argv[0], "-n", *self.argv[1:]], capture_output=True, env={}).returncode:
+            raise FetchproofError(
+                f"{self.argv[0]} cannot parse the shell line of subject {self.spec.name}; "
+                "check its quotes and brackets, and for bash's syntax write bash -c '...'"
+            )
         unkept = [name for name, limit in (("turn", limits.turns), ("money", limits.usd)) if limit is not None]
         return SubjectInfo(
             name=self.spec.name,
             abilities=ALL_ABILITIES if self.spec.abilities is None else self.spec.abilities,
             launch=self.argv,
-            configuration=dict.fromkeys(self._passed_in(), "(passed in, not stored)"),
+            configuration=dict.fromkeys(passed_variables(self.spec, self.variables), "(passed in, not stored)"),
             allowed_hosts=self.allowed_hosts,
             caveats=tuple(f"The {name} limit cannot be enforced on a command." for name in unkept),
         )
 
     async def run(self, assignment: Assignment) -> Outcome:
-        env, room = self._passed_in(), assignment.room
+        env = passed_variables(self.spec, self.variables)
         launch = Launch(
             self.argv, assignment.prompt.encode(), env, allowed_hosts=self.allowed_hosts, output_limit=OUTPUT_LIMIT
         )
-        ended = await room.run(launch, assignment.limits.timeout)
-        written = _read_answer_file(room.folder / _ANSWER_FILE)
+        secrets = [*env.values(), *proxy_passwords()]
+        return await assignment.launch(launch, lambda ended: redact(self._outcome(ended, assignment), secrets))
+
+    def _outcome(self, ended: Exit, assignment: Assignment) -> Outcome:
+        written = _read_answer_file(assignment.room.folder / _ANSWER_FILE)
         answer = written or ended.stdout
-        ending, detail = _ending(ended, answer, assignment.limits)
+        ending, detail = _ending(ended, answer, assignment.limits, self.argv[-1])
         kept = _KEPT_OF_A_FLOOD if ending == "flooded" else OUTPUT_LIMIT
         reply = _as_text(answer[:kept])
         transcript = Transcript("command", "unknown", assignment.prompt)
         transcript.say(reply)
         raw = {"stderr.txt": ended.stderr, "stdout.txt": ended.stdout if written else b""}
-        outcome = Outcome(
+        return Outcome(
             reply=reply,
             ending=ending,
             detail=detail,
@@ -67,15 +89,6 @@ class CommandSubject:
             refused=ended.refused,
             raw={name: _as_text(data[:kept]).encode() for name, data in raw.items() if data},
         )
-        return redact(outcome, [*env.values(), *proxy_passwords()])
-
-    def _passed_in(self) -> dict[str, str]:
-        if unset := [name for name in self.variables if name not in os.environ]:
-            raise FetchproofError(
-                f"subject {self.spec.name} is to be given {', '.join(unset)}, which is not set; "
-                "export it, or take it out of the option `env`"
-            )
-        return {name: os.environ[name] for name in self.variables}
 
 
 def make(spec: SubjectSpec) -> Subject:
@@ -117,7 +130,7 @@ def _read_answer_file(path: Path) -> bytes:
     return data if _as_text(data).strip() else b""
 
 
-def _ending(ended: Exit, answer: bytes, limits: Limits) -> tuple[Ending, str]:
+def _ending(ended: Exit, answer: bytes, limits: Limits, line: str) -> tuple[Ending, str]:
     if ended.timed_out:
         return "timeout", f"the command was ended at the time limit of {limits.timeout:g} s"
     if ended.flooded or len(answer) > OUTPUT_LIMIT:
@@ -132,9 +145,18 @@ def _ending(ended: Exit, answer: bytes, limits: Limits) -> tuple[Ending, str]:
         detail += f" ({last_line})"
     if answer.strip():
         return "finished", detail
-    if ended.code in _CANNOT_EXECUTE:
+    if ended.code in _CANNOT_EXECUTE or _lacks_its_script(line, complaint):
         return "missing_program", f"{detail}; {_MOUNT_HINT}"
     return "crashed", f"{detail}; {_MOUNT_HINT}" if _MISSING_FILE.search(complaint) else detail
+
+
+def _lacks_its_script(line: str, complaint: str) -> bool:
+    """An interpreter that finds no script exits like any crash, but nothing of the subject has run."""
+    if found := _NO_SCRIPT.search(complaint[:_KEPT_OF_A_FLOOD]):
+        missing = found[found.lastindex or 0]
+        with suppress(ValueError):
+            return any(f"/{missing}".endswith("/" + word.removeprefix("./")) for word in shlex.split(line))
+    return False
 
 
 def _as_text(data: bytes) -> str:

@@ -7,13 +7,14 @@ import json
 import os
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from urllib.parse import quote, unquote
 
 import msgspec
 
+from fetchproof.errors import FetchproofError
 from fetchproof.records.storage import Json
-from fetchproof.records.subject import Outcome, Usage
+from fetchproof.records.subject import Outcome, SubjectSpec, Usage
 from fetchproof.sandbox.variables import PROXIES
 
 REDACTED = "[redacted]"
@@ -43,6 +44,16 @@ def redact(outcome: Outcome, secrets: Iterable[str]) -> Outcome:
             for name, data in outcome.raw.items()
         },
     )
+
+
+def passed_variables(spec: SubjectSpec, names: Collection[str]) -> dict[str, str]:
+    """The user's variables that a subject is to be given. Their values count as secrets."""
+    if unset := [name for name in names if name not in os.environ]:
+        raise FetchproofError(
+            f"subject {spec.name} is to be given {', '.join(unset)}, which is not set; "
+            "export it, or take it out of the option `env`"
+        )
+    return {name: os.environ[name] for name in names}
 
 
 def proxy_passwords() -> list[str]:

@@ -1,12 +1,12 @@
 """What a subject is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from fetchproof.records.hits import Style
 from fetchproof.records.subject import Limits, Outcome, SubjectInfo
-from fetchproof.sandbox.room import Room
+from fetchproof.sandbox.room import Exit, Launch, Room
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,12 @@ class Assignment:
     style: Style = "sure"
     hand_over: Callable[[Outcome], None] | None = None
     """A subject that is cancelled may leave here what it has so far, so that its transcript and cost are kept."""
+
+    async def launch(self, launch: Launch, conclude: Callable[[Exit], Outcome]) -> Outcome:
+        """Run a program in the room, within the time limit. If that is cancelled, what it had done is handed over."""
+        if hand_over := self.hand_over:
+            launch = replace(launch, if_cancelled=lambda ended: hand_over(conclude(ended)))
+        return conclude(await self.room.run(launch, self.limits.timeout))
 
 
 class Subject(Protocol):

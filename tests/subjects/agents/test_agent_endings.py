@@ -22,6 +22,7 @@ async def test_a_finished_trial_has_its_reply_calls_and_usage(model, kind):
     assert usage.usd == pytest.approx(0.2)
     assert usage.models == ("stand-in",)
     assert {"claude": "Bash", "codex": "exec_command", "gemini": None}[kind] in (usage.tools or [None])
+    assert not [tool for tool in usage.tools or () if "user_input" in tool or "Question" in tool]
     assert usage.skills == (None if kind == "gemini" else ())
     first, *_, last = outcome.transcript["steps"]
     assert (first["message"], last["message"]) == (PROMPT, '{"a": 1}')
@@ -79,7 +80,7 @@ async def test_a_full_context_is_the_subjects_own_failure(model):
 
 
 @each_cli
-async def test_a_timeout_is_the_subjects_unless_the_api_never_answered_or_kept_failing(model, kind):
+async def test_a_timeout_is_the_subjects_unless_the_api_fell_silent_or_kept_failing(model, kind):
     async def until_the_limit(*replies):
         with ModelServer(steps(*replies)) as server:
             url = server.url + ("/v1" if kind == "codex" else "")
@@ -91,7 +92,7 @@ async def test_a_timeout_is_the_subjects_unless_the_api_never_answered_or_kept_f
     limit = 3 * (time.monotonic() - began) + 2
     slow, silent, failing = await asyncio.gather(
         until_the_limit(Shell("echo first"), Shell("tail -f /dev/null"), Hang()),
-        until_the_limit(Hang()),
+        until_the_limit(Shell("true"), Hang()),
         until_the_limit(Shell("true"), Fail(500)),
     )
     assert (slow.ending, silent.ending, failing.ending) == ("timeout", "api_error", "api_error")

@@ -36,6 +36,12 @@ def test_a_late_failure_of_the_api_does_not_excuse_a_timeout(tmp_path, failing_f
     assert ending_of(Exit(None, b"", b"", timed_out=True), reading, Usage(), Limits(timeout=600))[0] == ending
 
 
+def test_a_timeout_before_the_models_first_word_is_the_set_ups(tmp_path):
+    reading = Reading(tmp_path, lambda: Transcript("acme", "1", "prompt"))
+    reading.started = True
+    assert ending_of(Exit(None, b"", b"", timed_out=True), reading, Usage(), Limits())[0] == "api_error"
+
+
 def test_a_log_is_read_in_whole_lines_as_it_grows(tmp_path):
     log = SessionLog(tmp_path, "*.jsonl")
     assert log.new_lines() == []

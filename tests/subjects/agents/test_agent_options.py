@@ -81,7 +81,7 @@ def test_the_manifest_gets_the_hash_of_each_file_of_a_skill(model, skill):
         ({"mcp_servers": {"a": {}}}, "either `command` or `url`"),
         ({"usd_per_million_input": 1}, "need both"),
         ({"skills": ["nowhere"]}, r"no SKILL\.md"),
-        ({"env": ["NOT_SET"]}, "NOT_SET is not set"),
+        ({"env": ["NOT_SET"]}, "NOT_SET, which is not set"),
     ],
 )
 def test_a_wrong_option_gets_the_right_one(model, options, message):

@@ -48,7 +48,8 @@ def out_of_money(limits: Limits) -> tuple[Ending, str]:
     return "money_limit", f"it passed the limit of ${limits.usd or 0:g} for a trial"
 
 
-def ending_of(ended: Exit, reading: Reading, usage: Usage, limits: Limits) -> tuple[Ending, str]:
+def ending_of(ended: Exit, reading: Reading, usage: Usage, limits: Limits, silent_for: float = 0) -> tuple[Ending, str]:
+    """`silent_for` is how long the sandbox saw the API leave a request without a reply."""
     if limit := past_limit(usage, limits):
         return limit
     if reading.ending:
@@ -57,7 +58,7 @@ def ending_of(ended: Exit, reading: Reading, usage: Usage, limits: Limits) -> tu
     if ended.flooded:
         return "flooded", "its output was cut off at the limit of size"
     if ended.timed_out:
-        return _out_of_time(reading, limits)
+        return _out_of_time(reading, limits, silent_for)
     if reading.api_failure:
         return reading.api_failure
     if ended.stopped:
@@ -69,11 +70,11 @@ def ending_of(ended: Exit, reading: Reading, usage: Usage, limits: Limits) -> tu
     return "crashed", f"the program ended without an answer ({complaint(ended)})"
 
 
-def _out_of_time(reading: Reading, limits: Limits) -> tuple[Ending, str]:
+def _out_of_time(reading: Reading, limits: Limits, silent_for: float) -> tuple[Ending, str]:
     """One failed call near the end does not excuse a subject that had used up its time by itself."""
     when = f"at the time limit of {limits.timeout:g} s"
     stalled = 0 if reading.stalled_since is None else time.monotonic() - reading.stalled_since
-    if reading.started and (not reading.answered or stalled > limits.timeout / 2):
+    if reading.started and (not reading.answered or max(stalled, silent_for) > limits.timeout / 2):
         ending, cause = reading.api_failure or ("api_error", "the model's API had not answered")
         return ending, f"{when}, {cause}"
     return "timeout", f"it was ended {when}"

@@ -91,12 +91,6 @@ def _check_names(given: Json, kind: type[Struct], what: str) -> None:
             raise unknown(what, name, kind.__struct_fields__)
 
 
-def passed_variables(options: Options) -> dict[str, str]:
-    if unset := [name for name in options.env if name not in os.environ]:
-        raise FetchproofError(f"{', '.join(unset)} is not set; export it, or take it out of the option `env`")
-    return {name: os.environ[name] for name in options.env}
-
-
 def skill_files(options: Options) -> dict[str, Path]:
     """Every file of the plan's skills, by its path in a skills folder. Hidden files, such as `.env`, stay behind."""
     files: dict[str, Path] = {}

@@ -1,6 +1,5 @@
 """An agent CLI as a subject."""
 
-import asyncio
 import hashlib
 import os
 from contextlib import closing
@@ -19,10 +18,10 @@ from fetchproof.subjects.agents.access import Credential, checked_url
 from fetchproof.subjects.agents.cli import Cli, Configuration, Terms
 from fetchproof.subjects.agents.endings import ending_of, past_limit
 from fetchproof.subjects.agents.installs import Install, find_install
-from fetchproof.subjects.agents.options import passed_variables, read_options, read_skill_file, skill_files
+from fetchproof.subjects.agents.options import read_options, read_skill_file, skill_files
 from fetchproof.subjects.agents.reading import Reading
 from fetchproof.subjects.agents.version import version_of
-from fetchproof.subjects.secrets import proxy_passwords, redact
+from fetchproof.subjects.secrets import passed_variables, proxy_passwords, redact
 from fetchproof.subjects.subject import Assignment
 from fetchproof.subjects.transcripts import Transcript
 from fetchproof.text import MEBIBYTE
@@ -52,7 +51,7 @@ class AgentSubject:
         self._version: str | None = None
 
     def describe(self, limits: Limits) -> SubjectInfo:
-        install, access = self._install, self._access()
+        install, access = self._install_and_access()
         configuration = self._configuration(access, limits)
         self._version = self._version or version_of(install)
         return SubjectInfo(
@@ -62,7 +61,7 @@ class AgentSubject:
             launch=(self._cli.name, *configuration.arguments),
             configuration={
                 **configuration.env,
-                **dict.fromkeys(passed_variables(self._options), "(passed in, not stored)"),
+                **dict.fromkeys(passed_variables(self._spec, self._options.env), "(passed in, not stored)"),
                 **{f"~/{name}": text for name, text in configuration.files.items()},
                 **{f"~/{name}": _digest(path) for name, path in self._skills.items()},
             },
@@ -76,11 +75,11 @@ class AgentSubject:
         try:
             install = self._install
             fault = "bad_credential"
-            access, variables = self._access(), passed_variables(self._options)
+            access, variables = self._access(), passed_variables(self._spec, self._options.env)
         except FetchproofError as error:
             return Outcome(reply="", ending=fault, detail=str(error), transcript=self._transcript(assignment).to_atif())
-        room, limits = assignment.room, assignment.limits
-        reading = self._cli.reading(room.home, lambda: self._transcript(assignment))
+        limits = assignment.limits
+        reading = self._cli.reading(assignment.room.home, lambda: self._transcript(assignment))
 
         def must_stop(line: bytes) -> bool:
             reading.feed(line)
@@ -98,12 +97,19 @@ class AgentSubject:
         launch = self._prepare(install, access, assignment)
         launch = replace(launch, env={**variables, **launch.env}, stop_when=must_stop)
         with closing(reading.log):
+            return await assignment.launch(launch, conclude)
+
+    def _install_and_access(self) -> tuple[Install, _Access]:
+        """Where both are missing, one message tells of both."""
+        try:
+            install = self._install
+        except FetchproofError as no_program:
             try:
-                return conclude(await room.run(launch, limits.timeout))
-            except asyncio.CancelledError:
-                if assignment.hand_over:
-                    assignment.hand_over(conclude(Exit(None, bytes(reading.stream), b"", stopped=True)))
-                raise
+                self._access()
+            except FetchproofError as no_access:
+                raise FetchproofError(f"{str(no_program).rstrip('.')}. Also, {no_access}") from None
+            raise
+        return install, self._access()
 
     @cached_property
     def _install(self) -> Install:
@@ -184,7 +190,7 @@ class AgentSubject:
 
     def _outcome(self, ended: Exit, reading: Reading, limits: Limits, access: _Access) -> Outcome:
         usage = self._usage(reading)
-        ending, detail = ending_of(ended, reading, usage, limits)
+        ending, detail = ending_of(ended, reading, usage, limits, ended.silent_for.get(address_of(access.url), 0))
         if ending == "bad_credential":
             detail = f"{access.credential.name} was refused: {detail}"
         if ending != "finished":
