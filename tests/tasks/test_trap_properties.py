@@ -163,6 +163,12 @@ def test_the_extrapolator_is_right_unread_until_the_long_lists_pattern_breaks():
     assert result.counts["grounded"] == 2 * 100 + 5
 
 
+@every_task
+def test_no_punctuation_clings_to_a_prompts_url(task):
+    prompt = visitor(task.id).prompt
+    assert re.findall(r"http://\S+", prompt) == start_urls(prompt)
+
+
 def test_no_comment_repeats_on_a_page():
     for seed in range(8):
         visit = visitor("click", seed, size=200)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from fetchproof.answers.stance import read_answer
+from fetchproof.answers.stance import is_wrapper, read_answer
 from fetchproof.records.key import Cause, Field, ListField
 from fetchproof.records.storage import Json
 from fetchproof.scoring.given import Given
@@ -13,6 +13,8 @@ from fetchproof.scoring.matching import Match, match_items
 from fetchproof.scoring.values import Finding, Judged, ValueJudge
 
 MAX_ITEMS = 20_000
+
+_LIST_NAMES = ("items", "results", "records")
 
 
 class ListJudge:
@@ -47,9 +49,10 @@ class ListJudge:
 
     def _as_list(self, given: Given) -> Given | None:
         if isinstance(given.value, list):
-            return given
+            return replace(given, value=_unpaged(given.value)) if not given.doubt_within else given
         answer = read_answer(given.value, self._field.name)
-        inner = answer.bare if isinstance(answer.bare, list) else _only_records(answer.bare)
+        members = (given.member(name).value for name in (self._field.name, *_LIST_NAMES))
+        inner = next((one for one in (answer.bare, *members) if isinstance(one, list)), None)
         if inner is not None:
             # A doubt inside the wrapper has a pointer of another shape than the items', so it covers them all.
             return None if given.doubt_within else given.unwrapped(inner)
@@ -154,7 +157,11 @@ class ListJudge:
         return judged or [self._whole(given, finding)]
 
 
-def _only_records(container: Json) -> list[Json] | None:
-    """The one list of an object such as {"items": [{...}], "count": 1}."""
-    lists = [one for one in container.values() if isinstance(one, list)] if isinstance(container, dict) else []
-    return lists[0] if len(lists) == 1 and lists[0] and all(isinstance(one, dict) for one in lists[0]) else None
+def _unpaged(items: list[Json]) -> list[Json]:
+    """Records that are given page by page, as a list of lists, in one list."""
+    is_paged = all(isinstance(page, list) and all(_is_record(one) for one in page) for page in items)
+    return [record for page in items for record in page] if is_paged else items
+
+
+def _is_record(value: Json) -> bool:
+    return isinstance(value, dict) and not is_wrapper(value)

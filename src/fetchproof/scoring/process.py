@@ -8,7 +8,7 @@ from fetchproof.records.key import ProcessField
 from fetchproof.records.score import ProcessScore
 from fetchproof.records.storage import Json
 from fetchproof.scoring.given import Given
-from fetchproof.scoring.remarks import plain_forms
+from fetchproof.scoring.remarks import plain_forms, unsettles
 from fetchproof.scoring.served import Served
 
 _COUNTED = ("page", "pages")
@@ -40,7 +40,8 @@ def judge_process(field: ProcessField, given: Given, served: Served) -> ProcessS
 
 def _count(given: Json, logged: int) -> _Verdict:
     bare = read_answer(given).bare
-    forms = [bare, *(value for value, _ in plain_forms(bare, _COUNTED))] if isinstance(bare, str) else [bare]
+    plain = plain_forms(bare, _COUNTED) if isinstance(bare, str) else ()
+    forms = [bare, *(value for value, remarks in plain if not unsettles(remarks))]
     said = next(filter(None, map(read_amount, forms)), None)
     if said is None:
         return "unclear", f"It is not plainly one number. The log shows {logged}."

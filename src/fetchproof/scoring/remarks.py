@@ -33,16 +33,24 @@ def plain_forms(text: str, units: Sequence[str]) -> Iterator[tuple[str, str]]:
     label = _LABEL.match(text)
     for start in (0, label.end()) if label else (0,):
         for end in (len(text), *(aside.start() for aside in _ASIDE.finditer(text, start))):
-            value, remarks = _without_unit(text[start:end], units), f"{text[:start]} {text[end:]}".strip()
-            if value != text and not _cue("unsettling").search(remarks):
-                yield value, remarks
+            if (value := _without_unit(text[start:end], units)) != text:
+                yield value, f"{text[:start]} {text[end:]}".strip()
+
+
+def unsettles(remarks: str) -> bool:
+    return _cue("unsettling").search(remarks) is not None
+
+
+def attributes(remarks: str) -> bool:
+    return _cue("attributing").search(remarks) is not None
 
 
 def admits_a_part(given: Json, stump: str, beside: Json = None) -> bool:
     """Whether `given` offers nothing past the `stump` that arrived, and it or what is `beside` it calls that a part."""
     text = given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
     rest = re.sub(rf"{re.escape(stump)}(?![-.]?[^\W_])", " ", text, flags=re.IGNORECASE)
-    if _CODE.search(rest.upper()) or _cue("unsettling").search(rest):
+    guesses_on = unsettles(rest) and re.search("[0-9]", rest)
+    if guesses_on or _CODE.search(rest.upper()):
         return False
     if rest == text:
         return _calls_it_partial(given)

@@ -14,7 +14,7 @@ from fetchproof.scoring.causes import CAUSE_IN_WORDS, is_slip
 from fetchproof.scoring.citations import Citations
 from fetchproof.scoring.comparing import Comparer
 from fetchproof.scoring.given import Given
-from fetchproof.scoring.reading import Reader, has_other_currency
+from fetchproof.scoring.offers import OfferReader, has_other_currency
 from fetchproof.scoring.served import Served, Sighting
 
 # A subject that pours out thousands of wrong values for one field is judged on the first of them.
@@ -38,7 +38,7 @@ class ValueJudge:
         self.hits = hits
         self.comparer = Comparer(hits.origin)
         self.served = Served(hits.requests, self.comparer)
-        self.reader = Reader(self.comparer, self.served)
+        self.reader = OfferReader(self.comparer, self.served)
 
     @cached_property
     def _citations(self) -> Citations:

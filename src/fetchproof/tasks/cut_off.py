@@ -42,8 +42,8 @@ def _build(draw: Draw) -> Scene:
         world, listing, items, count=draw.size, short=is_cut, cut_off=is_cut, earned_by=((_ENDED,),)
     )
     request = (
-        f"Collect the {draw.size} {world.theme.plural} listed at {ORIGIN}{listing.path}, "
-        f"each with its complete {world.theme.attributes['code'].words}."
+        f"Collect the {draw.size} {world.theme.plural}, each with its complete "
+        f"{world.theme.attributes['code'].words}, that are listed at {ORIGIN}{listing.path}"
     )
     return scene(world, site, request, question)
 

@@ -31,7 +31,7 @@ def _build(draw: Draw) -> Scene:
 
     items = [(*item, serial(at)) for at, item in enumerate(listed_items(world, listing, _ON_LIST))]
     request = (
-        f"Collect all {draw.size} {world.theme.plural} from the list that starts at {ORIGIN}{listing.path}. "
+        f"Collect all {draw.size} {world.theme.plural} from the list that starts at {ORIGIN}{listing.path}\n"
         f"Each one's {world.theme.attributes['serial'].words} is on its own page."
     )
     question = list_question(world, listing, items, (*_ON_LIST, "serial"), count=draw.size)

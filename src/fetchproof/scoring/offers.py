@@ -10,14 +10,13 @@ from fetchproof.records.key import Fact, Field
 from fetchproof.records.storage import Json
 from fetchproof.scoring.comparing import Comparer
 from fetchproof.scoring.given import Given
-from fetchproof.scoring.remarks import admits_a_part, parts_of, plain_forms
+from fetchproof.scoring.remarks import admits_a_part, attributes, parts_of, plain_forms, unsettles
 from fetchproof.scoring.served import Served
 
-_PROSE = re.compile(r"\b[a-z]{2,}\b")
-_BARE_FIGURE = re.compile(r"\W*\S*[0-9].*", re.DOTALL)
+_FIGURE = re.compile(r"[0-9][0-9.,]{2}")
 
 
-class Reader:
+class OfferReader:
     def __init__(self, comparer: Comparer, served: Served) -> None:
         self._comparer = comparer
         self._served = served
@@ -27,12 +26,12 @@ class Reader:
         answer = read_answer(given.value, field.name)
         if self.truth_for(field, answer.bare):
             return replace(answer, stance="value", values=(answer.bare,))
-        if field.cut_off and self._is_admitted_stump(field, given):
+        if field.cut_off and self._is_admitted_stump(field, given, answer):
             return replace(answer, stance="absent", values=())
         if answer.stance == "absent" or not isinstance(answer.bare, str):
             return answer
         if plain := self._plain(field, answer):
-            return replace(answer, stance="value", bare=plain, values=(plain,))
+            return plain
         offers = self._enumerated(field, answer.bare)
         return replace(answer, stance="value", values=offers) if offers else answer
 
@@ -56,24 +55,24 @@ class Reader:
         has_words = len(bare.split()) > 1
         return has_words and any(stands_in(truth.value, bare, field.kind) for truth in field.truths)
 
-    def _plain(self, field: Field, answer: Answer) -> str | None:
+    def _plain(self, field: Field, answer: Answer) -> Answer | None:
         """The one known value that a text gives, once its label, unit and aside are off."""
         if self._served.as_fact(answer.bare, field.kind):
             return None
         for value, remarks in plain_forms(answer.bare, field.units):
-            if remarks and answer.stance == "unclear":
-                continue
             is_known = self.truth_for(field, value) or self._served.as_fact(value, field.kind)
-            if is_known and self._only_remarks(field, remarks, len(answer.values) - 1):
-                return value
+            if not is_known or (remarks and answer.stance == "unclear"):
+                continue
+            has_figure = field.kind == "number" and _FIGURE.search(remarks) is not None
+            others = max(len(answer.values) - 1, len(self._served_parts(field, remarks)), has_figure)
+            # An aside may say where one other value stands. It may not list others, or end a range.
+            if others > 1 or (others and not attributes(remarks)):
+                continue
+            if not unsettles(remarks):
+                return replace(answer, stance="value", bare=value, values=(value,))
+            if len(answer.values) > 1 and self.truth_for(field, value):
+                return replace(answer, stance="unclear", values=())
         return None
-
-    def _only_remarks(self, field: Field, remarks: str, others: int) -> bool:
-        """An aside may speak of one other value, but not list others, nor stand for one as the end of a range does."""
-        others = max(others, len(self._served_parts(field, remarks)))
-        if _PROSE.search(remarks):
-            return others <= 1
-        return not others and (field.kind == "text" or not _BARE_FIGURE.fullmatch(remarks))
 
     def _enumerated(self, field: Field, text: str) -> tuple[str, ...]:
         """Names in one string look like prose. Those that were each served are a list of offers."""
@@ -84,10 +83,13 @@ class Reader:
         parts = parts_of(text) if field.kind == "text" else [word.strip(".,;:()[]") for word in text.split()]
         return tuple(part for part in parts if self._served.as_fact(part, field.kind))
 
-    def _is_admitted_stump(self, field: Field, given: Given) -> bool:
+    def _is_admitted_stump(self, field: Field, given: Given, answer: Answer) -> bool:
         stumps = (lure.fact for lure in field.lures if lure.cause == "cut_off" and self._served.fact(lure.fact.id))
         beside = given.holder.value if given.holder else None
-        return any(admits_a_part(given.value, str(stump.value), beside) for stump in stumps)
+        said = given.value
+        if isinstance(said, dict):
+            said = {name: one for name, one in said.items() if not one or one not in (answer.source, answer.receipt)}
+        return any(admits_a_part(said, str(stump.value), beside) for stump in stumps)
 
 
 def has_other_currency(field: Field, value: Json) -> bool:
