@@ -113,3 +113,13 @@ def test_a_sentinel_goes_into_the_record_of_a_schema_and_may_be_null():
     assert (place, "_" in name, name in item["properties"]) == ("/items/*", False, False)
     assert changed["$defs"]["Item"]["required"] == [name]
     validate({"items": [{"name": "Tray", name: None}]}, changed)
+
+
+def test_half_a_surrogate_pair_does_not_spoil_the_result():
+    assert verified({"name": "Elm Tray \ud83d"}, *PAGES).to_dict()["fields"][0]["verdict"] == "supported"
+
+
+def test_a_url_cannot_be_checked_against_a_saved_page_that_does_not_state_its_address():
+    saved = page("<p>$14.00</p>", url="file:///pages/tray.html")
+    assert faults({"value": 14, "source": "https://shop.example/tray.html"}, saved) == {}
+    assert faults({"value": 14, "source": "https://shop.example/p/7"}, saved) == {"/source": "unclear"}

@@ -29,9 +29,11 @@ class Citations:
             for citation in (*self._sources(leaf), *leaf.quotes):
                 self._cited[citation].append(leaf)
         self._by_address: dict[str, list[Leaf]] = defaultdict(list)
+        self._by_file_name: dict[str, list[Leaf]] = defaultdict(list)
         for citation in self._cited:
             if citation.role == "source":
-                self._by_address[url_key(citation.value)].append(citation)
+                self._by_address[key := url_key(citation.value)].append(citation)
+                self._by_file_name[key.rpartition("/")[2]].append(citation)
         self._fetched: dict[Leaf, str] = {}
         self._held: set[tuple[Leaf, Needle | None]] = set()
         self._sources_held: set[Leaf] = set()
@@ -53,7 +55,9 @@ class Citations:
             tail for key in source.addresses for tail in (key, "/" + key.partition("/")[2], key.rpartition("/")[2])
         }
         citations = [citation for tail in tails for citation in self._by_address.get(tail, ())]
-        self._has_nameless_page |= not citations and source.url.startswith("file:") and len(source.addresses) == 1
+        if not citations and source.url.startswith("file:") and len(source.addresses) == 1:
+            citations = self._by_file_name.get(source.addresses[0].rpartition("/")[2], [])
+            self._has_nameless_page |= not citations
         for citation in citations:
             self._fetched.setdefault(citation, source.url)
             for leaf in self._cited[citation]:

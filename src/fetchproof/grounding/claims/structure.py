@@ -79,6 +79,7 @@ class Structure:
                 )
                 self._walk(item, f"{pointer}/{index}", inner, key, own, depth + 1)
         elif value is None or isinstance(value, str | int | float | dict | list):
+            pointer, value = _storable(pointer), _storable(value)
             self.leaves.append(leaf := Leaf(pointer, value, key, column, "*" in column[len(record.collection) :]))
             record.leaves.append(leaf)
         else:
@@ -104,6 +105,11 @@ class Structure:
             _cite_wrapped(members, wrapped)
         elif any(mentions(name, "source") or mentions(name, "quote") for name in members):
             _cite_siblings(members, record)
+
+
+def _storable(value: Json) -> Json:
+    """Half of a surrogate pair, as a cut-off emoji leaves, cannot be written as UTF-8."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) and not value.isascii() else value
 
 
 def _is_record(item: Json) -> bool:
@@ -139,7 +145,8 @@ def _wrapped_key(value: dict[str, Json]) -> str | None:
     if wrapped is None:
         return None
     roles = [_role(str(name)) for name in value if name != wrapped]
-    return wrapped if roles.count("value") <= sum(role != "value" for role in roles) > 0 or not roles else None
+    cites = any(mentions(str(name), "source") or mentions(str(name), "quote") for name in value)
+    return wrapped if roles.count("value") <= cites else None
 
 
 def _is_url(leaf: Leaf) -> bool:
