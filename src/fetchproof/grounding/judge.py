@@ -1,7 +1,9 @@
 """A claim and its documents, to a verification."""
 
+import gc
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 
 from msgspec.structs import replace
@@ -13,7 +15,7 @@ from fetchproof.grounding.claims.reading import ParsedClaim
 from fetchproof.grounding.claims.structure import Leaf, Record, Structure, choose_anchors
 from fetchproof.grounding.ledger import Ledger
 from fetchproof.grounding.outcome import conclude
-from fetchproof.grounding.pages.page import open_page
+from fetchproof.grounding.pages.page import Page, open_page
 from fetchproof.grounding.pages.refusals import refusal
 from fetchproof.grounding.rules import Rules
 from fetchproof.grounding.search.needles import Needle, make_needle
@@ -99,13 +101,28 @@ def _read(documents: Iterable[Document], ledger: Ledger, citations: Citations) -
     # Even when nothing is waiting the stream is drained, so that a broken capture is refused.
     for document in chain(first, stream):
         ledger.documents += 1
-        if not ledger.waiting:
-            continue
-        page = open_page(document)
-        visit = Visit(ledger, page, is_only=is_only)
-        if what := refusal(page):
-            visit.discount(what)
-        else:
-            visit.read()
-            citations.note(visit.source, visit.hits)
-        page.close()
+        if ledger.waiting:
+            with _collector_paused():
+                _visit(open_page(document), ledger, citations, is_only=is_only)
+
+
+def _visit(page: Page, ledger: Ledger, citations: Citations, *, is_only: bool) -> None:
+    visit = Visit(ledger, page, is_only=is_only)
+    if what := refusal(page):
+        visit.discount(what)
+    else:
+        visit.read()
+        citations.note(visit.source, visit.hits)
+    page.close()
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page's thousands of nodes die together. Until then they would only set off useless collections."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

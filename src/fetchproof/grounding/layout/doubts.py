@@ -52,7 +52,9 @@ def doubt(leaf: Leaf, hits: Sequence[Hit], subject: Subject) -> Doubt | None:
     if name == "brand":
         return against
     shown = [hit for hit in hits if hit.place.origin == "text"]
-    if name == "sku" and (found := _code_doubt(needle, bool(shown) or agrees, subject.page.main)):
+    if name == "sku" and (
+        found := _code_doubt(needle, bool(shown) or agrees or any(map(_is_named_a_sku, hits)), subject.page.main)
+    ):
         return found
     # Shops often give machines an internal code and readers another. Both are the product's.
     is_internal = bool(shown and stated) and squash(stated[0]) not in subject.page.main.squashed
@@ -110,6 +112,11 @@ def _is_former(classes: str) -> bool:
 def _labelled_code() -> re.Pattern[str]:
     labels = "|".join(map(re.escape, sorted(listed("code_label"), key=len, reverse=True)))
     return re.compile(rf"(?<!\w)(?:{labels})(?!\w)[\s\0.:#：]*((?=[\w./-]*\d)\w[\w./-]{{3,}})")
+
+
+def _is_named_a_sku(hit: Hit) -> bool:
+    names = [hit.place.name, *map(hit.place.node.attribute, ("itemprop", "property", "name"))]
+    return "sku" in name_words(" ".join(names))
 
 
 def _code_doubt(needle: Needle, is_stated: bool, visible: Layer) -> Doubt | None:

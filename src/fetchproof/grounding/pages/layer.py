@@ -90,8 +90,8 @@ class Layer:
         """The span with what stands around it, and where in that text it lies."""
         low, high = (0, len(self.joined)) if self.flows else self.bounds(start)
         value = tidy(self.joined[start:end])[:_LONGEST_SHOWN]
-        before = _spaced(self.joined[max(low, start - 4 * _CONTEXT) : start] + "x")[-_CONTEXT:-1].lstrip()
-        after = _spaced("x" + self.joined[end : min(high, end + 4 * _CONTEXT)])[1:_CONTEXT].rstrip()
+        before = _spaced(self.joined[max(low, start - 10 * _CONTEXT) : start] + "x")[-_CONTEXT:-1].lstrip()
+        after = _spaced("x" + self.joined[end : min(high, end + 10 * _CONTEXT)])[1:_CONTEXT].rstrip()
         if not self.flows and (name := self.place(self.piece_at(start)).name):
             before = f"{name[:_CONTEXT]}: {before}"
         return before + value + after, (len(before), len(before) + len(value))

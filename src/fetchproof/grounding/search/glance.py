@@ -13,6 +13,7 @@ _LOWER = bytes(range(256)).lower()
 _NOT_ALPHANUMERIC = bytes(code for code in range(256) if not bytes([code]).isalnum())
 _PLAIN_RUN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ]*")
 """What no page escapes, so that it must stand in the source as it is."""
+_NUMBERED_SPACE = re.compile(r"&#(?:x20|160|xA0|xa0);")
 _IN_AN_ATTRIBUTE = re.compile(r"""\s([\w:-]+)\s?=\s?(?:"[^"]*|'[^']*|[^\s"'<>]*)\Z""")
 
 
@@ -20,7 +21,7 @@ def attributes_may_hold(source: str, needles: Collection[Needle]) -> bool:
     if len(needles) > _FEW or any(needle.dates or needle.is_link for needle in needles):
         return True
     if texts := [needle for needle in needles if needle.squashed]:
-        plain = _plain(source.replace("&#x20;", " ").replace("&#160;", " ") if "&#" in source else source)
+        plain = _plain(_NUMBERED_SPACE.sub(" ", source))
         if any(all(_plain(run) in plain for run in _PLAIN_RUN.findall(needle.text[:300])) for needle in texts):
             return True
     return any(_is_in_an_attribute(needle, source) for needle in needles if needle.number is not None)

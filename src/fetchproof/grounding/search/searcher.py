@@ -24,7 +24,7 @@ from fetchproof.grounding.words import name_words
 IsOpen = Callable[[Needle], bool]
 
 _KEY_BEFORE = re.compile(r"""([\w$-]*)\\?["']?\s*([:=\[,])\s*\\?["']?[^\w\s"']{0,2}\Z""")
-_ENTITY = re.compile(r"&#?\w{2,8};")
+_ENTITY = re.compile(r"&(?:amp;)?#?\w{2,8};")
 _TAG = re.compile(r"<[\\/]*[a-z][^<>]{0,200}>")
 _unescape = lru_cache(maxsize=1024)(html.unescape)
 _FEW_NUMBERS = 8
@@ -116,9 +116,8 @@ def _signs(needle: Needle) -> list[str]:
 def _as_read(source: str) -> str:
     if "\\" in source:
         source = source.replace("\\n", " ").replace("\\r", " ").replace("\\t", " ")
-    for _ in range(2):
-        if "&" in source:
-            source = _ENTITY.sub(lambda found: _unescape(found[0]), source)
+    if "&" in source:
+        source = _ENTITY.sub(lambda found: _unescape(_unescape(found[0])), source)
     return _TAG.sub(" ", source).replace(SEPARATOR, "")
 
 
