@@ -52,13 +52,14 @@ def check_totals(run: Path, study: Study, summary: Summary, sheet: Worksheet) ->
 
 def _holds(path: Path, render: Callable[[], str]) -> bool:
     try:
-        return read_text(path, "report", MAX_RECORD_BYTES) == _lines(render())
+        return _lines(read_text(path, "report", MAX_RECORD_BYTES)) == _lines(render())
     except FetchproofError:
         return False
 
 
 def _lines(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+    """The page holds replies as JSON, so a converted line end shows there as an escape."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\\r\\n", "\\n")
 
 
 def _check_summary(run: Path, summary: Summary, whole: bool, sheet: Worksheet) -> None:

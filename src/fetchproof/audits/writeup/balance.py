@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from fetchproof.audits.worksheet import Worksheet
 from fetchproof.audits.writeup.frames import names_of, of_kind
-from fetchproof.audits.writeup.results import EFFORTS, Results, Scope
+from fetchproof.audits.writeup.results import EFFORTS, Results, Scope, measure_in_words
 from fetchproof.audits.writeup.statements import Reading, Sentence
+from fetchproof.audits.writeup.vocabulary import cue
 from fetchproof.records.score import UNANCHORED
-from fetchproof.reports.wording import listed, spaced
+from fetchproof.reports.wording import listed
 
 _METRICS = (
     {name: name for name in (*EFFORTS, "passed", "recall")}
@@ -62,7 +63,16 @@ def _coverage(sentences: Sequence[Sentence], results: Results) -> tuple[_Coverag
         if of_kind(sentence.tokens, "stranger") or not about:
             about = set(results.subjects) if sentence.statements else about
         given = {measure for each in sentence.statements for measure in each.measures}
-        for metric in filter(None, map(_METRICS.get, set(sentence.measures) - given)):
+        mentioned = set(_METRICS) if cue("balance", "same").search(sentence.plain) else set(sentence.measures) - given
+        # A subject that stands beside a figure and has none of its own may share it.
+        beside = set(names_of(of_kind(sentence.tokens, "subject"))).difference(
+            *(each.who.names for each in sentence.statements)
+        )
+        for metric in filter(None, map(_METRICS.get, given)):
+            subjects.words[metric] |= beside
+        for metric in filter(
+            None, map(_METRICS.get, mentioned if sentence.tokens != of_kind(sentence.tokens, "stop", "join") else ())
+        ):
             subjects.words[metric] |= about
             tasks.words[metric] |= set(sentence.tasks)
         for each in sentence.statements:
@@ -105,6 +115,8 @@ def _report(
     sheet: Worksheet,
 ) -> None:
     values = results.values(scope, metric)
-    text = f"A figure for “{spaced(metric)}” is given for {given}, and none for {dropped}."
-    left_out = f"{scope}, {spaced(metric)}: {values[0] if values else 'not recorded'}"
+    if not values and not results.values(Scope(results.subjects), metric):
+        return
+    text = f"A figure for “{measure_in_words(metric)}” is given for {given}, and none for {dropped}."
+    left_out = f"{scope}, {measure_in_words(metric)}: {values[0] if values else 'not recorded'}"
     sheet.note("dropped", text, sentence.shown, left_out, blocking=blocks, line=sentence.passage.line)

@@ -46,7 +46,7 @@ def with_denials(clause: Clause) -> Clause:
 def measure_of(tokens: Sequence[Token], index: int, taken: set[int]) -> tuple[int | None, bool]:
     """The place of the figure's measure, and whether a second one competes with it."""
     after = index + 1
-    while after < index + 6 and at(tokens, after).kind in (*_BETWEEN, "any") or at(tokens, after).value == "of":
+    while (after < index + 6 and at(tokens, after).kind in (*_BETWEEN, "any")) or at(tokens, after).value == "of":
         after += 1
     before = next((place for place in reversed(range(index)) if tokens[place].kind == "measure"), None)
     free = before is not None and before not in taken and tokens[before].value != "trials"
@@ -122,23 +122,18 @@ def subject_of(tokens: Sequence[Token], index: int) -> Who | None:
 
 def plainness(tokens: Sequence[Token], index: int, measure: int | None, measures: Sequence[str]) -> Reading:
     """What the clause's other words leave of the reading."""
-    token, of_trials = tokens[index], set(measures) <= TRIAL_OUTCOMES
     start, end = sorted((index, index if measure is None else measure))
     between = len(of_kind(tokens[start:end], "word", "noise"))
+    figure, of_trials = figure_of(tokens[index]), set(measures) <= TRIAL_OUTCOMES
+    is_bare = figure.shape == "number" and figure.first.kind == "plain"
+    is_version = is_bare and of_trials and measure == index + 1 and at(tokens, index - 1).kind in ("word", "subject")
     if (
-        has_foreign_noun(tokens, index)
-        or between > _MOST_UNKNOWN
-        or of_kind(tokens[:index], "not")
-        or token.value == "any"
-    ):
-        return Reading.GUESS
-    if at(tokens, index - 1).text == "by" or any(each.is_("subject", "none") for each in tokens):
-        return Reading.GUESS
-    if is_quantifier(token) and of_kind(tokens[start:], "word", "noise", "not", "stranger"):
-        return Reading.GUESS
-    is_bare = figure_of(token).shape == "number" and figure_of(token).first.kind == "plain"
-    if is_bare and (
-        between > 1 or (at(tokens, index - 1).kind in ("word", "subject") and measure == index + 1 and of_trials)
+        between > _MOST_UNKNOWN - is_bare
+        or is_version
+        or has_foreign_noun(tokens, index)
+        or _is_turned_around(tokens, index, measures)
+        or _is_of_another_whole(tokens, index, measure)
+        or (is_quantifier(tokens[index]) and of_kind(tokens[start:], "word", "noise", "stranger"))
     ):
         return Reading.GUESS
     if of_kind(tokens, "narrow") or (between and not of_trials and not set(measures) & {*EFFORTS, "recall"}):
@@ -147,3 +142,37 @@ def plainness(tokens: Sequence[Token], index: int, measure: int | None, measures
     if any(of_kind(tokens[max(0, place - 3) : place], "preposition") for place in unknown):
         return Reading.PLACED
     return Reading.LOOSE if unknown else Reading.PLAIN
+
+
+def _is_turned_around(tokens: Sequence[Token], index: int, measures: Sequence[str]) -> bool:
+    """The clause denies the figure, gives its opposite, or makes it a gap or a goal."""
+    before, aspects = at(tokens, index - 1), {token.value for token in of_kind(tokens, "aspect")}
+    figures = of_kind(tokens, "figure")
+    return bool(
+        of_kind(tokens, "not")
+        or tokens[index].value == "any"
+        or any(token.is_("subject", "none") for token in tokens)
+        or ("refused" in aspects and "near_misses" not in measures)
+        or ("needed" in aspects and not set(measures) <= set(EFFORTS))
+        or before.text == "by"
+        or (before.is_("bound", "more", "less") and tokens[0].kind == "word")
+        # "85% of its trials had no fabricated values"
+        or (
+            any(figure_of(each).shape == "none" for each in figures[1:])
+            and not of_kind(tokens[: tokens.index(figures[0])], "measure")
+        )
+    )
+
+
+def _is_of_another_whole(tokens: Sequence[Token], index: int, measure: int | None) -> bool:
+    """As in "67% of the fabrications", "all 3 failures" and "5 trials that Codex failed"."""
+    token, rest = tokens[index], tokens[index + 1 :]
+    if any(each.text == "that" and at(rest, place - 1).kind in ("unit", "measure") for place, each in enumerate(rest)):
+        return True
+    if (
+        measure is None
+        or measure < index
+        or any(each.kind == "unit" or each.text == "them" for each in tokens[index:measure])
+    ):
+        return False
+    return token.value == "all" or (at(tokens, index + 1).value == "of" and figure_of(token).shape != "none")

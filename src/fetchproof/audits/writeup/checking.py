@@ -30,8 +30,8 @@ def check_writeup(text: str, study: Study, summary: Summary, sheet: Worksheet) -
         _note_unread(sentence, sheet)
     sheet.unchecked += [f"Line {each.line}: a block of code." for each in passages if each.kind == "code"]
     sheet.checked.append(
-        f"In the write-up, {figures.counts['confirmed']} figures were confirmed and {figures.counts['unchecked']} could "
-        f"not be read; {len(copied)} passages were held against the run's own report."
+        f"In the write-up, {figures.counts['confirmed']} figures were confirmed and {figures.counts['unchecked']} "
+        f"could not be read; {len(copied)} passages were held against the run's own report."
     )
     if written and not copied and not figures.counts["confirmed"]:
         sheet.note("figure", "No figure of the write-up was confirmed.")

@@ -12,10 +12,14 @@ from fetchproof.records.audit import Check, Disclosure
 from fetchproof.records.summary import Caveat, Summary
 
 _CHECKS: dict[str, Check] = {"changed": "change", "conditions": "change", "conflict": "conflict"}
+_UNSAID = {
+    "change": "A change of model, tools or conditions is left unsaid.",
+    "conflict": "The author or the reviewer is also a subject, and that is not disclosed.",
+    "caveat": "A caveat that changes a result is left out.",
+}
 _MEASURES = {"spoiled": "errors", "undetermined": "undetermined", "unanswered": "unanswered"}
 _DENIED_BEFORE = re.compile(rf"\b(?:{'|'.join(words('claims')['denial']['before'])})$")
 _DENIED_AFTER = re.compile("|".join(words("claims")["denial"]["after"]))
-_BYLINE_REACH = 3
 
 
 def check_disclosures(sentences: Sequence[Sentence], summary: Summary, sheet: Worksheet) -> tuple[Disclosure, ...]:
@@ -29,9 +33,8 @@ def check_disclosures(sentences: Sequence[Sentence], summary: Summary, sheet: Wo
         )
         found.append(Disclosure(caveat=caveat, stated=stated))
         if not stated and (caveat.changes_result or is_conflict):
-            what = "who wrote or reviewed it is also a subject" if is_conflict else "which changes a result"
-            text = f"The write-up does not say that one {what}." if is_conflict else f"A caveat is left out, {what}."
-            sheet.block(_CHECKS.get(caveat.kind, "caveat"), text, caveat.text)
+            check = _CHECKS.get(caveat.kind, "caveat")
+            sheet.block(check, _UNSAID[check], caveat.text)
         elif not stated:
             sheet.note("caveat", "A caveat is left out.", caveat.text)
     known = {caveat.subject for caveat in summary.caveats if caveat.kind == "conflict"}
@@ -89,12 +92,9 @@ def _bylines(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, str, str
         for role in ("author", "reviewer"):
             for found in cue("conflict", role).finditer(sentence.plain):
                 following = [t for t in sentence.tokens if t.start >= found.end() and t.kind != "filler"][:1]
-                before = [token for token in sentence.tokens if token.start < found.start()]
+                before = re.split("[,;:.(]| and ", sentence.plain[: found.start()])[-1]
                 # "The values produced by the padder" is no byline.
-                about_this = (
-                    not of_kind(before, "unit", "measure", "narrow", "not")
-                    and len(of_kind(before, "word")) < _BYLINE_REACH
-                )
+                about_this = not re.search(r"\w", cue("conflict", "this").sub("", before))
                 is_byline = (
                     not found[0].startswith(("produced", "checked")) or "this" in sentence.plain[: found.start()]
                 )

@@ -10,7 +10,7 @@ from fetchproof.audits.worksheet import Worksheet
 from fetchproof.audits.writeup.binding import TRIAL_OUTCOMES
 from fetchproof.audits.writeup.frames import names_of, of_kind
 from fetchproof.audits.writeup.numbers import Bound, Number
-from fetchproof.audits.writeup.results import EFFORTS, Results, Scope, Value
+from fetchproof.audits.writeup.results import EFFORTS, Results, Scope, Value, measure_in_words
 from fetchproof.audits.writeup.statements import Reading, Sentence, Statement
 from fetchproof.records.summary import Summary
 from fetchproof.reports import wording
@@ -72,7 +72,7 @@ class FigureChecker:
             values = [value for value in values if value.aspect in asked or _is_rate(value, asked)]
         elif "near_misses" not in statement.measures:
             values = [value for value in values if value.aspect != "worst"]
-        return [value for value in values if statement.unit in ("", value.unit)]
+        return [value for value in values if statement.unit in ("", "times", value.unit)]
 
     def _object(self, statement: Statement, sentence: Sentence) -> None:
         line, shape = sentence.passage.line, statement.figure.shape
@@ -92,11 +92,11 @@ class FigureChecker:
                     f"Line {line}, “{statement.text}”: {wording.shortened(sentence.shown, 160)}"
                 )
             return None
-        measure = wording.spaced(statement.measures[0])
+        measure = measure_in_words(statement.measures[0])
         truth = (
             f"{scope}, {measure}: {_told(statement, values)}" if values else f"no trial of {scope} records {measure}"
         )
-        if statement.who.names and self._is_plainly_false(statement, scope, values):
+        if statement.who.names and self._is_plainly_false(statement, scope, self._values(statement, scope)):
             text = f"The figure “{statement.text}” is not that of {scope}{self._whose(statement, scope)}."
             return self._sheet.block("figure", text, sentence.shown, truth, line=line)
         text = f"The figure “{statement.text}” was not found, though it may be about something else."
@@ -104,7 +104,8 @@ class FigureChecker:
 
     def _is_plainly_false(self, statement: Statement, scope: Scope, values: Sequence[Value]) -> bool:
         figure, of_trials = statement.figure, set(statement.measures) <= TRIAL_OUTCOMES
-        if figure.shape == "ratio" and any(v.unit == "value" and v.amount == figure.first.value for v in values):
+        has_its_count = any(each.unit == "value" and each.amount == figure.first.value for each in values)
+        if figure.shape == "ratio" and has_its_count and statement.measures != ("recall",):
             # The count is right, and the whole may be one that no summary holds: the absent fields, say.
             return False
         if statement.reading <= Reading.LOOSE:
@@ -113,7 +114,12 @@ class FigureChecker:
             return figure.second.value == self._results.tally(scope).trials
         is_count = figure.shape in ("number", "ratio") and figure.first.kind == "plain" and statement.bound == "exact"
         # No part of the trials holds more than all of them do.
-        return is_count and not of_trials and figure.first.value > max((v.amount for v in values), default=0)
+        return (
+            is_count
+            and bool(statement.unit)
+            and not of_trials
+            and figure.first.value > max((v.amount for v in values), default=0)
+        )
 
     def _whose(self, statement: Statement, scope: Scope) -> str:
         others = [name for name in self._results.subjects if self._true_in(statement, scope._replace(subjects=(name,)))]
@@ -164,10 +170,8 @@ def _fits(statement: Statement, value: Value) -> bool:
     if figure.shape == "none":
         return value.amount == 0
     if figure.shape == "number" and not statement.interval and first.kind != "percent":
-        is_whole = value.of is not None or (value.aspect == "total" and first.kind == "plain")
-        if first.fits(value.amount, bound, whole=is_whole) and (
-            is_whole or first.kind != "plain" or _is_fine(first, value)
-        ):
+        is_whole = value.of is not None or (value.aspect == "total" and first.kind == "plain" and value.amount % 1 == 0)
+        if first.fits(value.amount, bound, whole=is_whole) and (is_whole or bound != "exact" or _is_fine(first, value)):
             return True
         if not statement.percent and first.step == 1:
             return False
@@ -176,6 +180,13 @@ def _fits(statement: Statement, value: Value) -> bool:
     if figure.shape == "all":
         return value.amount == value.of or (bound == "about" and value.amount >= 0.8 * value.of)
     if figure.shape in ("ratio", "odds"):
+        if (
+            first == second
+            and value.unit == "value"
+            and statement.measures != ("grounded",)
+            and first.value == value.amount
+        ):
+            return statement.measures != ("recall",) or value.amount == value.of
         if second.value == value.of and first.fits(value.amount, bound, whole=True):
             return True
         scales = figure.shape == "odds" or bound != "exact"

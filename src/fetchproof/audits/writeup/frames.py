@@ -65,7 +65,7 @@ class Framer:
         announcing = [tokens for lead, tokens in zip(passage.lead, leads, strict=True) if not lead.endswith(".")]
         layers = [labels, *reversed(announcing), *reversed(headings)]
         cues = next((tokens for tokens in layers if of_kind(tokens, "measure")), [])
-        if passage.labels and cues is not labels and of_kind(labels, "unit", "word"):
+        if passage.labels and cues is not labels and of_kind(labels, "unit", "word", "noise"):
             cues = labels
         owner = next((tokens for tokens in layers if of_kind(tokens, "subject", "stranger")), [])
         who = Who.named_by(of_kind(owner, "subject"))

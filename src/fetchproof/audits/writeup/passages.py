@@ -12,6 +12,8 @@ from markdown_it.token import Token
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<[^<>]*>", re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n)+)---\n")
+_NUMBERS_ROWS = re.compile(r"round|task|trial|attempt|run|size|seed", re.IGNORECASE)
+_IS_A_NAME = re.compile(r"(?!n/a|none|all )[^\W\d][^%]*|`.*")
 _BOLD_HEADING = 7
 _LONGEST_LABEL = 300
 _SENTENCE_END = re.compile(r"""(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bapprox)(?<!\b[Ff]ig)(?<!\bavg)[.!?]["”’)]*\s+|\n""")
@@ -105,13 +107,16 @@ class _Reader:
         if not self._header:
             self._header = [heading[:_LONGEST_LABEL] for heading in row]
             return
+        cells = list(zip(self._header, row, strict=False))
+        # A bare number in such a column names its row: "round 2".
+        row = [
+            f"{heading} {cell}" if _NUMBERS_ROWS.fullmatch(heading) and cell.isdecimal() else cell
+            for heading, cell in cells
+        ]
         names = 1
-        while names < len(row) - 1 and re.fullmatch(r"(?!n/a|none|all )[^\W\d][^%]*|`.*", row[names]):
+        while names < len(row) - 1 and _IS_A_NAME.fullmatch(row[names]):
             names += 1
         labels = [cell[:_LONGEST_LABEL] for cell in row[:names]]
-        labels += [
-            f"size {cell}" for heading, cell in zip(self._header, row, strict=False) if heading.lower() == "size"
-        ]
         for place, (heading, cell) in enumerate(zip(self._header, row, strict=False)):
             yield self._passage("cell", cell, line, (heading, *labels[: place if place < names else None]))
 

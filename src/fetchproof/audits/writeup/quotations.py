@@ -6,11 +6,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby
 
 from fetchproof.audits.worksheet import Worksheet
 from fetchproof.audits.writeup.frames import names_of, of_kind
 from fetchproof.audits.writeup.passages import QUOTED
+from fetchproof.audits.writeup.reader import LONGEST_SENTENCE
 from fetchproof.audits.writeup.statements import Sentence
 from fetchproof.audits.writeup.tokens import plain
 from fetchproof.audits.writeup.vocabulary import cue
@@ -24,6 +25,7 @@ _GAP = re.compile(r"\.\s?\.\s?\.|…|\[[^\]]*\]|<[^<>]*>")
 _SIGNATURE = re.compile(r"\s(?:—|--|–)\s?[^—–]{1,80}$")
 _FEWEST_WORDS = 3
 _NEAR = 60
+_SIGNATURE_TOKENS = 6
 
 
 @dataclass
@@ -70,54 +72,63 @@ def check_quotations(sentences: Sequence[Sentence], study: Study, report: str, s
 
 
 def _quotations(sentences: Sequence[Sentence]) -> Iterator[_Quotation]:
-    for before, sentence in pairwise([None, *sentences]):
-        if sentence.passage.kind == "quote":
-            if before is None or before.passage is not sentence.passage:
-                yield from _block_quote(sentence, before)
-        elif sentence.passage.kind != "heading":
-            yield from _inline(sentence)
+    before = None
+    for _, group in groupby(sentences, lambda sentence: id(sentence.passage)):
+        passage = list(group)
+        kind = passage[0].passage.kind
+        if kind == "quote" and (whole := _block_quote(passage, before)):
+            yield whole
+        elif kind != "heading":
+            yield from (quotation for sentence in passage for quotation in _inline(sentence))
+        before = before if kind == "quote" else passage[-1]
 
 
-def _block_quote(sentence: Sentence, before: Sentence | None) -> Iterator[_Quotation]:
-    text, lead = sentence.passage.text, "".join(sentence.passage.lead[-1:])
+def _block_quote(passage: Sequence[Sentence], lead: Sentence | None) -> _Quotation | None:
+    """None unless a signature or a lead-in gives it to somebody: it may be the writer's own aside."""
+    text = passage[0].passage.text
     signature = _SIGNATURE.search(text)
-    is_signed = bool(signature) and text[0] in '"“' and sentence.who.names
-    announces = lead.endswith(":") and before is not None and _is_speech(plain(lead)) and not before.elsewhere
-    if announces and before is not None:
-        is_ours = bool(before.who.names or cue("quotation", "artifact").search(before.plain))
-        speakers = before.who.names if not cue("quotation", "artifact").search(before.plain) else ()
-        words = text[: signature.start()] if signature and text[0] in '"“' else text
-        yield _Quotation(sentence, words, speakers, is_ours and _has_speaker(before))
-    elif is_signed and signature:
-        yield _Quotation(sentence, text[: signature.start()], (), True)
-    else:
-        yield from _inline(sentence)
+    signed = of_kind(passage[-1].tokens[-_SIGNATURE_TOKENS:], "subject")
+    if signature and signed and signed[0].text in plain(signature[0]) and text[: signature.start()][-1:] in '.!?"”':
+        return _Quotation(passage[0], text[: signature.start()], names_of(signed), True)
+    if not lead or not "".join(passage[0].passage.lead[-1:]).endswith(":") or lead.elsewhere:
+        return None
+    if not _is_speech(lead.plain, reach=12) and not (text[0] in '"“' and of_kind(lead.tokens, "subject")):
+        return None
+    speakers = () if cue("quotation", "artifact").search(lead.plain) else lead.who.names
+    return _Quotation(passage[0], text, speakers, _has_speaker(lead))
 
 
 def _inline(sentence: Sentence) -> Iterator[_Quotation]:
     outside_code = re.sub(r"`[^`]*`", lambda code: re.sub("[\"']", " ", code[0]), sentence.text)
-    for found in QUOTED.finditer(outside_code):
+    for found in QUOTED.finditer(outside_code[:LONGEST_SENTENCE]):
         text = found[1] or found[2]
         before, after = plain(sentence.text[: found.start()]), plain(sentence.text[found.end() :])
-        lead = re.split(r"[;.]\s|\bbut\b", before)[-1]
-        tagged = cue("quotation", "speech").search(after[:_NEAR]) if not before.strip() else None
-        speaks = (
-            _is_speech(lead)
-            or bool(tagged)
-            or (before.rstrip().endswith(":") and not cue("quotation", "scare").search(lead))
-        )
-        direct = bool(cue("quotation", "speech").search(" ".join(lead.split()[-2:])))
-        attributed = speaks and _has_speaker(sentence) and not sentence.elsewhere
+        lead = re.split(r";|\b(?:but|which|we)\b", before)[-1]
+        is_value = bool(re.search(r"\d", text)) and _is_speech(lead, reach=2) and "we " not in before
+        if before.strip():
+            is_adjective = re.match(" [a-z]", after) and not cue("quotation", "after").match(after, 1)
+            is_announced = before.rstrip().endswith(":") and not cue("quotation", "scare").search(before)
+            speaks = (
+                _is_speech(lead) and not is_adjective and not re.search(r"\bwe (?:\w+ ){0,2}\w+\W*$", before)
+            ) or is_announced
+        else:
+            speaks = bool(cue("quotation", "speech").search(after[:_NEAR])) and not cue("quotation", "scare").search(
+                after[:_NEAR]
+            )
+        attributed = bool(speaks or is_value) and _has_speaker(sentence) and not sentence.elsewhere
         # A word or two in quotation marks is a term, unless it is a value that somebody is said to have given.
-        if len(text.split()) >= _FEWEST_WORDS + (not direct) or (attributed and direct and re.search(r"\d", text)):
+        if len(re.findall(r"\w+", text)) >= _FEWEST_WORDS + (not attributed) or (attributed and is_value):
             is_theirs = attributed and not cue("quotation", "artifact").search(lead.replace("transcript", ""))
             speakers = names_of(of_kind(sentence.tokens, "subject")) if is_theirs else ()
             yield _Quotation(sentence, text, speakers, attributed)
 
 
-def _is_speech(lead: str) -> bool:
+def _is_speech(lead: str, reach: int = 7) -> bool:
+    """Whether a verb of saying stands within `reach` words of its end, and is not denied or supposed."""
     verbs = list(cue("quotation", "speech").finditer(lead))
-    return bool(verbs) and not cue("quotation", "scare").search(lead[max(0, verbs[-1].start() - 20) :])
+    if not verbs or len(re.findall(r"\w+", lead[verbs[-1].end() :])) > reach:
+        return False
+    return not cue("quotation", "scare").search(lead[max(0, verbs[-1].start() - 20) :])
 
 
 def _has_speaker(sentence: Sentence) -> bool:

@@ -110,7 +110,11 @@ def _rankings(sentence: Sentence) -> Iterator[_Ranking]:
     for key in () if compared else ("is_best", "best_is"):
         for match in cue("ranking", key).finditer(sentence.plain):
             leaders = _before(sentence, match.start()) if key == "is_best" else _after(sentence, match.end())
-            if leaders and not re.match(r"'t| \d| (?:no|nothing|at)\b", sentence.plain[match.end() :]):
+            # "Did best on round1" may compare its own tasks.
+            rest = r"'t| \d| (?:no|nothing|at)\b" + (
+                r"| (?:on|in|with|when)\b" if " the " not in match[0] and " " in match[0] else ""
+            )
+            if leaders and not re.match(rest, sentence.plain[match.end() :]):
                 yield _Ranking(leaders, (), "", match.end())
 
 

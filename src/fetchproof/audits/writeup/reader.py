@@ -6,8 +6,8 @@ from dataclasses import replace
 from fetchproof.audits.writeup.binding import own_subjects
 from fetchproof.audits.writeup.frames import Framer, Who, names_of, of_kind
 from fetchproof.audits.writeup.passages import Passage
-from fetchproof.audits.writeup.sentence_reader import SentenceReader
-from fetchproof.audits.writeup.statements import Sentence
+from fetchproof.audits.writeup.sentence_reader import Before, SentenceReader
+from fetchproof.audits.writeup.statements import Reading, Sentence, Statement
 from fetchproof.audits.writeup.tokens import Lexer, Token, plain
 from fetchproof.reports.study import Study
 
@@ -30,15 +30,16 @@ def read_sentences(passages: Sequence[Passage], study: Study) -> Iterator[Senten
         frame = replace(frame, who=frame.who if frame.who.names else replace(only, sure=frame.who.sure))
         topic = frame.who if passage.labels else frame.who.or_else(topic)
         elsewhere = passage.kind == "quote" and not _is_callout(passage)
+        statements: list[Statement] = []
         for text in passage.sentences():
             tokens = lexer.tokens(text) if len(text) <= LONGEST_SENTENCE else []
             elsewhere = elsewhere and not (of_kind(tokens, "here") and passage.kind != "quote")
-            reader = SentenceReader(tokens, frame, topic, list(nearby.values()), elsewhere or text.endswith("?"))
-            statements = reader.statements()
+            before = Before(topic, tuple(nearby.values()), _measure_of(statements), elsewhere or text.endswith("?"))
+            statements = SentenceReader(tokens, frame, before).statements()
             elsewhere = elsewhere or any(token.is_("doubt", "elsewhere") for token in tokens)
             if subjects := own_subjects(tokens):
                 topic = Who.named_by(subjects)
-            if of_kind(tokens, "stranger"):
+            if any(token.kind == "stranger" for token in of_kind(tokens, "stranger", "subject")[-1:]):
                 topic = replace(topic, sure=False)
             measures = tuple(token.value for token in of_kind([*tokens, *frame.cues], "measure"))
             tasks = names_of(of_kind([*tokens, *frame.labels], "task") or of_kind(frame.outer, "task"))
@@ -47,6 +48,11 @@ def read_sentences(passages: Sequence[Passage], study: Study) -> Iterator[Senten
             )
             if not passage.labels:
                 nearby |= {token.names: token for token in of_kind(tokens, "task", "style")}
+
+
+def _measure_of(statements: Sequence[Statement]) -> tuple[str, ...]:
+    is_alike = len({each.measures for each in statements}) == 1
+    return statements[0].measures if is_alike and statements[0].reading <= Reading.LOOSE else ()
 
 
 def _is_callout(passage: Passage) -> bool:

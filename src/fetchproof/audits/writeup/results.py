@@ -1,6 +1,6 @@
 """Every value that a figure could rightly stand for, for any subjects on any tasks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -18,6 +18,10 @@ from fetchproof.reports.tally import effort_of, tally
 
 EFFORTS: dict[str, tuple[EffortName, ...]] = {name: (name,) for name in wording.EFFORTS}
 EFFORTS["tokens"] = ("input_tokens", "output_tokens")
+
+
+def measure_in_words(measure: str) -> str:
+    return {"usd": "cost", "errors": "spoiled"}.get(measure, wording.spaced(measure))
 
 
 class Scope(NamedTuple):
@@ -55,7 +59,7 @@ class Results:
         self.plan = study.runs[0].manifest.plan
 
     def values(self, scope: Scope, measure: str) -> list[Value]:
-        """None for a group without trials. The usual reading comes first. Where there are twins, the figure with each twin on its own is true as well."""
+        """The usual reading comes first. Where there are twins, the figure with each on its own is true as well."""
         return list(
             dict.fromkeys(value for group in self._grouped(scope) if group.units for value in group.values(measure))
         )
@@ -134,12 +138,13 @@ class _Group:
         wholes = figures.unanchored_values.n, sum(figures.counts.values())
         due = [figures.recall.n] if measure in ("grounded", "missed", "omitted") else []
         # People say "fabricated" for any unanchored value, and "abstained" for any null.
-        loosely = {
+        loosely: dict[str, list[Collection[str]]] = {
             "fabricated": [UNANCHORED],
             "abstained": [{"abstained", "missed"}],
             "missed": [{"missed", "omitted"}],
         }
-        for verdicts in [UNANCHORED] if measure == "unanchored" else [{measure}, *loosely.get(measure, ())]:
+        strictly: Collection[str] = UNANCHORED if measure == "unanchored" else [measure]
+        for verdicts in [strictly, *loosely.get(measure, [])]:
             yield from self._counted([("verdict", verdict) for verdict in verdicts], *wholes, *due)
         if measure == "unanchored":
             yield Value(figures.unanchored_at_worst.k, figures.unanchored.n, aspect="worst")

@@ -15,14 +15,15 @@ _WORD = re.compile(r"\w+(?:[-_./]\w+)*")
 _P_VALUE = re.compile(r"p(?:[ -]value)? ?(=|<|>|≤|≈|of|was|is) ?(?=[\d.])")
 _JOINS = re.compile(r"/|-(?=\$?\d)|–(?= ?\$?\d)")
 _SHORT_QUOTE = 3
+_ZERO = Number(0)
 
 
 @dataclass(frozen=True)
 class Figure:
     shape: Literal["number", "ratio", "odds", "range", "all", "none", "p"]
     """`ratio` is 7 of 10, and `odds` is 7 in 10, which may stand for 14 of 20."""
-    first: Number = Number(0)
-    second: Number = Number(0)
+    first: Number = _ZERO
+    second: Number = _ZERO
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ def _ratio(tokens: list[Token], index: int) -> tuple[Figure, int] | None:
         and k
         and at(tokens, end).text in ("/", "for", "in")
         and (n := _count(at(tokens, end + 1)))
-        and n.value >= k.value
+        and (n.value >= k.value or tokens[end].text == "/")
     ):
         return Figure("odds" if tokens[end].text == "in" else "ratio", k, n), end + 1
     while end < index + 3 and at(tokens, end).kind in ("unit", "measure"):
