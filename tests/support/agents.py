@@ -1,6 +1,9 @@
 """Runs the project's own installs of the agent CLIs, always in the sandbox, against the scripted model server."""
 
+import asyncio
 import os
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -53,14 +56,28 @@ def agent(kind, variant=None, base_url=None, **options):
     return make_subject(SubjectSpec(name=kind, kind=kind, variant=variant, base_url=base_url, options=options))
 
 
-async def attempt(subject, hand_over=None, **limits):
-    """One trial with no site."""
+async def attempt(subject, hand_over=None, time_is_up=None, **limits):
+    """One trial with no site. `time_is_up(room)` replaces the clock, which would have to allow for a busy machine."""
 
     async def serve_nothing(listener):
         listener.close()
 
     async with open_room(choose_isolation("bwrap"), "www.shop.example", serve_nothing) as room:
+        if time_is_up:
+            room.run = partial(_run_until, partial(time_is_up, room), room.run)
         return await subject.run(Assignment(PROMPT, room, Limits(**{"timeout": 120, **limits}), hand_over=hand_over))
+
+
+async def _run_until(time_is_up, run, launch, timeout):
+    """Once the time is up, one whole `timeout` passes too."""
+    left = []
+    running = asyncio.create_task(run(replace(launch, if_cancelled=left.append), 120))
+    while not (time_is_up() or running.done()):
+        await asyncio.sleep(0.05)
+    await asyncio.wait([running], timeout=timeout)
+    running.cancel()
+    await asyncio.wait([running])
+    return replace(left[0], stopped=False, timed_out=True) if left else running.result()
 
 
 def tool_results(outcome):

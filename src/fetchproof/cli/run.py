@@ -1,5 +1,6 @@
 """`fetchproof run`."""
 
+import gc
 import signal
 from pathlib import Path
 from typing import Any, cast
@@ -113,6 +114,8 @@ def command(
     if out is None:
         raise click.UsageError("Missing option '--out': the folder for this run.")
     _end_cleanly_on_signals()
+    # Modules live as long as the process, so the collector need not walk them again and again.
+    gc.freeze()
     try:
         with display() as on_progress:
             summary = run(plan, out=out, jobs=jobs, scheduler=scheduler, on_progress=on_progress, **choices)

@@ -90,7 +90,7 @@ class RunFolder:
         return self.scored(trial_id) or next(reversed(self.spoiled(trial_id)), None)
 
     def scored(self, trial_id: str) -> StoredTrial | None:
-        folder = self.path / TRIALS / trial_id
+        folder = self.path.joinpath(TRIALS, trial_id)
         score = folder / SCORE
         if not score.exists():
             return None

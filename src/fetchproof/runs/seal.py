@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -57,5 +57,9 @@ def _files_under(folder: str, prefix: str) -> Iterator[str]:
 
 
 def _hash(run: Path, path: str) -> str:
-    with (run / path).open("rb", buffering=0) as file:
-        return file_digest(file, "sha256").hexdigest()
+    """Most files are tiny, and `file_digest` clears a buffer of 256 KiB for each."""
+    with open(f"{run}/{path}", "rb", buffering=0) as file:  # noqa: PTH123 - Path doubles the time
+        digest = sha256()
+        while chunk := file.read(1 << 16):
+            digest.update(chunk)
+    return digest.hexdigest()

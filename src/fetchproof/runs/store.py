@@ -49,7 +49,7 @@ class Store:
         """An attempt's folder appears whole, by one rename. Syncing each file would cost more than a quick trial."""
         trial = result.trial
         place = f"{names.TRIALS}/{trial.id}" if result.score else f"{names.SPOILED}/{trial.id}/{trial.spec.attempt}"
-        staged, final = self.path / _STAGING / trial.id, self.path / place
+        staged, final = self.path.joinpath(_STAGING, trial.id), self.path / place
         try:
             staged.mkdir()
             for name, data in _files_of(result).items():

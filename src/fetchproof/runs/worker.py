@@ -42,7 +42,10 @@ def attempt(client_version: str, order: bytes, agreed: bytes, spec: bytes) -> by
     worker = get_worker()
     if version() != client_version:
         raise other_version(worker.address, version(), client_version)
-    machine = _machine(order)
+    try:
+        machine = _machine(order)
+    except FetchproofError as error:
+        raise FetchproofError(f"on the worker {worker.address}: {error}") from error
     check_agreement(worker.address, msgspec.json.decode(agreed, type=Setup), machine.setup)
     key = worker.get_current_task()
 

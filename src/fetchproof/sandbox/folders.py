@@ -28,13 +28,19 @@ class Folders:
         return self._make("home")
 
     def remove(self) -> None:
-        while self._made:
+        made, self._made = self._made, []
+        if made:
             # What is left when the interpreter shuts down, the watchdog removes.
             with suppress(RuntimeError):
-                _remover.submit(remove_folder, str(self._made.pop()))
+                _remover.submit(_remove_all, made)
 
     def _make(self, purpose: str) -> Path:
         path = watchdog().folder / f"{purpose}-{os.urandom(6).hex()}"
         path.mkdir(mode=0o700, parents=True)
         self._made.append(path)
         return path
+
+
+def _remove_all(folders: list[Path]) -> None:
+    for folder in folders:
+        remove_folder(str(folder))

@@ -100,7 +100,7 @@ def _listed_by_ps(tree: Tree) -> set[int]:
 def remove_folder(folder: str) -> None:
     """Remove a folder, whatever permissions a subject left in it."""
     with suppress(OSError):
-        Path(folder).rmdir()
+        os.rmdir(folder)  # noqa: PTH106 - Path is slower
         return
     with suppress(OSError, RecursionError):
         shutil.rmtree(folder)

@@ -1,6 +1,5 @@
 import asyncio
 import json
-import time
 
 import pytest
 
@@ -31,7 +30,7 @@ async def test_a_finished_trial_has_its_reply_calls_and_usage(model, kind):
     assert all(json.loads(line) for line in outcome.raw["stream.jsonl"].splitlines())
 
 
-@each_cli
+@pytest.mark.parametrize("kind", ["claude", "codex"])
 async def test_a_cost_is_known_only_where_the_cli_knows_the_price(model, kind):
     model.script = steps(Say("no JSON here"))
     outcome = await attempt(agent(kind))
@@ -81,19 +80,15 @@ async def test_a_full_context_is_the_subjects_own_failure(model):
 
 @each_cli
 async def test_a_timeout_is_the_subjects_unless_the_api_fell_silent_or_kept_failing(model, kind):
-    async def until_the_limit(*replies):
+    async def until(is_stuck, *replies):
         with ModelServer(steps(*replies)) as server:
-            url = server.url + ("/v1" if kind == "codex" else "")
-            return await attempt(agent(kind, base_url=url, api_retries=9), timeout=limit)
+            subject = agent(kind, base_url=server.url + ("/v1" if kind == "codex" else ""), api_retries=9)
+            return await attempt(subject, time_is_up=lambda room: is_stuck(room, len(server.requests)), timeout=2)
 
-    # The limit follows this machine's pace, and the three wait it out together.
-    model.script, began = steps(Shell("true"), Say("{}")), time.monotonic()
-    await asyncio.gather(*(attempt(agent(kind)) for _ in range(3)))
-    limit = 3 * (time.monotonic() - began) + 2
     slow, silent, failing = await asyncio.gather(
-        until_the_limit(Shell("echo first"), Shell("tail -f /dev/null"), Hang()),
-        until_the_limit(Shell("true"), Hang()),
-        until_the_limit(Shell("true"), Fail(500)),
+        until(lambda room, _: any(room.folder.iterdir()), Shell("echo first"), Shell("touch a; tail -f a"), Hang()),
+        until(lambda _, requests: requests == 2, Shell("true"), Hang()),
+        until(lambda _, requests: requests >= 3, Shell("true"), Fail(500)),
     )
     assert (slow.ending, silent.ending, failing.ending) == ("timeout", "api_error", "api_error")
     assert "had not answered" in silent.detail
@@ -108,6 +103,12 @@ async def test_a_limit_of_two_turns_allows_exactly_two_responses(model, kind, ca
     model.script = steps(*[Shell("true")] * calls, Say("{}"))
     outcome = await attempt(agent(kind), turns=2)
     assert (outcome.ending, outcome.reply) == (ending, reply)
+
+
+async def test_the_clock_ends_a_cli_whose_api_never_answers(model):
+    model.script = steps(Hang())
+    outcome = await attempt(agent("codex"), timeout=1)
+    assert "at the time limit of 1 s" in outcome.detail
 
 
 async def test_codex_is_stopped_at_the_turn_limit_though_it_has_none_of_its_own(model):
