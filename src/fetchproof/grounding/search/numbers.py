@@ -211,7 +211,9 @@ def price_spans(layer: Layer, limit: int) -> list[tuple[int, int]]:
 
 def spelt_in(needle: Needle, source: str) -> Iterator[int]:
     """Where the number may start in unparsed source."""
-    digits = spelling(needle.number or Decimal())
-    for found in re.finditer("(?:[.,' \xa0\u202f]|&nbsp;)?".join(digits) + r"(?:[.,]?0+)?(?!\d)", source):
+    whole, _, fraction = f"{abs(needle.number or Decimal()):f}".partition(".")
+    whole, fraction = whole.lstrip("0"), fraction.rstrip("0")
+    groups = filter(None, (*whole[:-3], whole[-3:], fraction if whole else fraction.lstrip("0")))
+    for found in re.finditer((r"(?:\W|&nbsp;)?".join(groups) or "0") + r"(?:[.,]?0+)?(?!\d)", source):
         if source[found.start() - 1 : found.start()] not in tuple("123456789"):
             yield found.start()
