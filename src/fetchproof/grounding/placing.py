@@ -115,7 +115,11 @@ class Placer:
         best: _Placed | None = None
         beside: _Placed | None = None
         passing: Hit | None = None
+        is_number = leaf.needle is not None and leaf.needle.number is not None
         for hit in self._neighbours(place, self.hits(leaf), exact=leaf is record.anchor):
+            # Farther away, only a heading over several records could matter, and a number is none.
+            if best and is_number and node.depth - len(fork(node, hit.place.node)[0]) < best[0].depth:
+                break
             relation = self._relate(pivot, node, leaf, hit.place.node)
             if relation.bond is Bond.RECORD:
                 if not _is_in_passing(leaf, hit):

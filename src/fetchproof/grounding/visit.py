@@ -110,7 +110,7 @@ class Visit:
         attributes = attributes_may_hold(self._page.document.text, wanted) or self._page.document.media != "html"
         for layer in self._page.hidden(lambda source: ledger.searcher.may_hold(source, is_open), attributes=attributes):
             changed |= self._collect(layer, lambda needle: is_open(needle) or needle in anchors)
-        self._place(changed)
+        self._place(set(filter(is_open, changed)))
 
     def _keep(self, dossier: Dossier, standings: list[Standing]) -> None:
         dossier.add(standings)

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from fetchproof.grounding.layout.likeness import is_numeric
-from fetchproof.grounding.pages.tree import CELLS, Node
+from fetchproof.grounding.pages.tree import CELLS, Node, remembered
 from fetchproof.grounding.words import name_words
 
 _WIDEST_SPAN = 100
@@ -68,6 +68,7 @@ def _span(cell: Node, name: str) -> int:
     return max(1, int(given)) if given.isdecimal() and len(given) < 5 else 1
 
 
+@remembered
 def come_in_turns(row: Node) -> bool:
     """Whether each record takes two rows."""
     rows = row.parent.children if row.parent else []
@@ -76,6 +77,7 @@ def come_in_turns(row: Node) -> bool:
     return len(looks) >= 4 and looks[0] != looks[1] and all(a == b for a, b in zip(looks, looks[2:], strict=False))
 
 
+@remembered
 def _look(row: Node) -> list[object]:
     firsts = [next(cell.texts(), None) for cell in row.children[:4]]
     return [row.classes, *(text and is_numeric(text) for text in firsts)]

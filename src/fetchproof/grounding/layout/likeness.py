@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 
-from fetchproof.grounding.pages.tree import CELLS, HEADINGS, ITEM, Element, Node
+from fetchproof.grounding.pages.tree import CELLS, HEADINGS, ITEM, Element, Node, remembered
 
 LEADS = (*HEADINGS, "dt")
 _LABEL = re.compile(r"\s*([^\W\d][^:：\d]{0,30})[:：](?!//)")
@@ -50,6 +50,8 @@ def _descend(node: Node, path: Sequence[Node], level: int) -> Node | None:
         if step.tag in CELLS and not step.classes:
             return None
     options = [child for child in children[:200] if child.tag == step.tag and same_kind(child, step)]
+    if not options:
+        return None
     options.sort(key=lambda child: (child.classes != step.classes, abs(child.nth - step.nth)))
     others = [child for child in options if child.index != step.index or child.classes != step.classes]
     # Trying every branch of a deep, bushy tree would take exponential time.
@@ -59,6 +61,7 @@ def _descend(node: Node, path: Sequence[Node], level: int) -> Node | None:
     return None
 
 
+@remembered
 def shape(node: Node) -> frozenset[str]:
     if isinstance(node, Element):
         return frozenset(part.tag or "" for part in islice(node.raw.traverse(), 60))
@@ -70,6 +73,7 @@ def similar(first: Node, second: Node, share: float = 0.5) -> bool:
     return len(left & right) >= share * len(left | right)
 
 
+@remembered
 def has_several_texts(node: Node) -> bool:
     return len(list(islice(node.texts(), 2))) > 1
 
@@ -80,6 +84,7 @@ def _is_numeric(text: str) -> bool:
     return digits > 0 and sum(map(str.isalpha, text)) <= max(3, digits // 2)
 
 
+@remembered
 def is_numeric(node: Node) -> bool:
     return _is_numeric(_LABEL.sub("", node.text.strip()[:80], count=1))
 
@@ -98,6 +103,7 @@ def previous_text(node: Node) -> Node | None:
     return None
 
 
+@remembered
 def label(node: Node) -> str:
     """The label that the markup gives a value: `Price:`, or the term or header that it is paired with."""
     if node.is_data and node.tag[0] != "#":

@@ -45,6 +45,7 @@ class Layout:
     def __init__(self) -> None:
         self._units: dict[Node, Node | None] = {}
         self._grids: dict[Node, Grid] = {}
+        self._relations: dict[tuple[Node, Node, str], Relation] = {}
 
     def unit(self, node: Node) -> Node | None:
         """The smallest card, row or object around `node` that has a copy beside it."""
@@ -89,6 +90,11 @@ class Layout:
 
     def relate(self, anchor: Node, value: Node, key: str) -> Relation:
         """`key` is the name of the value's field."""
+        if (anchor, value, key) not in self._relations:
+            self._relations[anchor, value, key] = self._relate(anchor, value, key)
+        return self._relations[anchor, value, key]
+
+    def _relate(self, anchor: Node, value: Node, key: str) -> Relation:
         left, right = fork(anchor, value)
         depth = anchor.depth - len(left)
         if not left or not right:

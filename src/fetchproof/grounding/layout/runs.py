@@ -24,7 +24,7 @@ class Runs:
         """Nothing in its markup sets the anchor off from other text."""
 
     def _is_copy(self, sibling: Node, path: list[Node]) -> bool:
-        return like(sibling, path, by_lead=self._in_one_slot) is not None
+        return sibling.tag == path[0].tag and like(sibling, path, by_lead=self._in_one_slot) is not None
 
     def bond(self) -> Bond | None:
         """None where the siblings form no runs."""

@@ -1,8 +1,9 @@
 """One tree for HTML, JSON, XML and plain text, so that records are told apart in one way."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, wraps
+from typing import Any, TypeVar
 
 from selectolax.lexbor import LexborNode
 
@@ -12,6 +13,7 @@ TEXT = "#text"
 ITEM = "[]"
 CELLS = ("td", "th")
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_Fact = TypeVar("_Fact")
 _NUMBERED = re.compile(r"\d+")
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 
@@ -19,7 +21,7 @@ _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 class Node:
     """A container or a piece of text. This class holds data (JSON, XML, lines); Element wraps HTML."""
 
-    __slots__ = ("_children", "_index", "_nth", "depth", "parent", "step", "tag", "text")
+    __slots__ = ("_children", "_index", "_nth", "depth", "facts", "parent", "step", "tag", "text")
     is_data = True
 
     def __init__(self, parent: "Node | None", tag: str, text: str = "", step: str = "") -> None:
@@ -30,6 +32,7 @@ class Node:
         self.step = step
         self._children: list[Node] | None = None
         self._index = self._nth = -1
+        self.facts: dict[object, Any] | None = None
 
     def add(self, tag: str, text: str = "", step: str = "") -> "Node":
         child = Node(self, tag, text, step)
@@ -190,6 +193,21 @@ def _first_of_several(node: Node) -> str:
 def _kinds(classes: str) -> frozenset[str]:
     """The classes that say what an element is, not which one or in what state."""
     return frozenset(_NUMBERED.sub("", classes).split()) - listed("state_class")
+
+
+def remembered(compute: Callable[[Node], _Fact]) -> Callable[[Node], _Fact]:
+    """Cache a fact on the node itself, so that it goes when the page does."""
+
+    @wraps(compute)
+    def recall(node: Node) -> _Fact:
+        if node.facts is None:
+            node.facts = {}
+        if compute not in node.facts:
+            node.facts[compute] = compute(node)
+        fact: _Fact = node.facts[compute]
+        return fact
+
+    return recall
 
 
 def fork(first: Node, second: Node) -> tuple[list[Node], list[Node]]:
