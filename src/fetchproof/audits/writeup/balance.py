@@ -77,7 +77,9 @@ def _coverage(sentences: Sequence[Sentence], results: Results) -> tuple[_Coverag
             tasks.words[metric] |= set(sentence.tasks)
         for each in sentence.statements:
             places = each.tasks or sentence.tasks
-            is_plain = each.reading <= Reading.LOOSE and each.who.each and each.figure.shape != "p"
+            is_plain = (
+                each.reading <= Reading.LOOSE and len(each.measures) == 1 and each.who.each and each.figure.shape != "p"
+            )
             if each.reading == Reading.GUESS and each.figure.shape == "ratio" and not each.measures:
                 subjects.unread |= about
                 tasks.unread |= set(places)

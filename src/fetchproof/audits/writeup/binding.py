@@ -127,6 +127,13 @@ def plainness(tokens: Sequence[Token], index: int, measure: int | None, measures
     figure, of_trials = figure_of(tokens[index]), set(measures) <= TRIAL_OUTCOMES
     is_bare = figure.shape == "number" and figure.first.kind == "plain"
     is_version = is_bare and of_trials and measure == index + 1 and at(tokens, index - 1).kind in ("word", "subject")
+    # As in "3 attempts to pass" and "over the same 20, Claude fabricated".
+    ahead = tokens[index : measure or index]
+    is_stray = (
+        is_bare and of_kind(ahead, "subject") and not of_kind(ahead, "unit") and at(tokens, index + 1).value != "of"
+    )
+    if is_stray or any(each.text == "to" for each in ahead):
+        return Reading.GUESS
     if (
         between > _MOST_UNKNOWN - is_bare
         or is_version
@@ -167,7 +174,12 @@ def _is_turned_around(tokens: Sequence[Token], index: int, measures: Sequence[st
 def _is_of_another_whole(tokens: Sequence[Token], index: int, measure: int | None) -> bool:
     """As in "67% of the fabrications", "all 3 failures" and "5 trials that Codex failed"."""
     token, rest = tokens[index], tokens[index + 1 :]
-    if any(each.text == "that" and at(rest, place - 1).kind in ("unit", "measure") for place, each in enumerate(rest)):
+    if at(rest, 0).value == "of" and any(each.is_("aspect", "total") for each in rest[:3]):
+        return True
+    if any(
+        each.text == "that" and at(rest, place - 1).kind in ("unit", "measure", "end")
+        for place, each in enumerate(rest)
+    ):
         return True
     if (
         measure is None

@@ -30,7 +30,20 @@ def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
             clauses.append(Clause(NOTHING, depth > 0, [token]))
         else:
             clauses[-1].tokens.append(token)
-    return [clause for clause in clauses if clause.tokens]
+    return _rejoined([clause for clause in clauses if clause.tokens])
+
+
+def _rejoined(clauses: list[Clause]) -> list[Clause]:
+    """In "30% (6 of 20) for Codex", the last words end the clause that the brackets broke into."""
+    whole: list[Clause] = []
+    for clause in clauses:
+        broken = next((each for each in reversed(whole) if not each.aside), None)
+        goes_on = clause.opener.value == "close" and not clause.aside and clause.tokens[0].kind == "preposition"
+        if broken and goes_on and not clause.of("figure") and not clause.of("measure"):
+            broken.tokens += clause.tokens
+        else:
+            whole.append(clause)
+    return whole
 
 
 def _is_fronted(clause: Clause, clauses: Sequence[Clause]) -> bool:
@@ -55,7 +68,11 @@ def _coordinated(tokens: Sequence[Token]) -> list[Token]:
             # In "7 for A and B passed 3", B begins another clause.
             runs_on = (has_begun or compared) and _says_more(tokens[end + 1 :])
             if end > index and not runs_on:
-                token, index = replace(token, value="each", names=names), end
+                is_either = token.kind == "subject" and any(each.text == "or" for each in tokens[index:end])
+                token, index = (
+                    replace(token, kind="stranger" if is_either else token.kind, value="each", names=names),
+                    end,
+                )
         if token.kind == "subject" and not has_begun and _is_paired_with_a_stranger(joined):
             token = Token("stranger", "other", token.text, token.start)
         has_begun = token.kind != "stop" and (has_begun or token.kind in ("figure", "subject"))

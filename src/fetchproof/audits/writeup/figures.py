@@ -111,7 +111,11 @@ class FigureChecker:
         if statement.reading <= Reading.LOOSE:
             return True
         if figure.shape == "ratio" and statement.reading == Reading.PLACED and of_trials:
-            return figure.second.value == self._results.tally(scope).trials
+            wholes = (
+                self._results.tally(option[0]).trials
+                for option in self._options(replace(statement, reading=Reading.PLAIN))
+            )
+            return figure.second.value in wholes
         is_count = figure.shape in ("number", "ratio") and figure.first.kind == "plain" and statement.bound == "exact"
         # No part of the trials holds more than all of them do.
         return (

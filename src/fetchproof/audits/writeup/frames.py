@@ -7,7 +7,7 @@ from functools import cache
 from fetchproof.audits.writeup.passages import Passage
 from fetchproof.audits.writeup.tokens import Lexer, Token
 
-_FOREIGN = ("word", "noise", "not", "stranger", "object")
+_FOREIGN = ("word", "pronoun", "noise", "not", "stranger", "object")
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ class Framer:
         # A sentence that merely stands before a list or a table does not say what is in it.
         announcing = [tokens for lead, tokens in zip(passage.lead, leads, strict=True) if not lead.endswith(".")]
         layers = [labels, *reversed(announcing), *reversed(headings)]
-        cues = next((tokens for tokens in layers if of_kind(tokens, "measure")), [])
+        # A title says what the whole text is about, not what each figure is.
+        cues = next((tokens for tokens in layers[: len(layers) - passage.titled] if of_kind(tokens, "measure")), [])
         if passage.labels and cues is not labels and of_kind(labels, "unit", "word", "noise"):
             cues = labels
         owner = next((tokens for tokens in layers if of_kind(tokens, "subject", "stranger")), [])
@@ -81,7 +82,8 @@ class Framer:
             foreign=bool(of_kind(cues, *_FOREIGN, "doubt")) or any(_is_quantifier(token) for token in cues),
             narrowed=bool(of_kind(labels, "condition", "narrow"))
             or bool(of_kind(near, "narrow") and not of_kind(near, "task", "subject") and not labels),
-            loose=any(of_kind(tokens, "word", "narrow", "condition") for tokens in [near, *leads]),
+            loose=not of_kind(near, "task")
+            and any(of_kind(tokens, "word", "narrow", "condition") for tokens in [near, *leads]),
             elsewhere=any(token.is_("doubt", "elsewhere") for token in near)
             or any(of_kind(tokens, "doubt") for tokens in [labels, *announcing]),
             percent=any("%" in label.replace("95%", "") for label in passage.labels),

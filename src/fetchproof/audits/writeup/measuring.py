@@ -38,13 +38,19 @@ class Measuring:
         if own:
             after_quantifier = any(map(is_quantifier, clause.tokens[:index]))
             return own, Reading.GUESS if after_quantifier or clause.of("word") else Reading.PLAIN
-        return self._borrowed(number, index, counts_trials)
+        measures, reading = self._borrowed(number, index, counts_trials)
+        # After "4 cents", a bare 1.5 is no dollar amount.
+        lacks_its_unit = set(measures) & {"usd", "seconds"} and not self._frame.labels
+        return measures, Reading.GUESS if lacks_its_unit else reading
 
     def _spending(self, clause: Clause, kind: str) -> tuple[tuple[str, ...], Reading]:
         """A price or a wait is no result, so an amount needs a word that makes it one."""
         label = self._clauses[self._clauses.index(clause) - 1].tokens if clause.opener.value == "colon" else []
         cues = [*clause.tokens, *label, *self._frame.cues]
-        aspects = {token.value for token in of_kind(cues, "aspect")}
+        # "600 seconds per trial" may be a limit.
+        aspects = {
+            token.value for token in of_kind(cues, "aspect") if not token.text.endswith(("trial", "run", "attempt"))
+        }
         previous = self.previous(clause)
         is_named = any(token.is_("measure", kind, "trials") for token in cues)
         if is_named or aspects & (_SPENDING - ({"taken"} if kind == "usd" else set())):
@@ -84,20 +90,13 @@ class Measuring:
         clause, frame = self._clauses[number], self._frame
         previous, following = self.previous(clause), self._clauses[number + 1 : number + 2]
         if previous and previous.measures:
-            restates = (
-                clause.aside
-                or clause.of("subject")
-                or clause.of("task")
-                or clause.of("interval")
-                or clause.of("aspect")
-            )
-            is_parallel = (
-                previous.figure.shape == figure_of(clause.tokens[index]).shape and clause.opener.text != "with"
-            )
-            is_echo = figure_of(clause.tokens[index]).first.kind == "percent"
             return previous.measures, max(
-                reading, previous.reading if restates or is_parallel or is_echo else Reading.GUESS
+                reading, previous.reading if self._continues(number, index, previous) else Reading.GUESS
             )
+        is_entry = clause.of("subject") or (clause.opener.value == "colon" and self._clauses[number - 1].of("subject"))
+        if self._said and is_entry and not counts_trials:
+            is_own = bool(frame.labels) or any(token.text not in ("for", "at") for token in clause.of("preposition"))
+            return self._said, Reading.GUESS if is_own else reading
         if frame.measures:
             return frame.measures, Reading.GUESS if frame.foreign or len(frame.measures) > 1 else reading
         if interval_of(clause, index, frame):
@@ -112,11 +111,24 @@ class Measuring:
             and not clause.aside
             and not frame.labels
         ):
-            return (self._said, Reading.PLAIN) if self._said and clause.of("subject") else (_RATES, Reading.PARTIAL)
+            return _RATES, Reading.PARTIAL
         found = tuple(dict.fromkeys(token.value for token in of_kind(self._tokens, "measure")))
         return found, reading if len(found) == 1 and clause.aside and not of_kind(
             self._tokens, "not", "word"
         ) else Reading.GUESS
+
+    def _continues(self, number: int, index: int, previous: Statement) -> bool:
+        """Whether the figure says the one before it again, or says the same of another subject or task."""
+        clause = self._clauses[number]
+        figure = figure_of(clause.tokens[index])
+        label = self._clauses[number - 1].tokens if clause.opener.value == "colon" else []
+        if of_kind(label, "word"):
+            return False
+        if of_kind([*label, *clause.tokens], "subject", "task", "interval", "aspect") or figure.first.kind == "percent":
+            return True
+        if clause.aside:
+            return figure.shape != "number" or figure.first.step < 1 or clause.opener.value == "versus"
+        return previous.figure.shape == figure.shape and clause.opener.text != "with"
 
 
 def _is_setting(clause: Clause, index: int) -> bool:

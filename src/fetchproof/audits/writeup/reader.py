@@ -30,12 +30,13 @@ def read_sentences(passages: Sequence[Passage], study: Study) -> Iterator[Senten
         frame = replace(frame, who=frame.who if frame.who.names else replace(only, sure=frame.who.sure))
         topic = frame.who if passage.labels else frame.who.or_else(topic)
         elsewhere = passage.kind == "quote" and not _is_callout(passage)
-        statements: list[Statement] = []
+        said: tuple[str, ...] = ()
         for text in passage.sentences():
             tokens = lexer.tokens(text) if len(text) <= LONGEST_SENTENCE else []
             elsewhere = elsewhere and not (of_kind(tokens, "here") and passage.kind != "quote")
-            before = Before(topic, tuple(nearby.values()), _measure_of(statements), elsewhere or text.endswith("?"))
+            before = Before(topic, tuple(nearby.values()), said, elsewhere or text.endswith("?"))
             statements = SentenceReader(tokens, frame, before).statements()
+            said = _measure_of(tokens, statements)
             elsewhere = elsewhere or any(token.is_("doubt", "elsewhere") for token in tokens)
             if subjects := own_subjects(tokens):
                 topic = Who.named_by(subjects)
@@ -50,9 +51,14 @@ def read_sentences(passages: Sequence[Passage], study: Study) -> Iterator[Senten
                 nearby |= {token.names: token for token in of_kind(tokens, "task", "style")}
 
 
-def _measure_of(statements: Sequence[Statement]) -> tuple[str, ...]:
-    is_alike = len({each.measures for each in statements}) == 1
-    return statements[0].measures if is_alike and statements[0].reading <= Reading.LOOSE else ()
+def _measure_of(tokens: Sequence[Token], statements: Sequence[Statement]) -> tuple[str, ...]:
+    """What the next sentence may leave unsaid, as after "Recall." or "Claude passed 7 of 10."."""
+    mentioned = {token.value for token in of_kind(tokens, "measure")}
+    if len(tokens) == len(of_kind(tokens, "measure", "filler")) and len(mentioned) == 1:
+        return tuple(mentioned)
+    read = {each.measures for each in statements if each.reading <= Reading.LOOSE}
+    # A bare score is taken for passes anyway. After any other measure it might be either.
+    return ("passed",) if read == {("passed",)} and len(mentioned) <= 1 else ()
 
 
 def _is_callout(passage: Passage) -> bool:

@@ -13,6 +13,7 @@ from fetchproof.audits.writeup.measuring import Measuring, interval_of
 from fetchproof.audits.writeup.results import EFFORTS
 from fetchproof.audits.writeup.statements import Reading, Statement
 from fetchproof.audits.writeup.tokens import Token, at
+from fetchproof.audits.writeup.vocabulary import cue
 
 
 class Before(NamedTuple):
@@ -111,6 +112,8 @@ class SentenceReader:
         else:
             firm = [*places, *([] if clause.of("overall") else self._fronted), *frame.labels]
             tasks, styles = _first_of(firm, "task"), _first_of(firm, "style")
+        if clause.aside and follows_a_name and clause.opener.value == "colon":
+            inherited = Who.named_by(self._clauses[number - 1].of("subject"))
         who = named or inherited
         reading = max(reading, binding.plainness(tokens, index, place, measures), self._surroundings(number))
         is_supposed = doubted and figure_of(token).shape != "p"
@@ -155,6 +158,8 @@ class SentenceReader:
         )
         if of_kind(self._tokens, "condition") or self._frame.narrowed or is_set_off:
             return Reading.PARTIAL
+        if of_kind(self._tokens, "there"):
+            return Reading.PLACED
         is_loose = self._frame.loose or of_kind(self._tokens, "narrow")
         return Reading.LOOSE if is_loose else Reading.PLAIN
 
@@ -183,10 +188,27 @@ def _may_quantify(clause: Clause, index: int, measures: Sequence[str], unit: str
         return False
     if set(measures) & (set(EFFORTS) - {"requests"} | {"trials"}) or clause.of("bound"):
         return False
+    if _presupposes_some(clause, index):
+        return False
     if figure_of(token).shape == "none":
         return bool(clause.of("measure")) or token.text in ("none", "never") or bool(unit)
     after_passed = at(clause.tokens, index - 1).is_("measure", "passed", "failed")
     return unit == "trial" or after_passed or (unit == "value" and tuple(measures) == ("grounded",))
+
+
+def _presupposes_some(clause: Clause, index: int) -> bool:
+    """As in "never flagged its fabrications", "did not fabricate often" and "every time it failed"."""
+    rest = clause.tokens[index + 1 :]
+    is_owned = any(
+        each.kind == "measure" and at(rest, place - 1).text in ("'s", "its", "their", "the")
+        for place, each in enumerate(rest)
+    )
+    is_graded = any(cue("quantifier", "degree").fullmatch(each.text) for each in rest) or of_kind(rest, "object")
+    says_more = len({each.value for each in of_kind(rest, "measure")}) > 1 or any(
+        each.value != "total" for each in of_kind(rest, "aspect")
+    )
+    is_whenever = clause.tokens[index].text.endswith("time") and of_kind(rest, "measure")
+    return bool(is_owned or is_graded or says_more or is_whenever)
 
 
 def _qualifies(clause: Clause, token: Token, previous: Statement | None) -> bool:
