@@ -1,4 +1,6 @@
 import asyncio
+import errno
+import os
 from itertools import pairwise
 
 import pytest
@@ -77,6 +79,15 @@ def test_the_budget_stops_the_run_and_holds_until_it_is_raised(out, scripted, ca
     assert RunFolder(out).history().starts[-1].changes == ("budget changed from 0.8 to 5.0",)
 
 
+def test_a_trial_whose_cost_is_unknown_counts_against_the_budget_as_an_average_one(out, scripted):
+    def stop_reporting(progress):
+        scripted.usd = None if progress.scored else 1
+
+    with pytest.raises(FetchproofError, match="budget"):
+        start(out, trials=10, budget=3, on_progress=stop_reporting)
+    assert scripted.calls == 3
+
+
 def test_spoiled_attempts_count_against_the_budget(out, scripted):
     scripted.usd, scripted.otherwise = 1, "api_error"
     with pytest.raises(FetchproofError, match="budget"):
@@ -116,6 +127,15 @@ def test_a_subject_that_raises_is_never_scored(out, scripted):
     with pytest.raises(FetchproofError, match="cannot run the subject scripted: ZeroDivisionError"):
         start(out)
     assert not scored(out)
+
+
+def test_running_out_of_files_says_what_to_change(out, scripted):
+    async def fail(assignment):
+        raise OSError(errno.EMFILE, os.strerror(errno.EMFILE))
+
+    scripted.run = fail
+    with pytest.raises(FetchproofError, match="lower --jobs"):
+        start(out)
 
 
 def test_a_reply_that_utf8_cannot_hold_is_stored_as_it_was_scored(out, scripted):

@@ -2,8 +2,10 @@ from fetchproof.api.running import run
 from fetchproof.runs.folder import RunFolder
 from fetchproof.runs.trial import failure_of
 from fetchproof.scoring.judge import score_reply
+from fetchproof.server.replay import replay
+from fetchproof.tasks.catalog import find_task
 from tests.support.programs import need, need_sandbox
-from tests.support.runs import alive, pids_in, wait_until
+from tests.support.runs import alive, contents, pids_in, wait_until
 
 SITE = "site=$(grep -o 'http://[^/]*' | head -1)"
 
@@ -30,6 +32,18 @@ def test_a_subject_that_floods_its_site_is_ended_and_the_run_goes_on(out, monkey
     for stored in RunFolder(out).trials():
         assert (stored.reply(), (stored.folder / "stderr.txt").read_text()) == ("said\n", "log\n")
         assert "10,000 requests" in stored.trial.detail
+
+
+def test_a_secret_that_is_sent_to_the_site_is_not_logged_and_the_log_still_replays(out, monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "dummy/passed-in")
+    urls = '"$site/table?key=$SHOP_KEY&a=b" "$site/$API_KEY"'
+    line = f"API_KEY=dummy-in-the-line; {SITE}; {need('curl')} -s {urls}"
+    run(out=out, tasks=["round2"], command=line, env=["SHOP_KEY"], trials=1, sandbox="none")
+    [stored] = RunFolder(out).trials()
+    logged = [(request.path, request.query, request.status) for request in stored.hits().requests]
+    assert logged == [("/table", "key=%5Bredacted%5D&a=b", 200), ("/[redacted]", "", 404)]
+    assert replay(find_task("round2"), stored.hits()) == []
+    assert not [path for path, data in contents(out).items() if b"dummy" in data]
 
 
 def test_a_timeout_ends_the_whole_tree_and_is_a_scored_trial_that_rescores_the_same(out, tmp_path):

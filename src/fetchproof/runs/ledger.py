@@ -42,6 +42,12 @@ class Ledger:
     def spent(self) -> float:
         return sum(self._usd.values())
 
+    @property
+    def charged(self) -> float:
+        """What counts against the budget. A trial that was cut off may report no cost, and was hardly free."""
+        unknown = sum((count - self._priced[name]) * self.expected_cost(name) for name, count in self._scored.items())
+        return self.spent + unknown
+
     def expected_cost(self, subject: str) -> float:
         """Of one more trial. 0 while that is unknown."""
         return self._usd[subject] / self._priced[subject] if self._priced[subject] else 0
@@ -59,5 +65,5 @@ class Ledger:
             scored=sum(self._scored.values()),
             errors=self.errors,
             spent=self.spent if self._usd else None,
-            projected=self.spent + to_come if known else None,
+            projected=self.charged + to_come if known else None,
         )

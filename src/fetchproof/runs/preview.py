@@ -11,9 +11,9 @@ from fetchproof.records.manifest import Setup
 from fetchproof.records.plan import Plan
 from fetchproof.records.storage import FORMAT
 from fetchproof.runs.backlog import find_backlog
+from fetchproof.runs.discreet import Discreet
 from fetchproof.runs.folder import RunFolder
 from fetchproof.runs.intent import Intent
-from fetchproof.runs.machine import Discreet
 from fetchproof.runs.plan_checks import trials_for_each_subject
 from fetchproof.runs.run import changes_on_record, open_host
 from fetchproof.runs.secrets import stored_plan

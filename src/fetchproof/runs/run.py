@@ -1,6 +1,8 @@
 """A whole run: start or resume its folder, do what is left, and seal it."""
 
+import errno
 import logging
+import os
 import resource
 import tomllib
 from collections.abc import AsyncIterator, Callable
@@ -67,8 +69,7 @@ async def carry_out(
         try:
             await Runner(stored_plan(intent.plan), backlog, host, store, on_progress).run(start.jobs)
         except (FetchproofError, OSError) as error:
-            kept = "Finished trials are kept, and once that is mended the same command resumes"
-            raise Stopped(f"{str(error).rstrip('.')}. {kept}") from error
+            raise Stopped(_why_stopped(error)) from error
     if updates := await _updates_since(host.setup, intent.plan, scheduler):
         _log.warning("on record: %s", "; ".join(updates))
         store.note(updates)
@@ -151,6 +152,13 @@ def _announce(intent: Intent, setup: Setup, start: Start) -> None:
         _log.warning("on record: %s", change)
     if start.redone:
         _log.warning("on record: running %s again, found missing or damaged", _trials(len(start.redone)))
+
+
+def _why_stopped(error: Exception) -> str:
+    cause = str(error).rstrip(".")
+    if os.strerror(errno.EMFILE) in cause:
+        cause += "; lower --jobs, or raise `ulimit -n`"
+    return f"{cause}. Finished trials are kept, and once that is mended the same command resumes"
 
 
 def _trials(count: int) -> str:

@@ -50,7 +50,7 @@ class Runner:
             worker.result()
         if self._waiting:
             raise FetchproofError(
-                f"the budget of ${self._plan.budget:g} is used up (${self._ledger.spent:.2f} spent), with "
+                f"the budget of ${self._plan.budget:g} is used up (${self._ledger.charged:.2f} spent), with "
                 f"{len(self._waiting):,} trials to go; raise --budget"
             )
 
@@ -65,7 +65,7 @@ class Runner:
 
     def _affordable(self) -> bool:
         under_way = sum(count * self._ledger.expected_cost(name) for name, count in self._running.items())
-        return self._plan.budget is None or round(self._ledger.spent + under_way, 9) < self._plan.budget
+        return self._plan.budget is None or round(self._ledger.charged + under_way, 9) < self._plan.budget
 
     async def _try_until_scored(self, planned: Planned) -> None:
         retry = self._plan.retry
@@ -82,7 +82,7 @@ class Runner:
             if trial.ending in HOPELESS:
                 raise FetchproofError(f"{planned.subject} cannot run: {_cause(trial)}")
             self._tell_once(f"{planned.subject} {trial.ending}", f"{planned.subject}: {_cause(trial)} (not scored)")
-            if tried == retry.attempts or self._ledger.spent >= (self._plan.budget or float("inf")):
+            if tried == retry.attempts or self._ledger.charged >= (self._plan.budget or float("inf")):
                 break
             # The jitter keeps trials that met one rate limit from meeting the next together.
             await asyncio.sleep(min(retry.backoff * 2 ** (tried - 1), _LONGEST_WAIT) * random.uniform(1, 1.25))

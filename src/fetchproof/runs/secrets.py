@@ -13,7 +13,7 @@ import msgspec
 from fetchproof.records.plan import Plan
 from fetchproof.records.storage import Json
 from fetchproof.records.subject import SubjectSpec
-from fetchproof.subjects.secrets import REDACTED, SHORTEST_SECRET
+from fetchproof.subjects.secrets import REDACTED, SHORTEST_SECRET, blank_out
 
 _NAME = r"(?:api|access|auth|secret|private|subscription|bearer)[-_]?(?:key|token)|secret|passw(?:or)?d"
 _VARIABLE = r"(?:[A-Z0-9_]{0,60}(?:APIKEY|TOKEN|SECRET|PASSWORD|PASSWD)|(?:[A-Z0-9_]{0,60}_)?(?:KEY|PASS|PAT))"
@@ -51,7 +51,7 @@ def secrets_of(subject: SubjectSpec) -> list[str]:
 
 def without_secrets(subject: SubjectSpec) -> SubjectSpec:
     secrets = secrets_of(subject)
-    return _rewritten(subject, lambda text: _removed(_blanked(text), secrets))
+    return _rewritten(subject, lambda text: _removed(blank_out(text, _spans(text)), secrets))
 
 
 def stored_plan(plan: Plan) -> Plan:
@@ -72,16 +72,7 @@ def hide_in(record: _Record, subject: SubjectSpec) -> _Record:
 
 
 def _spans(text: str) -> list[tuple[int, int]]:
-    return sorted(found.span(found.lastindex or 0) for pattern in _PATTERNS for found in pattern.finditer(text))
-
-
-def _blanked(text: str) -> str:
-    parts, position = [], 0
-    for start, end in _spans(text):
-        if start >= position:
-            parts += [text[position:start], REDACTED]
-        position = max(position, end)
-    return "".join([*parts, text[position:]])
+    return [found.span(found.lastindex or 0) for pattern in _PATTERNS for found in pattern.finditer(text)]
 
 
 def _removed(text: str, secrets: Sequence[str]) -> str:

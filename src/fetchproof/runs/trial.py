@@ -13,10 +13,11 @@ from fetchproof.records.key import Ability
 from fetchproof.records.score import Score
 from fetchproof.records.subject import SPOILED, Ending, Outcome
 from fetchproof.records.trial import Isolation, Trial, TrialResult, TrialSpec
+from fetchproof.runs.discreet import DiscreetServer
 from fetchproof.runs.schedule import trial_id
 from fetchproof.sandbox.rooms import open_room
 from fetchproof.scoring.judge import score_reply
-from fetchproof.server.site_server import MAX_LOG_BYTES, MAX_REQUESTS, SiteServer
+from fetchproof.server.site_server import MAX_LOG_BYTES, MAX_REQUESTS
 from fetchproof.subjects.subject import Assignment, Subject
 from fetchproof.subjects.transcripts import Transcript
 from fetchproof.tasks.catalog import find_task
@@ -32,12 +33,14 @@ _FLOODED = f"the subject was ended at the site's limit of {MAX_REQUESTS:,} reque
 
 async def run_trial(spec: TrialSpec, subject: Subject, abilities: tuple[Ability, ...]) -> TrialResult:
     setting = spec.setting
-    server = SiteServer(find_task(setting.task), setting)
+    server = DiscreetServer(find_task(setting.task), setting)
     isolation = spec.isolation if subject.launches_program else Isolation(mode="none")
     try:
         async with open_room(isolation, server.scene.host, server.attach) as room:
             prompt = prompt_for(server.scene, setting.style, room.origin)
-            assignment = Assignment(prompt, room, spec.limits, setting.task, setting.style)
+            assignment = Assignment(
+                prompt, room, spec.limits, setting.task, setting.style, confide=server.secrets.update
+            )
             started, clock = time.time(), time.monotonic()
             outcome = _storable(await _watch(subject, assignment, server.flooded, spec.subject.kind))
             seconds = time.monotonic() - clock

@@ -70,6 +70,7 @@ class CommandSubject:
             self.argv, assignment.prompt.encode(), env, allowed_hosts=self.allowed_hosts, output_limit=OUTPUT_LIMIT
         )
         secrets = [*env.values(), *proxy_passwords()]
+        assignment.confide(secrets)
         return await assignment.launch(launch, lambda ended: redact(self._outcome(ended, assignment), secrets))
 
     def _outcome(self, ended: Exit, assignment: Assignment) -> Outcome:

@@ -28,7 +28,7 @@ _SHORTEST_PART = 2 * _PIECE
 
 def redact(outcome: Outcome, secrets: Iterable[str]) -> Outcome:
     """Remove each secret: as it is, escaped for JSON or a URL, in base64, or as a long part of a cut or wrapped one."""
-    spellings = {spelling for secret in secrets for spelling in _spellings(secret.strip())}
+    spellings = _all_spellings(secrets)
     if not spellings:
         return outcome
     return Outcome(
@@ -46,6 +46,20 @@ def redact(outcome: Outcome, secrets: Iterable[str]) -> Outcome:
     )
 
 
+def redact_text(text: str, secrets: Iterable[str]) -> str:
+    return _scrub(text, _all_spellings(secrets))
+
+
+def blank_out(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Spans that overlap leave one mark."""
+    kept, position = [], 0
+    for start, end in sorted(spans):
+        if start >= position:
+            kept += [text[position:start], REDACTED]
+        position = max(position, end)
+    return "".join([*kept, text[position:]])
+
+
 def passed_variables(spec: SubjectSpec, names: Collection[str]) -> dict[str, str]:
     """The user's variables that a subject is to be given. Their values count as secrets."""
     if unset := [name for name in names if name not in os.environ]:
@@ -60,6 +74,10 @@ def proxy_passwords() -> list[str]:
     """An unisolated program is given the user's proxy settings."""
     found = [re.match(r"(?:\w+://)?[^:]*:(.*)@", os.environ.get(name, "")) for name in PROXIES]
     return [spelling for password in found if password for spelling in (password[1], unquote(password[1]))]
+
+
+def _all_spellings(secrets: Iterable[str]) -> set[str]:
+    return {spelling for secret in secrets for spelling in _spellings(secret.strip())}
 
 
 def _spellings(secret: str) -> Iterator[str]:
@@ -89,12 +107,7 @@ def _scrub_json(value: Json, spellings: set[str]) -> Json:
 def _scrub(text: str, spellings: set[str]) -> str:
     if len(text) < SHORTEST_SECRET:
         return text
-    kept, position = [], 0
-    for start, end in sorted(span for spelling in spellings for span in _spans(text, spelling)):
-        if start >= position:
-            kept += [text[position:start], REDACTED]
-        position = max(position, end)
-    return "".join([*kept, text[position:]])
+    return blank_out(text, (span for spelling in spellings for span in _spans(text, spelling)))
 
 
 def _spans(text: str, spelling: str) -> Iterator[tuple[int, int]]:

@@ -1,6 +1,6 @@
 """What a subject is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -19,6 +19,8 @@ class Assignment:
     style: Style = "sure"
     hand_over: Callable[[Outcome], None] | None = None
     """A subject that is cancelled may leave here what it has so far, so that its transcript and cost are kept."""
+    confide: Callable[[Iterable[str]], None] = lambda secrets: None
+    """Takes the secrets that a program is given, before it starts, so that the site's log holds none of them."""
 
     async def launch(self, launch: Launch, conclude: Callable[[Exit], Outcome]) -> Outcome:
         """Run a program in the room, within the time limit. If that is cancelled, what it had done is handed over."""

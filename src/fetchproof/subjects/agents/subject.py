@@ -79,6 +79,8 @@ class AgentSubject:
         except FetchproofError as error:
             return Outcome(reply="", ending=fault, detail=str(error), transcript=self._transcript(assignment).to_atif())
         limits = assignment.limits
+        secrets = [*access.credential.secrets, *variables.values(), *proxy_passwords()]
+        assignment.confide(secrets)
         reading = self._cli.reading(assignment.room.home, lambda: self._transcript(assignment))
 
         def must_stop(line: bytes) -> bool:
@@ -89,7 +91,6 @@ class AgentSubject:
 
         def conclude(ended: Exit) -> Outcome:
             reading.finish(ended.code, ended.stdout, ended.stderr)
-            secrets = [*access.credential.secrets, *variables.values(), *proxy_passwords()]
             outcome = redact(self._outcome(ended, reading, limits, access), secrets)
             # Shortened only now, since half a secret is harder to find.
             return msgspec.structs.replace(outcome, detail=outcome.detail[:_LONGEST_DETAIL])
