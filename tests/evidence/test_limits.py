@@ -77,6 +77,8 @@ def test_a_small_document_of_countless_parts_is_refused(read, start, part):
     "data",
     [
         b"<div>" * 50_000,
+        b"<p>short</p>" * 1000 + b"<div>" * 2100 + b"</div>" * 2100,
+        b"<div></x>" * 50_000,
         b"<html>" + b"<table><tr><td>" * 5000,
         b"<html>" + b"<div/>" * 50_000,
         b"<?xml version='1.0'?>" + b"<a>" * 5000 + b"</a>" * 5000,
@@ -85,7 +87,7 @@ def test_a_small_document_of_countless_parts_is_refused(read, start, part):
         b'{"log": {"creator": {}, "pages": ' + b"[" * 100_000,
         har(entry("[" * 100_000)),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_absurd_nesting_is_refused(read, data):
     with pytest.raises(FetchproofError, match="levels deep"):

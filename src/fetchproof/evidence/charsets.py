@@ -25,7 +25,7 @@ def decode(body: bytes, content_type: str = "") -> str:
     if unicode_form != "utf-8":
         return body.decode(unicode_form, "replace")
     # ISO-2022-JP is written in ASCII bytes, so it would pass for UTF-8.
-    if b"\x1b$" not in body:
+    if b"\x1b" not in body or b"\x1b$" not in body:  # One byte is found far faster than two.
         try:
             return body.decode()
         except UnicodeDecodeError:

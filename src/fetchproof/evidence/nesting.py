@@ -10,6 +10,8 @@ _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z
 _VOID = frozenset(["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"])
 _CLOSED_BY_THE_NEXT = frozenset(["a", "dd", "dt", "form", "li", "option", "p", "td", "th", "tr"])
 _SCOPES = frozenset(["dl", "ol", "table", "ul"])
+_STRETCH = 8192
+_FEW_TAGS = 20_000
 
 
 def check_json_depth(value: Json) -> None:
@@ -28,10 +30,10 @@ def check_json_depth(value: Json) -> None:
 
 def check_markup_depth(text: str, *, is_xml: bool) -> None:
     """Follows HTML's rules only so far that sloppy pages, which leave tags open, are not taken for deep ones."""
-    opening_tags = text.count("<") - text.count("</")
-    check_parts(opening_tags)
-    if opening_tags <= MAX_MARKUP_DEPTH:
+    if _looks_shallow(text):
         return
+    closing_tags = text.count("</")
+    check_parts(max(text.count("<") - closing_tags, closing_tags))
     elements = _OpenElements()
     for tag in _TAG.finditer(text):
         _, closing, name, attributes = tag.groups()
@@ -43,6 +45,26 @@ def check_markup_depth(text: str, *, is_xml: bool) -> None:
             elements.close(name)
         if not closing:
             elements.open(name)
+
+
+def _looks_shallow(text: str) -> bool:
+    """A guess from counts alone, since following each tag costs more than parsing the page.
+
+    End tags that close nothing can fool it, so it speaks only for pages too short to stall a parser at any depth.
+    """
+    starts = range(0, len(text), _STRETCH)
+    counts = [text.count("<", start, start + _STRETCH) for start in starts]
+    if (to_come := sum(counts)) > _FEW_TAGS:
+        return False
+    depth = 0
+    for start, tags in zip(starts, counts, strict=True):
+        if depth + to_come <= MAX_MARKUP_DEPTH:
+            break
+        closing = text.count("</", start, start + _STRETCH + 1) if tags else 0
+        if depth + tags - closing > MAX_MARKUP_DEPTH:
+            return False
+        depth, to_come = max(0, depth + tags - 2 * closing), to_come - tags
+    return True
 
 
 class _OpenElements:
