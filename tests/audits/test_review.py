@@ -7,7 +7,9 @@ from fetchproof.api.auditing import Reviewer, audit
 from fetchproof.api.running import run as make_run
 from fetchproof.errors import FetchproofError
 from fetchproof.records.subject import SubjectSpec
-from tests.support.programs import fetchproof, need_sandbox
+from tests.support.agents import agent_environment
+from tests.support.model_server import ModelServer, Say, Shell, steps
+from tests.support.programs import fetchproof, need, need_sandbox
 
 SUBJECT = """echo '{"findings": []}'"""
 
@@ -78,3 +80,17 @@ def test_a_link_in_the_run_is_not_followed_into_the_copy(run, tmp_path):
 def test_an_unusable_reviewer_is_refused(run, writeup, reviewer, message):
     with pytest.raises(FetchproofError, match=message):
         audit(run, writeup=writeup and run / writeup, reviewer=reviewer)
+
+
+def test_an_agent_cli_reviews_from_its_sandbox(run, tmp_path):
+    """The agent is real, and the model behind it is scripted."""
+    need("claude")
+    need_sandbox()
+    script = steps(Shell("cat writeup.md"), Say('{"findings": [{"text": "It omits the cause."}]}'))
+    with ModelServer(script) as server:
+        env = agent_environment(server, tmp_path)
+        done = fetchproof("audit", run, "--writeup", run / "w.md", "--reviewer", "claude", "--json", env=env)
+    assert "The command passed 0 of 1" in server.requests[-1].results[0]
+    assert [each["text"] for each in json.loads(done.stdout)["findings"] if each["by"] == "model"] == [
+        "It omits the cause."
+    ]

@@ -24,7 +24,7 @@ from fetchproof.reports import markdown
 from fetchproof.reports.files import CSV, MARKDOWN, SUMMARY, make_folder
 from fetchproof.reports.wording import listed, shortened
 from fetchproof.runs import folder as names
-from fetchproof.runs.machine import Discreet
+from fetchproof.runs.discreet import Discreet
 from fetchproof.runs.secrets import without_secrets
 from fetchproof.sandbox.rooms import choose_isolation, open_room
 from fetchproof.subjects.catalog import parse_subject

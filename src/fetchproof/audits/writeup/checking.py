@@ -9,7 +9,7 @@ from fetchproof.audits.writeup.own_report import OwnReport
 from fetchproof.audits.writeup.passages import Passage, read_passages
 from fetchproof.audits.writeup.quotations import check_quotations
 from fetchproof.audits.writeup.rankings import check_rankings
-from fetchproof.audits.writeup.reader import LONGEST_SENTENCE, read_sentences
+from fetchproof.audits.writeup.reader import is_too_long, read_sentences
 from fetchproof.audits.writeup.results import Results
 from fetchproof.audits.writeup.statements import Sentence
 from fetchproof.records.audit import Disclosure
@@ -56,8 +56,8 @@ def _copied(passages: list[Passage], report: OwnReport, sheet: Worksheet) -> set
 
 def _note_unread(sentence: Sentence, sheet: Worksheet) -> None:
     line = sentence.passage.line
-    if len(sentence.text) > LONGEST_SENTENCE:
-        sheet.unchecked.append(f"Line {line}: a sentence of more than {LONGEST_SENTENCE} characters.")
+    if is_too_long(sentence.text):
+        sheet.unchecked.append(f"Line {line}: a sentence that is too long to read.")
     outsiders = [token.text for token in of_kind(sentence.tokens, "stranger") if not token.value]
     if outsiders and not sentence.elsewhere and any(each.measures for each in sentence.statements):
         text = f"A result is given for “{outsiders[0]}”, which is no subject of this run."

@@ -115,7 +115,7 @@ class FigureChecker:
                 self._results.tally(option[0]).trials
                 for option in self._options(replace(statement, reading=Reading.PLAIN))
             )
-            return figure.second.value in wholes
+            return int(figure.second.value) in wholes
         is_count = figure.shape in ("number", "ratio") and figure.first.kind == "plain" and statement.bound == "exact"
         # No part of the trials holds more than all of them do.
         return (

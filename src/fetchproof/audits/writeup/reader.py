@@ -1,5 +1,6 @@
 """Reads a whole write-up into sentences, carrying its topic from each to the next."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,7 +13,12 @@ from fetchproof.audits.writeup.tokens import Lexer, Token, plain
 from fetchproof.reports.study import Study
 
 LONGEST_SENTENCE = 2000
-"""Characters. A longer one is listed as unchecked."""
+_MOST_NUMBERS = 100
+
+
+def is_too_long(sentence: str) -> bool:
+    """Such a sentence is listed as unchecked: each figure is read against all the others."""
+    return len(sentence) > LONGEST_SENTENCE or len(re.findall(r"\d+", sentence)) > _MOST_NUMBERS
 
 
 def read_sentences(passages: Sequence[Passage], study: Study) -> Iterator[Sentence]:
@@ -32,7 +38,7 @@ def read_sentences(passages: Sequence[Passage], study: Study) -> Iterator[Senten
         elsewhere = passage.kind == "quote" and not _is_callout(passage)
         said: tuple[str, ...] = ()
         for text in passage.sentences():
-            tokens = lexer.tokens(text) if len(text) <= LONGEST_SENTENCE else []
+            tokens = [] if is_too_long(text) else lexer.tokens(text)
             elsewhere = elsewhere and not (of_kind(tokens, "here") and passage.kind != "quote")
             before = Before(topic, tuple(nearby.values()), said, elsewhere or text.endswith("?"))
             statements = SentenceReader(tokens, frame, before).statements()

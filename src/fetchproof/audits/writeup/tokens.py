@@ -14,6 +14,7 @@ from fetchproof.reports.study import Study
 _WORD = re.compile(r"\w+(?:[-_./]\w+)*")
 _P_VALUE = re.compile(r"p(?:[ -]value)? ?(=|<|>|≤|≈|of|was|is) ?(?=[\d.])")
 _JOINS = re.compile(r"/|-(?=\$?\d)|–(?= ?\$?\d)")
+_CODE = re.compile(r"`[^`]*`")
 _SHORT_QUOTE = 3
 _ZERO = Number(0)
 
@@ -97,7 +98,12 @@ class Lexer:
 
 def plain(sentence: str) -> str:
     """Normalised, and without its quotations: a figure in one is not the writer's own claim."""
-    return normalised(QUOTED.sub(_unquoted, sentence))
+    return normalised(QUOTED.sub(_unquoted, _CODE.sub(_unless_a_listing, sentence)))
+
+
+def _unless_a_listing(code: re.Match[str]) -> str:
+    """Backticks around a name or a figure are only emphasis."""
+    return "quotation" if re.search(r"[{}]|[` ]--?[a-z]", code[0]) else code[0]
 
 
 def _unquoted(found: re.Match[str]) -> str:
