@@ -79,7 +79,7 @@ def audit(
 
 def _read_writeup(path: Path) -> tuple[str, str]:
     text = read_text(path, "write-up", MAX_WRITEUP_BYTES)
-    if not text.strip() or "\0" in text:
+    if not text.replace("\0", "").strip():
         raise FetchproofError(f"the write-up {path} holds no text; give a Markdown file")
     # A pipe can be read only once.
     data = read_bytes(path, "write-up", MAX_WRITEUP_BYTES) if path.is_file() else text.encode()
