@@ -90,7 +90,7 @@ def _chromium() -> str:
 
 def _distributed() -> str:
     if find_spec("distributed") is None:
-        raise FetchproofError("Dask is not installed: pip install 'fetchproof[cluster]'")
+        raise FetchproofError("Dask is not installed; in fetchproof's checkout, run: pip install '.[cluster]'")
     return "installed"
 
 

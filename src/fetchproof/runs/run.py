@@ -98,7 +98,7 @@ async def open_host(plan: Plan, hidden: list[str], scheduler: str | None) -> Asy
     if not scheduler.strip():
         raise FetchproofError("--scheduler is empty; give the address that `dask scheduler` prints")
     if not find_spec("distributed"):
-        raise FetchproofError("--scheduler needs Dask; install it with: pip install 'fetchproof[cluster]'")
+        raise FetchproofError("--scheduler needs Dask; in fetchproof's checkout, run: pip install '.[cluster]'")
     from fetchproof.runs.cluster import open_cluster
 
     async with open_cluster(scheduler, plan, hidden) as cluster:
