@@ -103,7 +103,7 @@ async def _as_sent(response: "Response") -> Page:
 
 def _find_chromium() -> str:
     if find_spec("playwright") is None:
-        raise FetchproofError("control:browser needs Playwright: install fetchproof[browser]")
+        raise FetchproofError("control:browser needs Playwright: in fetchproof's folder, run pip install '.[browser]'")
     named = os.environ.get("FETCHPROOF_CHROMIUM")
     if found := next(filter(None, map(shutil.which, [named] if named else _PROGRAMS)), None):
         return found
