@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from fetchproof.errors import FetchproofError
 from fetchproof.evidence.limits import MAX_DOCUMENT_BYTES
+from fetchproof.evidence.sources import Evidence
 from tests.support.captures import URL, entry, har, record, request, response
 
 WARC = request(b"q=1") + response() + response(b"\x89PNG" * 9, "Content-Type: image/png")
@@ -59,6 +60,7 @@ def test_a_bomb_in_a_body_is_refused(read, coding, pack):
         (b"", b"\0"),
         (b'{"log": {"creator": {}, "entries": [[', b"[],"),
         (b'{"log": {"creator": {}, "entries": ["', b"a"),
+        (b'{"log": {"creator": {}, "entries": [[', b'"ab",'),
         (b"WARC/1.0\r\nWARC-Type: metadata\r\nContent-Length: 99999999999\r\n\r\n", b"\0"),
     ],
 )
@@ -67,9 +69,9 @@ def test_a_gzipped_bomb_is_refused(read, start, filler):
         read(gzip.compress(start) + gzip.compress(filler * (1 << 20)) * 4000)
 
 
-@pytest.mark.parametrize(("start", "part"), [(b"<html>", b"<br>"), (b"[", b"{},")])
+@pytest.mark.parametrize(("start", "part"), [(b"<html>", b"<br>"), (b"[", b"{},"), (b"[", b'"ab",')])
 def test_a_small_document_of_countless_parts_is_refused(read, start, part):
-    with pytest.raises(FetchproofError, match="tags or objects"):
+    with pytest.raises(FetchproofError, match="tags or values"):
         read(start + part * 4_000_000)
 
 
@@ -126,3 +128,40 @@ def test_damage_gives_documents_or_a_refusal_and_never_a_crash(read, data, posit
     position %= len(data)
     with suppress(FetchproofError):
         assert len(read(data[:position] + noise + data[position + len(noise) :])) <= 3
+
+
+@pytest.fixture
+def small_limits(monkeypatch):
+    monkeypatch.setattr("fetchproof.evidence.json_stream.MAX_WIDE_ENTRY_CHARACTERS", 2 << 20)
+    for module in ("limits", "nesting"):
+        monkeypatch.setattr(f"fetchproof.evidence.{module}.MAX_PARTS", 1000)
+
+
+@pytest.mark.parametrize("emoji", ["😀", r"\ud83d\ude00"])
+@pytest.mark.parametrize("body", ["*{}", "{}*"])
+def test_a_long_entry_of_wide_characters_is_refused_sooner(read, small_limits, emoji, body):
+    with pytest.raises(FetchproofError, match="limit of 2 MiB"):
+        read(har(entry(body.format("a" * (3 << 20)))).replace(b"*", emoji.encode()))
+
+
+def test_a_long_video_may_stand_between_pages_of_wide_characters(read, small_limits):
+    documents = read(har(entry("before 😀"), entry(bytes(5 << 20), kind="video/mp4"), entry("after 😀")))
+    assert [document.text for document in documents] == ["before 😀", "after 😀"]
+
+
+def test_commas_and_brackets_inside_strings_are_no_parts(read, small_limits):
+    assert len(read(har(entry('say "{[,]}", \\' * 2000)))) == 1
+
+
+def test_a_saved_json_file_that_is_cut_off_loses_its_last_word(read):
+    assert read(b'{"name": "Kettle", "price": 19.9', "a.json")[0].text == '{"name": "Kettle", "price": '
+    assert read(b"{name: 'Kettle', price: 19.99}", "a.json")[0].text.endswith("19.99}")
+
+
+def test_an_endless_device_is_refused():
+    with pytest.raises(FetchproofError, match="is a device"):
+        list(Evidence("/dev/zero"))
+
+
+def test_a_har_may_end_in_a_number(read):
+    assert len(read(HAR[:-2] + b', "_pages": 12}}')) == 2

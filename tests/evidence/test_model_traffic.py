@@ -25,6 +25,11 @@ REPLIES = [
     {"results": [{"outputText": SAID}]},
     [{"generated_text": SAID}],
     {"ok": True, "data": {"result": {"choices": [{"message": TURN}]}}},
+    {"id": "1", "choices": [{"index": 0, "text": SAID}]},
+    {"model": "m", "content": [{"type": "text", "text": SAID}]},
+    {"completion": SAID, "model": "m"},
+    {"output_text": SAID},
+    {"generations": [{"text": SAID}]},
     {"answer": SAID, "usage": {"output_tokens": 5}},
     {"messages": [{"role": "user", "content": "?"}, TURN]},
 ]
@@ -46,6 +51,10 @@ def test_a_completion_from_an_unknown_gateway_is_left_out_whole_or_streamed(read
     [
         {"messages": [{"role": "user", "content": "?"}]},
         {"model": "m", "prompt": "?"},
+        {"prompt": "?"},
+        {"prompt": "List the prices of this page", "user": "ann"},
+        {"model": "llama3.1:8b", "input": "?"},
+        {"route": "fast", "request": {"messages": [{"role": "user", "content": "?"}]}},
         {"contents": [{"parts": [{"text": "?"}]}]},
     ],
 )
@@ -80,6 +89,9 @@ def test_a_known_api_is_left_out_and_its_key_is_not_repeated(read, url):
         {"staff": [{"name": "Ann", "role": "assistant", "content": "Joined in May"}]},
         {"candidates": [{"name": "Ann", "content": "A manifesto"}]},
         {"model": "Corolla", "response": "in stock", "usage": {"km": 5}},
+        {"client": "shop", "prompt": "login consent"},
+        {"model": "Commander 4x4", "query": "roof rack"},
+        {"name": "Tower", "completion": "2027", "phases": [{"id": 1, "completion": "2026"}]},
         {"messages": [{"from": "Ann", "content": "Hello"}]},
     ],
 )

@@ -3,15 +3,19 @@
 import gzip
 import json
 import os
+import shutil
 import threading
 import zipfile
 
 import pytest
 
+from fetchproof.api.verifying import verify
 from fetchproof.errors import FetchproofError
 from fetchproof.evidence.charsets import decode
 from fetchproof.evidence.sources import Evidence
-from tests.support.captures import PAGE, entry, har
+from fetchproof.records.storage import encode
+from fetchproof.reports.verification_page import render
+from tests.support.captures import PAGE, entry, har, record
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
 
@@ -102,11 +106,28 @@ def test_a_folder_gives_each_page_once_and_names_what_it_left_out(tmp_path):
     assert "not text: 4" in evidence.notes[1]
 
 
-def test_what_guard_wrote_about_a_claim_is_not_evidence_for_it(tmp_path):
-    (tmp_path / "earlier").mkdir()
-    for name in (".fetchproof-guard", "claim.txt", "result.json", "report.html", "earlier/old.html", "mine.html"):
-        (tmp_path / name).write_text(name)
-    assert [document.text for document in Evidence(tmp_path)] == ["mine.html"]
+@pytest.mark.parametrize("mark", [".fetchproof-guard", "traffic.warc.gz"])
+def test_the_claims_in_a_folder_of_guards_are_not_evidence_also_in_a_copy(tmp_path, mark):
+    out = tmp_path / "out"
+    (out / "earlier").mkdir(parents=True)
+    (out / mark).write_bytes(gzip.compress(record("warcinfo", b"")))
+    for name in ("claim.txt", "earlier/old.html", "mine.html"):
+        (out / name).write_text(name)
+    archive = shutil.make_archive(tmp_path / "artifact", "zip", tmp_path, "out")
+    (out / "items.json").write_text("claim.txt")
+    assert [document.text for document in Evidence([out, archive])] == ["mine.html", "mine.html"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_an_earlier_result_among_the_pages_does_not_support_the_claim(tmp_path, encoding):
+    claim = {"sku": "ZZ-99881"}
+    (tmp_path / "page.html").write_text(PAGE)
+    first = verify(claim, tmp_path)
+    (tmp_path / "checked.json").write_text(encode(first).decode(), encoding)
+    (tmp_path / "checked.html").write_text(render(first), "utf-8")
+    again = verify(claim, tmp_path)
+    assert (again.fields[0].verdict, again.documents) == ("unsupported", 1)
+    assert "own results, which repeat a claim: 2" in " ".join(again.notes)
 
 
 @pytest.mark.parametrize("zipped", [False, True])

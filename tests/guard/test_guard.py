@@ -97,8 +97,9 @@ def test_curl_urllib_requests_and_httpx_are_recorded_whatever_no_proxy_says(benc
     assert kinds == ["warcinfo", *["response", "request"] * 5]
 
 
-def test_chromium_is_recorded_and_the_users_trust_store_stays_as_it_was(bench):
-    browser = f"{need('chromium')} --headless --no-sandbox --disable-gpu --user-data-dir=profile"
+@pytest.mark.parametrize("flag", ["", "--proxy-server=$HTTPS_PROXY"])
+def test_chromium_is_recorded_and_the_users_trust_store_stays_as_it_was(bench, flag):
+    browser = f"{need('chromium')} {flag} --headless --no-sandbox --disable-gpu --user-data-dir=profile"
     line = f"{browser} --dump-dom {bench.shop.url}/page 2>/dev/null | grep -q QL-20417; {CLAIM}"
     done = bench.guard(line, all_proxy=bench.proxy.url)
     assert verdicts(done) == ["supported"]
@@ -198,6 +199,13 @@ def test_no_traffic_is_said_with_its_likely_cause(bench):
     assert done.returncode == 2
     assert "no traffic was recorded" in done.stderr
     assert "HTTPS_PROXY" in done.stderr
+
+
+def test_a_command_that_prints_nothing_is_told_of_the_claim_option(bench):
+    done = bench.guard(f"{CURL} {bench.plain.url}/")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "printed nothing" in done.stderr
+    assert "--claim" in done.stderr
 
 
 def test_kill_9_leaves_a_whole_capture_and_no_process(bench):

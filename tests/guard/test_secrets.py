@@ -54,3 +54,10 @@ def test_a_page_keeps_values_that_only_share_a_secrets_name():
     redactor.url("/bills?session=2023-2024&key=copper-kettle-2-litres-large")
     body = b'{"token": "TK-4417-ABCD-99881", "text": "QL-204179 2023-2024 copper-kettle-2-litres-large"}'
     assert redactor.response_body(body) == body
+
+
+def test_an_echoed_cookie_of_any_name_is_hidden_and_a_link_with_the_same_parameter_is_not():
+    redactor = Redactor()
+    redactor.learn_headers([("cookie", "a=1; shelf=kettles-12")])
+    body = b'Cookie: a=1; shelf=kettles-12 <a href="/?shelf=kettles-12&amp;shelf=kettles-12">'
+    assert redactor.response_body(body) == body.replace(b" shelf=kettles-12", b" REDACTED")

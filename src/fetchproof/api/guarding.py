@@ -52,6 +52,11 @@ def guard(
         _check_run(command[0], recorded, folder)
         if claim_file:
             _keep_claim(claim_file, before, folder)
+        elif not folder.claim.stat().st_size:
+            raise FetchproofError(
+                f"the command {command[0]} printed nothing; have it print its JSON or CSV, or name the file that it"
+                " writes with --claim"
+            )
         verification = verify_file(claim_file or folder.claim, [folder.traffic], **options)
         moved = (f"Moved the files of the run before to {earlier}.",) if earlier else ()
         verification = replace(verification, notes=(*verification.notes, *recorded.capture.notes, *moved))

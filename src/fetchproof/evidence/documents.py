@@ -5,12 +5,14 @@ import re
 from fetchproof.evidence import charsets, media, model_traffic
 from fetchproof.evidence.codings import Undecodable, unpack
 from fetchproof.evidence.exchange import EMPTY, MODEL, NOT_TEXT, UNDECODABLE, Exchange, LeftOut
+from fetchproof.evidence.limits import MAX_DOCUMENT_BYTES, too_large
 from fetchproof.evidence.nesting import check_json_depth, check_markup_depth
 from fetchproof.records.document import Document, Media
 
 _PARTIAL = "only the start of bodies whose transfer broke off"
 _BROKEN_JSON = "JSON that does not parse as plain text, without its records"
 _LAST_WORD = re.compile(r"[^\s<>\"]{1,200}\Z")
+_CUT_JSON = re.compile(r"\s*[\[{].*+(?<![\]}\s])", re.S)
 
 
 def read_document(exchange: Exchange) -> tuple[Document, str | None] | LeftOut:
@@ -25,22 +27,24 @@ def read_document(exchange: Exchange) -> tuple[Document, str | None] | LeftOut:
         return decoded
     text, whole = decoded
     if not whole:
-        # What is left of 19.99 must not support 19.9.
-        text = text[:-200] + _LAST_WORD.sub("", text[-200:])
+        text = _without_last_word(text)
     if not text or text.isspace():
         return LeftOut(EMPTY, exchange.url)
     recognised = _recognise(text, content_type)
     if isinstance(recognised, str):
         return LeftOut(recognised, exchange.url)
+    kind, text = recognised
+    is_broken_json = "json" in content_type and kind in ("text", "markdown")
+    if is_broken_json and whole and _CUT_JSON.match(text):
+        text = _without_last_word(text)
     document = Document(
         url=exchange.url,
-        media=recognised[0],
-        text=recognised[1],
+        media=kind,
+        text=text,
         status=exchange.status,
         sent=exchange.sent,
         language=exchange.headers.get("content-language"),
     )
-    is_broken_json = "json" in content_type and document.media in ("text", "markdown")
     return document, _PARTIAL if not whole else _BROKEN_JSON if is_broken_json else None
 
 
@@ -54,10 +58,12 @@ def sent_text(body: bytes, headers: dict[str, str]) -> str:
 
 
 def _decode(exchange: Exchange, content_type: str) -> tuple[str, bool] | LeftOut:
+    if len(exchange.body) > MAX_DOCUMENT_BYTES and not media.is_binary(_head(exchange.body)):
+        raise too_large()
     if isinstance(exchange.body, str):
         # JSON can spell half of a surrogate pair, which no parser downstream accepts.
         text = charsets.undo_latin1(exchange.body).encode("utf-8", "replace").decode("utf-8-sig")
-        is_binary = media.is_binary(text[:2048].encode())
+        is_binary = media.is_binary(_head(text))
         return LeftOut(NOT_TEXT, exchange.url) if is_binary else (text, not exchange.partial)
     try:
         payload, whole = unpack(exchange.body, exchange.headers)
@@ -66,6 +72,15 @@ def _decode(exchange: Exchange, content_type: str) -> tuple[str, bool] | LeftOut
     if media.is_binary(payload):
         return LeftOut(NOT_TEXT, exchange.url)
     return charsets.decode(payload, content_type), whole and not exchange.partial
+
+
+def _without_last_word(text: str) -> str:
+    """What is left of 19.99 must not support 19.9."""
+    return text[:-200] + _LAST_WORD.sub("", text[-200:])
+
+
+def _head(body: bytes | str) -> bytes:
+    return body if isinstance(body, bytes) else body[: media.SNIFFED].encode("utf-8", "replace")
 
 
 def _recognise(text: str, content_type: str) -> tuple[Media, str] | str:

@@ -1,10 +1,11 @@
 """Files on disk and in zip archives, told apart by what they hold."""
 
+import filecmp
 import os
 import zipfile
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -14,8 +15,8 @@ from fetchproof.errors import FetchproofError
 from fetchproof.evidence.limits import Refusal
 from fetchproof.evidence.streams import Reader, Stream, unpacked
 
-GUARD_MARKER = ".fetchproof-guard"
-GUARD_CLAIM, GUARD_RESULT, GUARD_REPORT, GUARD_EARLIER = "claim.txt", "result.json", "report.html", "earlier"
+GUARD_MARKER, GUARD_TRAFFIC = ".fetchproof-guard", "traffic.warc.gz"
+GUARD_CLAIM, GUARD_EARLIER = "claim.txt", "earlier"
 
 
 class File(ABC):
@@ -92,12 +93,18 @@ def zip_members(file: File) -> Iterator[list[File]]:
         elif "datapackage.json" in names and any(name.startswith("archive/") for name in names):
             # A WACZ's indexes and page lists would repeat its error pages as if they were saved files.
             names = [name for name in names if name.startswith("archive/")]
-        shown = (name for name in names if not name.endswith("/") and not any(map(_is_hidden, name.split("/"))))
-        yield [ZipMember(archive, file, name) for name in shown]
+        guarded = {path.parent for path in map(PurePosixPath, names) if _is_guarded([path.name])}
+        own = {folder / name for folder in guarded for name in (GUARD_CLAIM, GUARD_EARLIER)}
+        yield [ZipMember(archive, file, name) for name in names if _is_shown(name, own)]
+
+
+def _is_shown(member: str, own: set[PurePosixPath]) -> bool:
+    path = PurePosixPath(member)
+    return not member.endswith("/") and not any(map(_is_hidden, path.parts)) and own.isdisjoint([path, *path.parents])
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    """In a fixed order, following links once. What `guard` wrote about a claim would support that claim."""
+    """In a fixed order, following links once. The claim that `guard` keeps would support itself."""
     visited = set()
     for parent, folders, names in os.walk(folder, onerror=_refuse, followlinks=True):
         here = Path(parent)
@@ -105,11 +112,23 @@ def files_under(folder: Path) -> Iterator[Path]:
             folders.clear()
             continue
         visited.add(here.resolve())
-        own = {GUARD_CLAIM, GUARD_RESULT, GUARD_REPORT, GUARD_EARLIER} if GUARD_MARKER in names else set()
+        own = {GUARD_EARLIER, *_copies_of_claim(here, names)} if _is_guarded(names) else set()
         folders[:] = sorted(name for name in set(folders) - own if not _is_hidden(name))
         yield from (
             here / name for name in sorted(set(names) - own) if not _is_hidden(name) and (here / name).is_file()
         )
+
+
+def _is_guarded(names: Collection[str]) -> bool:
+    """Not by the marker alone: a copy or a CI artifact often lacks hidden files."""
+    return GUARD_MARKER in names or GUARD_TRAFFIC in names
+
+
+def _copies_of_claim(folder: Path, names: Collection[str]) -> list[str]:
+    """The command may have written its claim file into guard's folder."""
+    claim = folder / GUARD_CLAIM
+    readable = [name for name in names if os.access(folder / name, os.R_OK)]
+    return [name for name in readable if GUARD_CLAIM in readable and filecmp.cmp(claim, folder / name, shallow=False)]
 
 
 def _is_hidden(name: str) -> bool:

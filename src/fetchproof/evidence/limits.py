@@ -6,13 +6,15 @@ from fetchproof.text import MEBIBYTE
 MAX_DOCUMENT_BYTES = 64 * MEBIBYTE
 MAX_HAR_ENTRY_CHARACTERS = 96 * MEBIBYTE
 """Room for the largest document in base64."""
+MAX_WIDE_ENTRY_CHARACTERS = 24 * MEBIBYTE
+"""One character beyond Latin-1 can make each character of a string take four bytes."""
 MAX_HEADER_BYTES = MEBIBYTE
 MAX_SKIPPED_RATIO = 200
 """A video or an image hardly shrinks, so one that unpacks to this many times its size is a bomb."""
 MAX_MARKUP_DEPTH = 2000
 MAX_JSON_DEPTH = 500
 MAX_PARTS = 3_000_000
-"""Tags, or arrays and objects, in one document. Parsed, each takes far more memory than its few bytes."""
+"""Tags, or JSON values, in one document. Parsed, each takes far more memory than its few bytes."""
 
 
 class Refusal(FetchproofError):
@@ -29,7 +31,7 @@ def too_large(limit: int = MAX_DOCUMENT_BYTES) -> Refusal:
 def check_parts(count: int) -> None:
     if count > MAX_PARTS:
         raise Refusal(
-            f"has more than {MAX_PARTS:,} tags or objects in one document; unless it is a compression bomb, split it"
+            f"has more than {MAX_PARTS:,} tags or values in one document; unless it is a compression bomb, split it"
         )
 
 

@@ -4,14 +4,15 @@ import json
 import re
 from pathlib import PurePosixPath
 
-from fetchproof.evidence.limits import MAX_JSON_DEPTH, check_parts, too_deep
+from fetchproof.evidence.limits import MAX_JSON_DEPTH, too_deep
+from fetchproof.evidence.nesting import check_json_parts
 from fetchproof.records.document import Media
 from fetchproof.records.storage import Json
 
 _NEVER_TEXT = re.compile(r"(image|font|audio|video)/|text/css|application/(pdf|wasm|(x-)?font|vnd\.ms-fontobject)")
 _BINARY_MAGIC = (b"%PDF-", b"GIF87a", b"GIF89a", b"\xff\xd8\xff", b"\x89PNG")
 _CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
-_SNIFFED = 2048
+SNIFFED = 2048
 _PROLOG = r"(?:\s|<\?[^>]*>|<!--.*?-->)*+"
 _WHOLE_HTML = re.compile(_PROLOG + r"<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
 _SVG = re.compile(_PROLOG + r"(?:<!doctype\s+svg|<svg[\s>](?!.*</svg>\s*\S))", re.I | re.S)
@@ -47,7 +48,7 @@ def is_never_text(content_type: str) -> bool:
 
 
 def is_binary(body: bytes) -> bool:
-    head = body[:_SNIFFED]
+    head = body[:SNIFFED]
     if head.startswith(_BINARY_MAGIC):
         return True
     if (form := json.detect_encoding(head)) != "utf-8":
@@ -70,7 +71,7 @@ def read_json(text: str) -> tuple[str, Json] | None:
     position = guard.end() if guard else 0
     if not text.startswith(("{", "["), position):
         return None
-    check_parts(text.count("[") + text.count("{"))
+    check_json_parts(text)
     decoder, values, sources = json.JSONDecoder(), [], []
     while position < len(text):
         try:

@@ -4,7 +4,7 @@ import fnmatch
 import functools
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from importlib.resources import files
 from itertools import islice
 from urllib.parse import unquote
@@ -14,6 +14,8 @@ from fetchproof.records.storage import Json
 
 _EVENTS_READ = 50
 _WRAPPERS_OPENED = 3
+_WORDS_OF_A_SETTING = 3
+"""A login sends a `prompt` too: "login consent"."""
 _EVENT = re.compile(r"^(?:data: ?)?(\{.*)", re.M)
 _STREAM = re.compile(r"\s*(?:data:|event:|id:|retry:|:|\{)")
 _PATH = re.compile(r"//[^/?#]*([^?#]*)")
@@ -21,6 +23,9 @@ _SHAPE_NAME = re.compile(
     r"chat\.completion|text_completion|message_(?:start|delta)$|content_block_(?:start|delta)$"
     r"|response\.(?:created|completed|output_)|(?:text|content)-delta$"
 )
+_MODEL_NAME = re.compile(r"\b(?:gpt|claude|gemini|gemma|llama|mistral|qwen|deepseek|grok)-?[\w.]*[-:\d]", re.I)
+_ASKING_KEYS = frozenset(["input", "inputs", "message", "query", "question", "text"])
+_ENVELOPE_KEYS = frozenset(["id", "object", "type", "model", "created", "usage", "index", "logprobs", "role"])
 _MESSAGE_KEYS = frozenset(["role", "content", "id", "type", "status", "stop_reason", "tool_calls", "refusal"])
 _TOKEN_COUNTS = frozenset(
     ["completion_tokens", "output_tokens", "outputTokens", "completionTokens", "candidatesTokenCount"]
@@ -36,7 +41,36 @@ def is_model_url(url: str) -> bool:
 
 def is_prompt(sent: str) -> bool:
     """Whether a request's body asks a model for something. Whatever answers it is then a model's reply."""
-    match _parse(sent):
+    return _holds(_parse(sent), _has_a_prompt_shape)
+
+
+def is_completion(value: Json) -> bool:
+    """Whether JSON is a model's reply or a piece of one."""
+    # Further in, and with no model, a `completion` is as likely a building's or a course's.
+    if isinstance(value, dict) and isinstance(value.get("completion"), str) and _has_only(value, "completion"):
+        return True
+    return _holds(value, lambda part: _has_a_reply_shape(part) or _names_itself_a_reply(part))
+
+
+def is_completion_stream(text: str) -> bool:
+    """Whether server-sent events, or lines of JSON that may be cut off, carry a model's reply."""
+    return bool(_STREAM.match(text)) and any(map(is_completion, islice(_events(text), _EVENTS_READ)))
+
+
+def _holds(value: Json, has_shape: Callable[[dict[str, Json]], bool], wrappers: int = _WRAPPERS_OPENED) -> bool:
+    """Also inside a gateway's envelope, or a list of pieces."""
+    if isinstance(value, dict) and has_shape(value):
+        return True
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return wrappers > 0 and any(_holds(item, has_shape, wrappers - 1) for item in islice(inner, _EVENTS_READ))
+
+
+def _has_a_prompt_shape(value: dict[str, Json]) -> bool:
+    match value:
+        case {"prompt": str(prompt)} if len(value) == 1 or len(prompt.split()) > _WORDS_OF_A_SETTING:
+            return True
+        case {"model": str(model)} if _MODEL_NAME.search(model) and value.keys() & _ASKING_KEYS:
+            return True
         case {"messages": [*turns]} | {"input": [*turns]} if any(map(_is_turn, turns)):
             return True
         case (
@@ -51,24 +85,17 @@ def is_prompt(sent: str) -> bool:
     return False
 
 
-def is_completion(value: Json, wrappers: int = _WRAPPERS_OPENED) -> bool:
-    """Whether JSON is a model's reply or a piece of one, also inside a gateway's envelope or a list of pieces."""
-    if isinstance(value, dict) and (_has_a_reply_shape(value) or _names_itself_a_reply(value)):
-        return True
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return wrappers > 0 and any(is_completion(item, wrappers - 1) for item in islice(inner, _EVENTS_READ))
-
-
-def is_completion_stream(text: str) -> bool:
-    """Whether server-sent events, or lines of JSON that may be cut off, carry a model's reply."""
-    return bool(_STREAM.match(text)) and any(map(is_completion, islice(_events(text), _EVENTS_READ)))
-
-
 def _has_a_reply_shape(value: dict[str, Json]) -> bool:
     match value:
         case {"choices": [{"message": {"content": _} | {"role": _}} | {"delta": dict()} | {"finish_reason": _}, *_]}:
             return True
         case {"choices": [{"text": str()}, *_], "model": str(), "usage": _}:
+            return True
+        case {"choices": [{"text": str()} as only]} if _has_only(value, "choices") and _has_only(only, "text"):
+            return True
+        case {"content": [{"type": "text", "text": str()}, *_], "model": str()} if _has_only(value, "content"):
+            return True
+        case {"completion": str(), "model": str()} if _has_only(value, "completion"):
             return True
         case {"role": "assistant", "content": _} if value.keys() <= _MESSAGE_KEYS or "model" in value:
             return True
@@ -83,12 +110,19 @@ def _has_a_reply_shape(value: dict[str, Json]) -> bool:
             | {"generation": str(), "stop_reason": _}
             | {"results": [{"outputText": str()}, *_]}
             | {"generated_text": str()}
+            | {"output_text": str()}
+            | {"generations": [{"text": str()}, *_]}
             | {"content": str(), "tokens_predicted": _}
             | {"text": str(), "generation_id": _}
             | {"object": "response", "output": list()}
         ):
             return True
     return False
+
+
+def _has_only(value: Mapping[str, Json], key: str) -> bool:
+    """A key that sites use too marks a reply only where nothing else says what the object is about."""
+    return value.keys() - _ENVELOPE_KEYS == {key}
 
 
 def _names_itself_a_reply(value: dict[str, Json]) -> bool:

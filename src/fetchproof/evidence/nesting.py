@@ -1,17 +1,25 @@
-"""Refuse absurd nesting before a parser meets it: HTML's takes time with the square of the depth."""
+"""Refuse absurd nesting and countless parts before a parser meets them: HTML's time grows with the depth squared."""
 
 import re
 from collections import Counter
+from itertools import islice
 
-from fetchproof.evidence.limits import MAX_JSON_DEPTH, MAX_MARKUP_DEPTH, check_parts, too_deep
+from fetchproof.evidence.limits import MAX_JSON_DEPTH, MAX_MARKUP_DEPTH, MAX_PARTS, check_parts, too_deep
 from fetchproof.records.storage import Json
 
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][\w:.-]*+)([^<>]*+)>", re.I | re.S)
+_JSON_MARK = re.compile(r'(?:"(?:[^"\\]++|\\.?)*+"?|[^",\[{}]++)*+(?:[,\[{}]|\Z)', re.S)
 _VOID = frozenset(["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"])
 _CLOSED_BY_THE_NEXT = frozenset(["a", "dd", "dt", "form", "li", "option", "p", "td", "th", "tr"])
 _SCOPES = frozenset(["dl", "ol", "table", "ul"])
 _STRETCH = 8192
 _FEW_TAGS = 20_000
+
+
+def check_json_parts(text: str) -> None:
+    """Counts the commas and brackets outside strings. An object counts twice, since it takes the most memory."""
+    if len(text) > MAX_PARTS and sum(map(text.count, ",[{}")) > MAX_PARTS:
+        check_parts(sum(1 for _ in islice(_JSON_MARK.finditer(text), MAX_PARTS + 1)))
 
 
 def check_json_depth(value: Json) -> None:

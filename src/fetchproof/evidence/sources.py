@@ -1,6 +1,7 @@
 """All the evidence that a user names, as one stream of documents."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -17,10 +18,16 @@ from fetchproof.evidence.media import is_binary, type_by_name
 from fetchproof.evidence.tally import Tally
 from fetchproof.evidence.warc import Warc, is_warc
 from fetchproof.records.document import Document
+from fetchproof.text import decode_text
 
 PathName = str | os.PathLike[str]
 
 _THE_CLAIM = "the claim's own file"
+_OWN_RESULT = "fetchproof's own results, which repeat a claim"
+_RESULT_START = re.compile(
+    r'\s*\{\s*"format":\s*\d+,\s*"ok":\s*(?:true|false),\s*"faults":|<!doctype html>.*?· fetchproof</title>', re.S
+)
+_RESULT_START_BYTES = 2048
 _ZIP_MAGIC = b"PK\x03\x04"
 
 
@@ -65,6 +72,8 @@ class Evidence:
 
     def _copy_of(self, pipe: Path) -> Path:
         """A pipe can be read only once."""
+        if (pipe.is_char_device() or pipe.is_block_device()) and pipe != Path(os.devnull):
+            raise FetchproofError(f"the evidence {pipe} is a device or a terminal; give a file, a folder or a pipe")
         if pipe not in self._copies:
             self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="fetchproof-")
             copy = self._copies[pipe] = Path(self._scratch.name, str(len(self._copies)))
@@ -156,6 +165,8 @@ class _Pass:
             # A run of zeros is no known kind of file, and is what a bomb is made of: the size limit gets to see it.
             if is_binary(reader.head) and reader.head.strip(b"\0"):
                 yield LeftOut(NOT_TEXT, file.url)
+            elif _RESULT_START.match(decode_text(reader.head[:_RESULT_START_BYTES], "ignore")):
+                yield LeftOut(_OWN_RESULT, file.url)
             else:
                 body = reader.read_document()
                 yield Exchange(url=file.url, body=body, headers={"content-type": type_by_name(file.name)})

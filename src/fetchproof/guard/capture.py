@@ -16,7 +16,7 @@ from fetchproof.evidence.codings import Undecodable, unpack
 from fetchproof.evidence.documents import read_document, sent_text
 from fetchproof.evidence.exchange import EMPTY, MODEL, NOT_TEXT, OTHER_SITE, UNDECODABLE, Exchange, LeftOut
 from fetchproof.evidence.hosts import Sites
-from fetchproof.evidence.limits import MAX_DOCUMENT_BYTES, Refusal
+from fetchproof.evidence.limits import MAX_DOCUMENT_BYTES, Refusal, too_large
 from fetchproof.evidence.model_traffic import is_model_url
 from fetchproof.evidence.tally import Tally
 from fetchproof.guard.secrets import Redactor
@@ -110,7 +110,7 @@ class Capture:
 
 def _decoded(message: Message, sent: bytes, body: bytes) -> Exchange:
     if len(body) > MAX_DOCUMENT_BYTES:
-        raise Refusal("is too large")
+        raise too_large()
     request, response = dict(message.request_headers), dict(message.response_headers)
     payload, whole = unpack(body, {"content-encoding": response.get("content-encoding", "")})
     return Exchange(

@@ -72,6 +72,8 @@ def _environment(recorder: Recorder, own: Mapping[str, str]) -> dict[str, str]:
         **dict.fromkeys(_PROXY_VARIABLES, recorder.url),
         **dict.fromkeys(_BUNDLE_VARIABLES, str(recorder.bundle)),
         **dict.fromkeys(("no_proxy", "NO_PROXY"), _NO_EXCEPTIONS),
+        # Given --proxy-server, Chromium reads no NO_PROXY and would go round the recorder to loopback.
+        "CHROME_EXTRA_FLAGS": f"{own.get('CHROME_EXTRA_FLAGS', '')} --proxy-bypass-list={_NO_EXCEPTIONS}".strip(),
         "NODE_USE_ENV_PROXY": "1",
         "SYSTEM_WGETRC": str(_wget_settings(recorder, own)),
     }

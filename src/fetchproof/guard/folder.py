@@ -8,16 +8,16 @@ from itertools import count
 from pathlib import Path
 
 from fetchproof.errors import FetchproofError
-from fetchproof.evidence.files import GUARD_CLAIM, GUARD_EARLIER, GUARD_MARKER, GUARD_REPORT, GUARD_RESULT
+from fetchproof.evidence.files import GUARD_CLAIM, GUARD_EARLIER, GUARD_MARKER, GUARD_TRAFFIC
 
 
 class GuardFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.traffic = path / "traffic.warc.gz"
+        self.traffic = path / GUARD_TRAFFIC
         self.claim = path / GUARD_CLAIM
-        self.result = path / GUARD_RESULT
-        self.report = path / GUARD_REPORT
+        self.result = path / "result.json"
+        self.report = path / "report.html"
 
     @property
     def files(self) -> tuple[Path, ...]:

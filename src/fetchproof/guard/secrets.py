@@ -35,6 +35,7 @@ class Redactor:
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         self._values = set(known)
+        self._cookies: set[str] = set()
 
     def learn_headers(self, headers: Iterable[tuple[str, str]]) -> None:
         for name, value in headers:
@@ -44,6 +45,8 @@ class Redactor:
                     # A cookie such as last_viewed=QL-20417 repeats the page, which must stay as it is.
                     if is_secret_name(cookie) or _RANDOM.fullmatch(content):
                         self._values.add(content)
+                    elif len(content) >= _SHORTEST_ECHO:
+                        self._cookies.add(pair.strip())
             elif is_secret_name(name):
                 self._values.update((value.rpartition(" ")[2], *_basic_password(value)))
 
@@ -62,6 +65,10 @@ class Redactor:
         body = _ISSUED.sub(lambda found: (found[1] or found[3]) + REDACTED.encode(), body)
         for spelling in self._spellings():
             body = body.replace(spelling.encode("utf-8", "replace"), REDACTED.encode())
+        # Any other cookie is hidden only where it is echoed with its name, and not as a link's parameter.
+        for cookie in map(str.encode, self._cookies):
+            if cookie in body:
+                body = re.sub(rb"(?<![?&;\w])" + re.escape(cookie), REDACTED.encode(), body)
         return body
 
     def echoes(self, text: str) -> str:
