@@ -20,6 +20,8 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "\\
 _BARE_KEY = re.compile(r"[\w$][\w$-]*")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?(?!\w)")
 _BARE_VALUE = re.compile(r"(?:[$€£]\d++(?:,\d{3})*+(?:\.\d++)?+|[A-Z][A-Z\d]*+(?:-[A-Z\d]++)++)(?=\s*+[,}\]])")
+_GROUPED_NUMBER = re.compile(r"-?\d++(?:\.\d{3})*+(?:,\d++)++(?:\.\d++)?+(?=\s*+[,}])")
+_UNDERSCORED_NUMBER = re.compile(r"-?[1-9]\d*+(?:_\d++)++(?:\.\d++)?+(?!\w)")
 _WORD = re.compile(r"-?[A-Za-z]+(?:/[Aa])?")
 _LITERALS = {"true": True, "false": False, "null": None, "none": None, "nil": None, "undefined": None}
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}
@@ -63,12 +65,21 @@ class Parser:
         members: list[Json] = []
         self.at += 1
         while self._peek() != closer:
-            members.append((self._key(), self.value(depth)) if opener == "{" else self.value(depth))
+            members.append((self._key(), self._member(depth)) if opener == "{" else self.value(depth))
             self._separator(closer)
         self.at += 1
         if opener == "(":
             self._builder.note("read a tuple as a list")
         return self._builder.mapping(members) if opener == "{" else members
+
+    def _member(self, depth: int) -> Json:
+        """After a key, `24,930` can only be one number. In a list it is two."""
+        self._peek()
+        if not (grouped := _GROUPED_NUMBER.match(self._text, self.at)):
+            return self.value(depth)
+        self.at = grouped.end()
+        self._builder.note("kept a number with commas as text")
+        return grouped[0]
 
     def _separator(self, closer: str) -> None:
         end = self.at
@@ -123,6 +134,11 @@ class Parser:
             self.at = bare.end()
             self._builder.note("read a price or a code without quotes")
             return bare[0]
+        if underscored := _UNDERSCORED_NUMBER.match(self._text, self.at):
+            self.at = underscored.end()
+            self._builder.note("dropped the underscores in a number")
+            plain = underscored[0].replace("_", "")
+            return self._builder.real(plain) if "." in plain else self._builder.integer(plain)
         if number := _NUMBER.match(self._text, self.at):
             self.at = number.end()
             digits = number[0].lstrip("+-")
