@@ -7,6 +7,7 @@ from pathlib import Path
 from fetchproof.errors import FetchproofError
 
 MEBIBYTE = 1 << 20
+_USUAL_BYTES = 1 << 16
 _ACTS_ON_A_TERMINAL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -19,7 +20,10 @@ def read_bytes(path: Path, what: str, limit: int) -> bytes:
     """Read a user's file of at most `limit` bytes. `what` names it in messages: "hits file"."""
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # Asking for `limit` bytes at once would allocate them all, for each of a run's many small files.
+            data = file.read(_USUAL_BYTES)
+            if len(data) == _USUAL_BYTES:
+                data += file.read(max(limit + 1 - _USUAL_BYTES, 0))
     except OSError as error:
         raise FetchproofError(f"cannot read the {what} {path}: {error.strerror}") from error
     if len(data) > limit:

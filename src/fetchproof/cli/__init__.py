@@ -1,5 +1,6 @@
 """The command line. A command's module loads only when it is called, so that `--help` stays quick."""
 
+import os
 import sys
 from importlib import import_module
 
@@ -9,6 +10,7 @@ from fetchproof import __version__
 from fetchproof.errors import FetchproofError
 from fetchproof.text import printable
 
+_BROKEN_PIPE = 141
 _COMMANDS = {
     "verify": "Check extracted data against saved pages or captured traffic.",
     "guard": "Run a scraper, record its traffic, and verify its output.",
@@ -33,6 +35,16 @@ class _LazyCommands(click.Group):
             return None
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except (BrokenPipeError, SystemExit) as error:
+            # When the reader of stdout has gone, click and rich exit 1, which here means that a check found a fault.
+            if not isinstance(error, BrokenPipeError) and not isinstance(error.__context__, BrokenPipeError):
+                raise
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return _BROKEN_PIPE
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
