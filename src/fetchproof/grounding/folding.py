@@ -8,6 +8,7 @@ from itertools import accumulate
 
 SEPARATOR = "\0"
 _ASCII_NOISE = bytes(code for code in range(1, 128) if not chr(code).isalnum())
+LOWER_CASE = bytes(range(256)).lower()
 _ASCII = bytes(range(128))
 _FIRST_NON_LATIN_MARK = "\u0370"
 _FEW_REPLACEMENTS = 30
@@ -42,7 +43,7 @@ _WIDTHS = _Widths()
 
 def squash(text: str) -> str:
     """Only the letters and digits, in lower case and without accents. SEPARATOR stays."""
-    data = text.encode("utf-8", "ignore").translate(None, _ASCII_NOISE).lower()
+    data = text.encode("utf-8", "ignore").translate(LOWER_CASE, _ASCII_NOISE)
     text = data.decode()
     if len(text) == len(data):
         return text

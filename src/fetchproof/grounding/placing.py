@@ -41,10 +41,17 @@ class Placer:
         if self._subject.is_about(record, self.hits(record.anchor)):
             return [self._doubted(self._as_subject(record, present))]
         found = self._from_pivots(record, present)
-        if record.is_lone and self._is_only and all(standing.template is None for standing in found):
+        if record.is_lone and self._is_only and not any(self._is_listed(record, standing) for standing in found):
             # One record against one page that does not list it: the page can only be its own.
             return [self._doubted(self._unnamed(record, present, found))]
         return found
+
+    def _is_listed(self, record: Record, standing: Standing) -> bool:
+        """A nameless record's id may stand in a menu or a tab of its own page, with nothing else of the record."""
+        if record.is_named or len(standing.sightings) < 2:
+            return standing.template is not None
+        bonds = [seen.bond for seen in standing.sightings.values()]
+        return standing.template is not None and (Bond.APART in bonds or bonds.count(Bond.RECORD) > 1)
 
     def _from_pivots(self, record: Record, present: Sequence[Leaf]) -> list[Standing]:
         found: list[Standing] = []

@@ -16,7 +16,7 @@ from fetchproof.grounding.ledger import MOST_STRAYS, Ledger
 from fetchproof.grounding.marks import Marks, card_slot, slot
 from fetchproof.grounding.nearest import nearest_in_card, nearest_on_page
 from fetchproof.grounding.pages.layer import Layer, Place
-from fetchproof.grounding.pages.page import Page
+from fetchproof.grounding.pages.page import HtmlPage, Page
 from fetchproof.grounding.pages.tree import Node
 from fetchproof.grounding.placing import Placer
 from fetchproof.grounding.search.echoes import Echoes
@@ -107,7 +107,7 @@ class Visit:
 
         changed: set[Needle] = set()
         wanted = list(islice(filter(is_open, ledger.waiting), _MOST_GUESSES))
-        attributes = attributes_may_hold(self._page.document.text, wanted) or self._page.document.media != "html"
+        attributes = isinstance(self._page, HtmlPage) and attributes_may_hold(self._page, wanted)
         for layer in self._page.hidden(lambda source: ledger.searcher.may_hold(source, is_open), attributes=attributes):
             changed |= self._collect(layer, lambda needle: is_open(needle) or needle in anchors)
         self._place(set(filter(is_open, changed)))

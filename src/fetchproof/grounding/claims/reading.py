@@ -1,7 +1,5 @@
 """A claim from text: JSON, JSON Lines, CSV or a model's raw reply."""
 
-import csv
-import io
 import json
 import re
 from dataclasses import dataclass, field
@@ -9,15 +7,13 @@ from pathlib import Path
 
 from fetchproof.answers.claims import read_claim
 from fetchproof.errors import FetchproofError
+from fetchproof.grounding.claims.tables import looks_like_a_table, read_table
 from fetchproof.records.storage import Json
 from fetchproof.text import MEBIBYTE, decode_text, read_bytes
 
 MAX_CLAIM_BYTES = 256 * MEBIBYTE
 
-_DELIMITERS = ",;\t|"
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _FENCED = re.compile(r"^```(\w*) *\n(.*)^```", re.DOTALL | re.MULTILINE)
-_MOST_TITLE_ROWS = 10
 _TABLE_SUFFIXES = (".csv", ".tsv")
 
 
@@ -47,12 +43,12 @@ def parse_claim(text: str, what: str, *, is_table: bool = False) -> ParsedClaim:
     if fenced and (is_table or fenced[1].lower() in ("csv", "tsv", "jsonl", "ndjson")):
         text, is_table = fenced[2], is_table or fenced[1].lower().endswith("sv")
     if is_table:
-        return _table(text, what)
+        return ParsedClaim(*read_table(text, what))
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if len(lines) > 1 and _is_json_line(lines[0][1]) and lines[1][1].lstrip().startswith(("{", "[")):
         return _json_lines(lines, what)
-    if _looks_like_a_table([line for _, line in lines]):
-        return _table(text, what)
+    if looks_like_a_table([line for _, line in lines]):
+        return ParsedClaim(*read_table(text, what))
     claim = read_claim(text)
     if claim.problem:
         raise FetchproofError(f"cannot read {what} as JSON, JSON Lines or CSV: {claim.problem}")
@@ -75,59 +71,3 @@ def _json_lines(lines: list[tuple[int, str]], what: str) -> ParsedClaim:
         records.append(claim.value)
         doubts.update({f"/{index}{pointer}": why for pointer, why in claim.doubts.items()})
     return ParsedClaim(records, doubts=doubts)
-
-
-def _looks_like_a_table(lines: list[str]) -> bool:
-    if len(lines) < 2 or any(sign in lines[0] for sign in "{[`<") or any(line.lstrip()[0] in "{[`" for line in lines):
-        return False
-    if _SEPARATOR_LINE.match(lines[0] + "\n"):
-        return True
-    delimiter = _delimiter("\n".join(lines[:50]))
-    header, *rows = _sample("\n".join(lines[:50]), delimiter) or [[]]
-    is_header = len(header) > 1 and all(len(name) < 60 and not name.endswith((".", ":", "!")) for name in header)
-    return is_header and bool(rows) and len(rows[0]) == len(header)
-
-
-def _sample(text: str, delimiter: str) -> list[list[str]]:
-    try:
-        return [row for row in csv.reader(io.StringIO(text[: 1 << 16]), delimiter=delimiter) if any(row)][:50]
-    except csv.Error:
-        return []
-
-
-def _delimiter(text: str) -> str:
-    """The one that gives the most rows of the same width. Decimal commas give rows wider than their header."""
-
-    def fit(delimiter: str) -> tuple[int, int]:
-        widths = [len(row) for row in _sample(text, delimiter)]
-        width = next((width for width in widths[:_MOST_TITLE_ROWS] if width > 1), 0)
-        return widths.count(width), width
-
-    return max(_DELIMITERS, key=fit)
-
-
-def _table(text: str, what: str) -> ParsedClaim:
-    stated = _SEPARATOR_LINE.match(text)
-    body = text[stated.end() :] if stated else text
-    csv.field_size_limit(max(csv.field_size_limit(), len(body)))
-    reader = csv.reader(io.StringIO(body), delimiter=stated[1] if stated else _delimiter(body), skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if any(map(str.strip, row))]
-    except csv.Error as error:
-        raise FetchproofError(f"line {reader.line_num} of {what} is not valid CSV: {error}") from error
-    if not rows:
-        raise FetchproofError(f"{what} is empty")
-    filled = [sum(map(bool, row)) for _, row in rows[:_MOST_TITLE_ROWS]]
-    top = next(at for at, count in enumerate(filled) if count > min(1, max(filled) - 1) and 2 * count > max(filled))
-    header = rows[top][1]
-    if twice := next((name for at, name in enumerate(header) if name and name in header[:at]), None):
-        raise FetchproofError(f"{what} has two columns named {twice!r}; rename one")
-    notes = (f"Reading the claim: took line {rows[top][0]} as the header.",) if top else ()
-    return ParsedClaim([_record(header, row, number, what) for number, row in rows[top + 1 :]], notes)
-
-
-def _record(header: list[str], row: list[str], number: int, what: str) -> dict[str, str | None]:
-    if any(row[len(header) :]):
-        raise FetchproofError(f"line {number} of {what} has more cells than the header; quote cells that hold a comma")
-    # A column without a name is a spreadsheet's margin or a data frame's index.
-    return {name: cell or None for name, cell in zip(header, row + [""] * len(header), strict=False) if name}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from fetchproof.answers.numbers import read_amount
 from fetchproof.answers.pointers import join
 from fetchproof.errors import FetchproofError
 from fetchproof.grounding.search.needles import Needle
@@ -91,15 +92,18 @@ class Structure:
         self, value: dict[str, Json], pointer: str, column: str, key: str, record: Record, depth: int
     ) -> None:
         wrapped = _wrapped_key(value)
-        keyed = _maps_ids_to_records(value)
+        is_flat_map = _maps_names_to_numbers(value)
+        keyed = is_flat_map or _maps_ids_to_records(value)
         members: dict[str, list[Leaf]] = {}
         for name, member in value.items():
             first = len(self.leaves)
             inner = f"{column}/*" if keyed else column if name == wrapped else join(column, name)
             own = self._record(inner) if keyed else record
-            if keyed and _is_a_name(str(name), member):
+            if is_flat_map or (keyed and _is_a_name(str(name), member)):
                 own.leaves.append(Leaf(join(pointer, name), str(name), "name", inner))
-            self._walk(member, join(pointer, name), inner, key if name == wrapped else str(name), own, depth)
+            self._walk(
+                member, join(pointer, name), inner, key if name == wrapped or is_flat_map else str(name), own, depth
+            )
             members[str(name)] = self.leaves[first:]
         if wrapped:
             _cite_wrapped(members, wrapped)
@@ -123,6 +127,16 @@ def _maps_ids_to_records(value: dict[str, Json]) -> bool:
     if len(value) < 2 or not isinstance(first, dict) or not first or _wrapped_key(first):
         return False
     return all(isinstance(member, dict) and member.keys() == first.keys() for member in value.values())
+
+
+def _maps_names_to_numbers(value: dict[str, Json]) -> bool:
+    """`{"Red Mug": 5, "Blue Jug": 7}`, but not `{"Price": 5, "Review Count": 7}`."""
+    return len(value) > 1 and all(
+        (" " in str(name) or str(name)[:1].isupper())
+        and (member is None or read_amount(member))
+        and not any(mentions(str(name), kind) for kind in ("price", "code", "measure"))
+        for name, member in value.items()
+    )
 
 
 def _is_a_name(key: str, record: dict[str, Json]) -> bool:

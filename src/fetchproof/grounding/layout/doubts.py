@@ -3,20 +3,18 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 from fetchproof.answers.numbers import read_amount, readings
 from fetchproof.grounding.claims.structure import Leaf
 from fetchproof.grounding.folding import squash, tidy
+from fetchproof.grounding.layout.price_doubts import price_doubt
 from fetchproof.grounding.layout.subject import Subject
-from fetchproof.grounding.pages.layer import Layer
-from fetchproof.grounding.pages.tree import Node
+from fetchproof.grounding.pages.page import Page
 from fetchproof.grounding.search.needles import Hit, Needle
-from fetchproof.grounding.search.numbers import is_money, price_spans
-from fetchproof.grounding.words import listed, mentions, name_words
+from fetchproof.grounding.words import listed, name_words
 
-_ORDINARY_WORD = re.compile(r"(?:^|\s)[^\W\d_][a-zà-ÿ]{3,}(?:[\s,]|$)")
+_ORDINARY_WORD = re.compile(r"(?:^|\s)(?:[^\W\d_][a-zà-ÿ]{3,}|[^\W\d_]{6,})(?:[\s,]|$)")
 _MOST_CHECKED = 30
 
 
@@ -48,13 +46,14 @@ def doubt(leaf: Leaf, hits: Sequence[Hit], subject: Subject) -> Doubt | None:
     if stated and not agrees:
         against = Doubt(f"the page's structured data gives {tidy(stated[0])[:80]} as the {name}", stated[0])
     if name == "price":
-        return against or (None if agrees else _price_doubt(needle, hits[:_MOST_CHECKED], subject.page.main))
+        if against or agrees or needle.number is None:
+            return against
+        reason = price_doubt(needle.number, hits[:_MOST_CHECKED], subject.page)
+        return Doubt(reason) if reason else None
     if name == "brand":
         return against
     shown = [hit for hit in hits if hit.place.origin == "text"]
-    if name == "sku" and (
-        found := _code_doubt(needle, bool(shown) or agrees or any(map(_is_named_a_sku, hits)), subject.page.main)
-    ):
+    if name == "sku" and (found := _code_doubt(needle, hits, subject.page, is_stated=bool(shown) or agrees)):
         return found
     # Shops often give machines an internal code and readers another. Both are the product's.
     is_internal = bool(shown and stated) and squash(stated[0]) not in subject.page.main.squashed
@@ -68,46 +67,6 @@ def _agrees(needle: Needle, stated: str) -> bool:
     return claimed in given or given in claimed
 
 
-def _price_doubt(needle: Needle, hits: Sequence[Hit], visible: Layer) -> Doubt | None:
-    if needle.number is None:
-        return None
-    priced = [hit for hit in hits if is_money(hit) or _is_named_a_price(hit)]
-    if not needle.number and not any(is_money(hit) and _is_named_a_price(hit) for hit in priced):
-        return Doubt("0 is what an extractor gives for a price that it did not find")
-    if priced and all(map(_is_struck_out, priced)):
-        return Doubt("it stands only as a former price")
-    if not priced and price_spans(visible, 3):
-        return Doubt("the page shows prices, and this number is not shown as one")
-    return None
-
-
-def _is_named_a_price(hit: Hit) -> bool:
-    around = list(islice(hit.place.node.lineage(), 4))
-    names = [node.attribute(name) for node in around for name in ("class", "id", "itemprop", "property")]
-    before = hit.layer.joined[max(0, hit.start - 40) : hit.start] if hit.layer.flows else ""
-    return mentions(" ".join([hit.place.name, before, *names]), "price")
-
-
-def _is_struck_out(hit: Hit) -> bool:
-    around = list(islice(hit.place.node.lineage(), 4))
-    return any(node.tag in ("del", "s", "strike") or _is_superseded(node) for node in around)
-
-
-def _is_superseded(node: Node) -> bool:
-    """Some shops class every price as old, and add a new one beside it only in a sale."""
-    if not _is_former(node.attribute("class")) or node.parent is None:
-        return False
-    others = (other for other in node.parent.children[:20] if not _is_former(other.attribute("class")))
-    return any(mentions(other.attribute("class"), "price") and re.search(r"\d", other.full_text()) for other in others)
-
-
-def _is_former(classes: str) -> bool:
-    return any(
-        mentions(name, "former") and len(name_words(name)) <= 3 and not mentions(name, "negation")
-        for name in classes.split()
-    )
-
-
 @cache
 def _labelled_code() -> re.Pattern[str]:
     labels = "|".join(map(re.escape, sorted(listed("code_label"), key=len, reverse=True)))
@@ -119,14 +78,22 @@ def _is_named_a_sku(hit: Hit) -> bool:
     return "sku" in name_words(" ".join(names))
 
 
-def _code_doubt(needle: Needle, is_stated: bool, visible: Layer) -> Doubt | None:
+def _code_doubt(needle: Needle, hits: Sequence[Hit], page: Page, *, is_stated: bool) -> Doubt | None:
     if " " in needle.text and _ORDINARY_WORD.search(needle.text):
         return Doubt("it holds ordinary words, which a SKU does not")
-    if is_stated:
+    if is_stated or any(map(_is_named_a_sku, hits)):
         return None
+    visible = page.main
     labelled = _labelled_code().search(visible.joined.lower())
     if labelled and not _agrees(needle, labelled[1]):
         code = re.search(re.escape(labelled[1]), visible.joined, re.IGNORECASE)
         other = code[0] if code else labelled[1]
         return Doubt(f"no reader sees it, and the page labels {other} as the product's code", other)
+    if all(map(_is_inside_an_address, hits)) and needle.squashed not in squash(page.address):
+        return Doubt("it stands only inside the address of an image or of another page")
     return None
+
+
+def _is_inside_an_address(hit: Hit) -> bool:
+    low, high = hit.layer.bounds(hit.start)
+    return hit.place.origin == "link" or "/" in hit.layer.joined[low : hit.start] + hit.layer.joined[hit.end : high]

@@ -13,11 +13,15 @@ class RelatedItems:
     def __init__(self, page: Page, layout: Layout) -> None:
         self._layout = layout
         self._marked: dict[Node, bool] = {page.root: False}
-        if isinstance(page, HtmlPage):
-            # Whatever holds the main heading is the page's own, though it may be classed "accessories".
-            for heading in page.tree.css("body, h1")[:4]:
-                self._marked.update(dict.fromkeys(page.root.wrap(heading).lineage(), False))
+        headings = page.heading_nodes[:3] if isinstance(page, HtmlPage) else []
+        # Whatever holds the main heading is the page's own, though it may be classed "accessories".
+        for top in (*headings, *(node for node in page.root.children[:3] if node.tag == "body")):
+            self._marked.update(dict.fromkeys(top.lineage(), False))
         self._own = set(self._marked)
+        # So is what comes straight after it: a page may be a list of best sellers.
+        for heading in headings:
+            siblings = heading.parent.children if heading.parent else []
+            self._marked.update(dict.fromkeys(siblings[heading.index + 1 : heading.index + 2], False))
 
     def is_marked(self, node: Node) -> bool:
         """Whether a class, a key or a heading around the node says so."""

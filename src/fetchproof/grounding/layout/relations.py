@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from fetchproof.grounding.layout.bond import Bond
+from fetchproof.grounding.layout.data_bonds import data_bond
 from fetchproof.grounding.layout.grid import Grid, come_in_turns, records_are_columns
 from fetchproof.grounding.layout.likeness import (
     around,
@@ -99,6 +100,8 @@ class Layout:
         depth = anchor.depth - len(left)
         if not left or not right:
             return Relation(Bond.RECORD if len(left) + len(right) <= 2 else self._bond(anchor, value, depth), depth)
+        if found := data_bond(left, right):
+            return Relation(found[0], depth, found[1])
         bond = self._in_table(left, right, key)
         if bond is None:
             bond = self._between_siblings(left, right, key)

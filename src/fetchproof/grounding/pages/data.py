@@ -9,7 +9,7 @@ from itertools import zip_longest
 from xml.parsers import expat
 
 from fetchproof.grounding.pages.layer import Origin, Pieces
-from fetchproof.grounding.pages.tree import ITEM, TEXT, Node
+from fetchproof.grounding.pages.tree import ITEM, KEY, TEXT, Node
 
 _STRING = r""""[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|'[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'|`[^`]*+`"""
 _TOKEN = re.compile(
@@ -21,6 +21,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 _MARKUP = re.compile(r"<(style|svg|script)\b.*?(?:</\1>|\Z)|</?[a-zA-Z][^<>]*>", re.DOTALL)
 _STYLE_RULE = re.compile(r"[a-z-]:\s*-?[\d.]+(?:px|r?em|vh|vw)\b|^[Mm]\s*-?[\d.]+[\s,-][-\d\s.,a-zA-Z]{12,}$")
+_TELLING_KEY = re.compile(r"\w \w|\d{3}")
 _SNIFFED = 1 << 14
 _DEEPEST = 600
 _DEEPEST_QUOTING = 3
@@ -43,6 +44,7 @@ def read_literals(
         if kind == "open":
             node = parent.add(key or ITEM, step=step if key or parent is not root else "")
             open_nodes.append(node if node.depth < _DEEPEST else parent)
+            _add_key(node, pieces, origin, order)
             continue
         text = _unquoted(token[kind])
         if kind == "string" and quoting < _DEEPEST_QUOTING and '":' in text and "{" in text:
@@ -50,7 +52,14 @@ def read_literals(
         elif origin != "script" or not _STYLE_RULE.search(text):
             text = without_markup(text) if kind == "string" else text
             name = key or (parent.tag if parent.tag != ITEM and parent is not root else "")
-            pieces.add(text, parent.add(key or ITEM, text, step), origin, name, order)
+            pieces.add(text, node := parent.add(key or ITEM, text, step), origin, name, order)
+            if origin == "data":
+                _add_key(node, pieces, origin, order)
+
+
+def _add_key(member: Node, pieces: Pieces, origin: Origin, order: float) -> None:
+    if _TELLING_KEY.search(member.tag):
+        pieces.add(member.tag, Node(member, KEY, member.tag), origin, "key", order)
 
 
 def _unquoted(literal: str) -> str:

@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate, chain, compress, count
+from itertools import accumulate, chain, compress, count, islice
 from operator import attrgetter, not_
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
@@ -13,8 +14,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fetchproof.grounding.folding import tidy
 from fetchproof.grounding.pages.data import read_delimited, read_lines, read_literals, read_xml, without_markup
+from fetchproof.grounding.pages.fragments import as_markup
 from fetchproof.grounding.pages.layer import Layer, Origin, Pieces, Place
-from fetchproof.grounding.pages.tree import Element, Node
+from fetchproof.grounding.pages.tree import DATA, Element, Node
 from fetchproof.grounding.words import mentions
 from fetchproof.records.document import Document
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 _READABLE = frozenset(("alt", "title", "content", "value", "datetime", "aria-label", "aria-valuenow", "label"))
 LINKS = frozenset(("href", "src", "srcset", "poster", "action", "data-src", "data-srcset", "data-href", "data-url"))
+_UNSEEN = ("script", "style", "iframe", "noembed", "noframes")
 _LAYOUT_META = re.compile(r"viewport|width|height|color|verif|token|csrf", re.IGNORECASE)
 _TEMPLATES = re.compile(r"template|html|tmpl|css")
 _TEMPLATE_TAG = re.compile(r"<(/?)template\b", re.IGNORECASE)
@@ -85,11 +88,19 @@ class HtmlPage(Page):
 
     def __init__(self, document: Document, markup: str) -> None:
         # A parser keeps a template's content out of the tree, but scripts and scrapers read it.
-        self.tree = LexborHTMLParser(_TEMPLATE_TAG.sub(r"<\1x-template", markup) if "<template" in markup else markup)
-        self._scripts = [(script, script.text()) for script in self.tree.css("script")]
-        for holder in self.tree.css("script, style, iframe, noembed, noframes"):
-            while (child := holder.first_child) is not None:
-                child.decompose()
+        self.markup = _TEMPLATE_TAG.sub(r"<\1x-template", markup) if "<template" in markup else markup
+        self.encoded = self.markup.encode("utf-8", "ignore")
+        self.tree = LexborHTMLParser(self.encoded)
+        # Each query walks the whole tree, so there is one for all of these.
+        found = defaultdict(list)
+        for element in self.tree.css(", ".join((*_UNSEEN, "pre", "h1"))):
+            found[element.tag].append(element)
+        self._scripts = [(script, script.text()) for script in found["script"]]
+        self._headings = found["h1"]
+        for holder in chain.from_iterable(found[tag] for tag in _UNSEEN):
+            _empty(holder)
+        for block in found["pre"]:
+            _break_lines(block)
         top = self.tree.root
         assert top is not None
         self._nodes = list(top.traverse(include_text=True))
@@ -126,8 +137,12 @@ class HtmlPage(Page):
         return self.root.attribute("lang") or super().language
 
     @cached_property
+    def heading_nodes(self) -> list[Element]:
+        return [self.root.wrap(heading) for heading in self._headings]
+
+    @cached_property
     def main_headings(self) -> list[str]:
-        return [text for heading in self.tree.css("h1") if (text := tidy(heading.text(separator=" ")))]
+        return [text for heading in self._headings if (text := tidy(heading.text(separator=" ")))]
 
     @cached_property
     def heading(self) -> str:
@@ -159,7 +174,7 @@ class HtmlPage(Page):
         yield pieces.layer()
 
     def _read_script(self, holder: LexborNode, source: str, pieces: Pieces, origin: Origin) -> None:
-        root = Node(self.root.wrap(holder), "#data")
+        root = Node(self.root.wrap(holder), DATA)
         read_literals(source, root, pieces, origin, self._order_of(holder))
 
     def _order_of(self, holder: LexborNode) -> int:
@@ -198,6 +213,18 @@ class HtmlPage(Page):
         self.__dict__.clear()
 
 
+def _empty(holder: LexborNode) -> None:
+    while (child := holder.first_child) is not None:
+        child.decompose(recursive=False)
+
+
+def _break_lines(block: LexborNode) -> None:
+    """Give each line of plain preformatted text a node of its own."""
+    inner = [part.tag for part in islice(block.traverse(), 3)]
+    if inner in (["pre"], ["pre", "code"]):
+        block.inner_html = (block.inner_html or "").replace("\n", "\n<br>")
+
+
 @lru_cache(maxsize=4096)
 def holds_content(attribute: str) -> bool:
     if attribute in _READABLE or attribute in LINKS:
@@ -217,7 +244,9 @@ def open_page(document: Document) -> Page:
         return HtmlPage(document, _markdown().render(document.text))
     if document.media == "html":
         return HtmlPage(document, document.text)
-    root, pieces = Node(None, "#data"), Pieces()
+    if document.media == "json" and (markup := as_markup(document.text)):
+        return HtmlPage(document, markup)
+    root, pieces = Node(None, DATA), Pieces()
     if document.media == "text":
         if not read_delimited(document.text, root, pieces):
             read_lines(document.text, root, pieces)

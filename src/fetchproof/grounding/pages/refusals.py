@@ -5,10 +5,13 @@ from functools import cache
 
 from fetchproof.grounding.folding import squash
 from fetchproof.grounding.pages.page import HtmlPage, Page
+from fetchproof.grounding.pages.tree import Node
 from fetchproof.grounding.words import listed
 
 _SHORT_PAGE = 1200
 """In letters and digits. A longer page may be an article about such things."""
+_SOME_CONTENT = 30
+_PRICE = re.compile(r"[$€£¥₹][\s\0]*\d|\d[\s\0]*[$€£¥₹]")
 _TITLE_PARTS = re.compile(r"\s[-–—|·]\s|[|:!]")
 _WORDS = re.compile(r"\w+")
 _NOT_MODIFIED = 304
@@ -77,7 +80,20 @@ def _says_so(page: Page) -> bool:
     layer = page.main
     starts = [start for phrase in _phrases("refusal_text") if (start := layer.squashed.find(phrase)) >= 0]
     nodes = (layer.place(layer.piece_at(layer.unsquash(start, start + 1)[0])).node for start in starts)
-    return any(not (node.within("noscript") and page.heading) for node in nodes)
+    return any(not _is_a_side_note(page, node) for node in nodes)
+
+
+def _is_a_side_note(page: Page, node: Node) -> bool:
+    """A page with content of its own may ask for JavaScript in a <noscript>, or guard a form with a captcha."""
+    if note := node.within("noscript"):
+        rest = len(page.main.squashed) - len(squash(note.full_text()))
+        return rest >= _SOME_CONTENT or _shows_a_price(page) or (bool(page.heading) and rest > 0)
+    form = node.within("form")
+    return form is not None and bool(page.heading) and page.heading not in form.full_text() and _shows_a_price(page)
+
+
+def _shows_a_price(page: Page) -> bool:
+    return _PRICE.search(page.main.joined) is not None
 
 
 def _is_an_article(page: Page) -> bool:

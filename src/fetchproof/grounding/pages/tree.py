@@ -11,6 +11,10 @@ from fetchproof.grounding.words import listed
 
 TEXT = "#text"
 ITEM = "[]"
+DATA = "#data"
+"""The top of a document of data, or of the data in a script or an attribute."""
+KEY = "#key"
+"""A key that is itself a value, as in `{"QL-20417": {...}}`. Its parent is the member that it names."""
 CELLS = ("td", "th")
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _Fact = TypeVar("_Fact")

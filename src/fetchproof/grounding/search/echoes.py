@@ -62,6 +62,8 @@ class Echoes:
         return self._repeats_what_was_asked(needle, place, text, searched=searched)
 
     def _repeats_what_was_asked(self, needle: Needle, place: Place, text: str, *, searched: bool) -> bool:
+        if place.origin == "script" and searched and mentions(place.name, "echo_key"):
+            return True
         if place.origin in ("data", "script"):
             return _repeats_in_data(place.node, searched=searched)
         if place.origin != "text" or place.node.within("title"):

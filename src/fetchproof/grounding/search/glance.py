@@ -3,35 +3,72 @@
 import re
 from collections.abc import Collection
 
-from fetchproof.grounding.pages.page import LINKS, holds_content
+from fetchproof.grounding.folding import LOWER_CASE
+from fetchproof.grounding.pages.page import LINKS, HtmlPage, holds_content
 from fetchproof.grounding.search.needles import Needle
+from fetchproof.grounding.search.noise import names_agree
 from fetchproof.grounding.search.numbers import spelt_in
 from fetchproof.grounding.words import mentions
 
 _FEW = 24
-_LOWER = bytes(range(256)).lower()
-_NOT_ALPHANUMERIC = bytes(code for code in range(256) if not bytes([code]).isalnum())
-_PLAIN_RUN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ]*")
+_DROPPED = bytes(code for code in range(256) if not bytes([code]).isalnum() and code not in b"<=>")
+_NO_TEXT = (b"href", b"src", b"srcset")
+_MOST_PLACES = 300
+_PLAIN_WORD = re.compile(r"[a-z0-9]+")
 """What no page escapes, so that it must stand in the source as it is."""
-_NUMBERED_SPACE = re.compile(r"&#(?:x20|160|xA0|xa0);")
 _IN_AN_ATTRIBUTE = re.compile(r"""\s([\w:-]+)\s?=\s?(?:"[^"]*|'[^']*|[^\s"'<>]*)\Z""")
 
 
-def attributes_may_hold(source: str, needles: Collection[Needle]) -> bool:
+def attributes_may_hold(page: HtmlPage, needles: Collection[Needle]) -> bool:
     if len(needles) > _FEW or any(needle.dates or needle.is_link for needle in needles):
         return True
     if texts := [needle for needle in needles if needle.squashed]:
-        plain = _plain(_NUMBERED_SPACE.sub(" ", source))
-        if any(all(_plain(run) in plain for run in _PLAIN_RUN.findall(needle.text[:300])) for needle in texts):
+        plain = _plain(page.encoded)
+        if any(_text_may_be_in_a_tag(needle, plain) for needle in texts):
             return True
-    return any(_is_in_an_attribute(needle, source) for needle in needles if needle.number is not None)
+    return any(_number_is_in_an_attribute(needle, page.markup) for needle in needles if needle.number is not None)
 
 
-def _plain(text: str) -> bytes:
-    return text.encode("utf-8", "ignore").translate(_LOWER, _NOT_ALPHANUMERIC).replace(b"nbsp", b"")
+def _plain(source: bytes) -> bytes:
+    return source.translate(LOWER_CASE, _DROPPED)
 
 
-def _is_in_an_attribute(needle: Needle, source: str) -> bool:
+def _text_may_be_in_a_tag(needle: Needle, plain: bytes) -> bool:
+    words = [word.encode() for word in _PLAIN_WORD.findall(needle.text[:300].lower())]
+    if not words:
+        return True
+    probe, at = max(words, key=len), -1
+    reach = 2 * len(needle.text[:300]) + 40
+    for _ in range(_MOST_PLACES):
+        if (at := plain.find(probe, at + 1)) < 0:
+            return False
+        if _is_in_a_tag(needle, plain, at) and _holds_in_order(plain[max(0, at - reach) : at + reach], words):
+            return True
+    return True
+
+
+def _is_in_a_tag(needle: Needle, plain: bytes, at: int) -> bool:
+    """An attribute may itself hold a `>`, so what follows counts too."""
+    opening = plain.rfind(b"<", 0, at)
+    if plain.find(b">", opening, at) >= 0 and plain.find(b">", at, plain.find(b"<", at)) < 0:
+        return False
+    name = plain[max(0, (equals := plain.rfind(b"=", opening, at)) - 10) : equals]
+    return equals > 0 and (not name.endswith(_NO_TEXT) or _may_be_a_link(needle))
+
+
+def _may_be_a_link(needle: Needle) -> bool:
+    return mentions(needle.key, "identifier") or any(names_agree(needle.key, name) for name in ("href", "src"))
+
+
+def _holds_in_order(window: bytes, words: list[bytes]) -> bool:
+    at = 0
+    for word in words:
+        if (at := window.find(word, at)) < 0:
+            return False
+    return True
+
+
+def _number_is_in_an_attribute(needle: Needle, source: str) -> bool:
     for start in spelt_in(needle, source):
         opening = source.rfind("<", 0, start)
         if source.find(">", opening, start) >= 0 and source.rfind('"', opening, start) < source.rfind(

@@ -3,7 +3,7 @@
 import re
 
 from fetchproof.grounding.pages.layer import Place
-from fetchproof.grounding.pages.tree import ITEM
+from fetchproof.grounding.pages.tree import DATA, ITEM
 from fetchproof.grounding.search.needles import Hit, Needle
 from fetchproof.grounding.words import listed, mentions, name_words
 
@@ -56,7 +56,7 @@ def _stands_out(needle: Needle, hit: Hit) -> bool:
 
 def _is_in_an_item(place: Place) -> bool:
     holder = place.node.parent
-    if not place.node.is_data or holder is None or holder.tag == "#data" or mentions(place.name, "identifier"):
+    if not place.node.is_data or holder is None or holder.tag == DATA or mentions(place.name, "identifier"):
         return False
     return any(member.tag in _NAMING_KEYS and member.text for member in holder.children[:40])
 

@@ -11,10 +11,13 @@ from fetchproof.answers.numbers import currency_signs, decimal_mark, readings
 from fetchproof.grounding.folding import SEPARATOR
 from fetchproof.grounding.pages.layer import Layer
 from fetchproof.grounding.search.needles import Hit, Needle
+from fetchproof.grounding.search.scales import scale_after, shortenings
 from fetchproof.grounding.search.seams import is_one_price, is_one_word, looks_like_cents
-from fetchproof.grounding.words import listed
+from fetchproof.grounding.words import listed, mentions
 
-TOKEN = re.compile(r"[0-9]+(?:[.,'’][0-9]+|[ \xa0\u202f\u2009][0-9]{3}(?![0-9]))*")
+TOKEN = re.compile(r"\d+(?:[.,'’．，٫٬]\d+|[ \xa0\u202f\u2009]\d{3}(?!\d))*")
+_OTHER_MARKS = str.maketrans("．，٫٬", ".,.,")
+_CLOCK_BEFORE = re.compile(r"\d:\Z")
 _PARTS = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _SPACED_PARTS = re.compile(r"[^ ]+")
 _NOT_DIGITS = re.compile(r"\D+")
@@ -34,13 +37,24 @@ _WIDEST_SEAM = 400
 @lru_cache(maxsize=1 << 16)
 def digits_key(token: str) -> str:
     """What all spellings of a number share."""
-    return _NOT_DIGITS.sub("", token).strip("0")
+    return _NOT_DIGITS.sub("", _in_latin_digits(token)).strip("0")
+
+
+def _in_latin_digits(token: str) -> str:
+    if token.isascii():
+        return token
+    return "".join(str(unicodedata.decimal(sign, sign)) for sign in token.translate(_OTHER_MARKS))
 
 
 def spelling(number: Decimal) -> str:
     """The digits that every spelling of the number holds in a row."""
     whole, _, fraction = f"{abs(number):f}".partition(".")
     return (whole + fraction.rstrip("0")).lstrip("0") or "0"
+
+
+def spellings(number: Decimal) -> set[str]:
+    """What a squashed page that shows the number must hold one of."""
+    return {spelling(number), *(spelling(short) + initial for short, initial in shortenings(number))}
 
 
 def page_mark(visible: str, language: str) -> str | None:
@@ -62,7 +76,7 @@ def number_hits(
     for span in layer.surroundings(offsets):
         for start, end, token in _candidates(layer, list(TOKEN.finditer(layer.joined, *span)), wanted):
             for needle in wanted.get(digits_key(token), ()):
-                if _is_meant(needle, layer, start, end, token, mark):
+                if _is_meant(needle, layer, start, end, _in_latin_digits(token), mark):
                     yield needle, Hit(layer.place(layer.piece_at(start)), layer, start, end)
 
 
@@ -153,7 +167,9 @@ def _is_meant(needle: Needle, layer: Layer, start: int, end: int, token: str, ma
     if len(meanings) > 1 and not is_copied:
         bare = not layer.flows and _MACHINE_NUMBER.fullmatch(joined[slice(*layer.bounds(start))])
         meanings = meanings if bare and mark() == "," else readings(token, "." if bare else mark())
-    if abs(needle.number) not in meanings or _is_in_a_code(before, after):
+    if not _equals(abs(needle.number), meanings, layer, start, end) or _is_in_a_code(before, after):
+        return False
+    if len(token) == 2 and layer.flows and _CLOCK_BEFORE.search(before):
         return False
     if _MINUS.search(before):
         # A discount of "-20%" is a discount of 20.
@@ -163,6 +179,16 @@ def _is_meant(needle: Needle, layer: Layer, start: int, end: int, token: str, ma
         return False
     shown = _currencies_beside(joined, start, end) if needle.currencies else frozenset()
     return not shown or not shown.isdisjoint(needle.currencies)
+
+
+def _equals(number: Decimal, meanings: Sequence[Decimal], layer: Layer, start: int, end: int) -> bool:
+    """As it stands, in thousands or millions, or in cents under a key that says so."""
+    if number in meanings:
+        # "18K" may be carats and "5 m" metres, but "1.2K" is not 1.2.
+        return number == number.to_integral() or layer.joined[end : end + 2].rstrip(" \0") != "K"
+    if number / scale_after(layer.joined, end) in meanings:
+        return True
+    return number * 100 in meanings and mentions(layer.place(layer.piece_at(start)).name, "in_cents")
 
 
 def _is_in_a_code(before: str, after: str) -> bool:

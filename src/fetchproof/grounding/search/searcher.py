@@ -15,9 +15,10 @@ from fetchproof.grounding.pages.layer import Layer
 from fetchproof.grounding.pages.page import Page
 from fetchproof.grounding.search.dates import DateFinder
 from fetchproof.grounding.search.links import LinkFinder
+from fetchproof.grounding.search.months import MonthFinder
 from fetchproof.grounding.search.needles import Hit, Needle
 from fetchproof.grounding.search.noise import is_content, may_be_content
-from fetchproof.grounding.search.numbers import digits_key, number_hits, page_mark, spelling, spelt_in
+from fetchproof.grounding.search.numbers import digits_key, number_hits, page_mark, spelling, spellings, spelt_in
 from fetchproof.grounding.search.text import text_hit
 from fetchproof.grounding.words import name_words
 
@@ -39,13 +40,14 @@ class Searcher:
             if needle.squashed:
                 crowded = len(patterns[needle.squashed[:_PREFIX]][0]) > 3
                 patterns[needle.squashed if crowded else needle.squashed[:_PREFIX]][0].append(needle)
-            if needle.number is not None:
-                patterns[spelling(needle.number)][1].append(needle)
+            for spelt in spellings(needle.number) if needle.number is not None else ():
+                patterns[spelt][1].append(needle)
         self._patterns = list(patterns.values())
         """For each pattern, the needles that are looked for as text, and those that are numbers."""
         self._automaton = AhoCorasick(list(patterns), store_patterns=False, implementation=Implementation.ContiguousNFA)
         self._signs = [(needle, sign) for needle in needles for sign in _signs(needle)]
         self._dates = DateFinder(needles)
+        self._months = MonthFinder(needles)
         self._links = LinkFinder(needles)
 
     def hits(self, page: Page, layer: Layer, is_open: IsOpen) -> Iterator[tuple[Needle, Hit]]:
@@ -66,6 +68,7 @@ class Searcher:
                 yield needle, hit
         yield from number_hits(layer, offsets, numbers, cache(lambda: page_mark(page.main.joined, page.language)))
         yield from self._dates.hits(layer, page.language)
+        yield from self._months.hits(layer)
         yield from self._links.hits(layer, page)
 
     def _matches(
@@ -84,7 +87,7 @@ class Searcher:
             if wanted := list(filter(is_open, as_number)):
                 numbers[digits_key(spelling(wanted[0].number or Decimal()))] += wanted
                 offsets += found
-        return texts, numbers, offsets
+        return texts, {digits: list(dict.fromkeys(wanted)) for digits, wanted in numbers.items()}, offsets
 
     def _sign_hits(self, layer: Layer) -> Iterator[tuple[Needle, Hit]]:
         """Values without a letter or a digit, like `€` and `★★★`."""

@@ -7,6 +7,7 @@ from fetchproof.grounding.folding import SEPARATOR, squash
 from fetchproof.grounding.pages.layer import Layer
 from fetchproof.grounding.search.needles import Hit, Needle
 from fetchproof.grounding.search.seams import is_one_word
+from fetchproof.grounding.words import mentions
 
 _FRACTION = re.compile("([¼-¾⅐-⅞])")
 _GROUPING = re.compile(r"(?<=\d)[,.'’ ](?=\d{3}(?!\d))")
@@ -20,6 +21,9 @@ _STARTS_WITH_FRACTION = re.compile(r"[¼-¾⅐-⅞]|\d[/⁄]\d+(?![/\d])")
 _CODE_BEFORE = re.compile(r"[A-Za-z\d][-_]\Z")
 _CODE_AFTER = re.compile(r"[-_][A-Za-z\d]")
 _ADDRESS_AFTER = re.compile(r"[-_./?]\w")
+_ADDRESS_BEFORE = re.compile(r"[a-z\d][-_.+]\Z")
+_DENIAL = re.compile(r"\b(?:not|nicht|no longer)[ \xa0]\Z", re.IGNORECASE)
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD_BEFORE = re.compile(r"\w[ \xa0-]?\Z")
 _WORD_AFTER = re.compile(r"[ \xa0-]?\w")
 _UNSPACED_SCRIPTS = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7af\uf900-\ufaff\uff66-\uff9f]")
@@ -38,6 +42,8 @@ def text_hit(needle: Needle, layer: Layer, start: int, end: int) -> Hit | None:
     before, after = joined[max(0, start - 4) : start], joined[end : end + 4]
     place = layer.place(layer.piece_at(start))
     if place.origin != "link" and _is_part_of_more(needle, before, after):
+        return None
+    if mentions(needle.key, "state") and _DENIAL.search(joined, max(0, start - 12), start):
         return None
     if found != needle.text and not _reads_the_same(needle, found, before, after):
         return None
@@ -74,6 +80,8 @@ def _is_part_of_more(needle: Needle, before: str, after: str) -> bool:
         return True
     if " " in text or (squashed.isalpha() and "@" not in text and not needle.is_link):
         return False
+    if "@" in text[1:]:
+        return bool(_ADDRESS_BEFORE.search(before) or _ADDRESS_AFTER.match(after.replace("?", " ")))
     return bool(_CODE_BEFORE.search(before) or (_ADDRESS_AFTER if needle.is_link else _CODE_AFTER).match(after))
 
 
@@ -87,8 +95,9 @@ def _reads_the_same(needle: Needle, found: str, before: str, after: str) -> bool
         return False
     if len(needle.squashed) >= _SPACING_MATTERS_BELOW or not found.isascii() or not text.isascii():
         return True
-    # "the rapist" is not "therapist", but "U.S." is "US" and "Wi-Fi" is "WiFi".
-    return len(_WORDS.findall(found)) == len(_WORDS.findall(text)) or (" " in found) == (" " in text) or text.isupper()
+    # "the rapist" is not "therapist", but "U.S." is "US", "Wi-Fi" is "WiFi" and "In stock" is "InStock".
+    counts = {len(_WORDS.findall(spelt)) for spelt in (found, _HUMP.sub(" ", found))}
+    return len(_WORDS.findall(text)) in counts or (" " in found) == (" " in text) or text.isupper()
 
 
 def _same_numbers(claimed: str, found: str) -> bool:
