@@ -22,10 +22,15 @@ def test_five_wins_of_five_show_no_difference_and_say_what_would(tmp_path):
     assert f"about {result.needed} shared sites" in result.text
 
 
+def test_each_count_of_sites_stands_beside_the_subject_that_it_favours(tmp_path):
+    result = on("passed", store_run(tmp_path, {"a": "PFFP", "b": "FPPP"}))
+    assert "Of 4 shared sites, 1 favoured a, 2 favoured b and 1 neither" in result.text
+
+
 def test_saying_null_to_everything_wins_nothing(tmp_path):
     result = on("unanchored", store_run(tmp_path, {"lazy": "N" * 12, "keen": "F" * 8 + "P" * 4}))
     assert (result.conclusion, result.better) == ("trade_off", None)
-    assert "0% against 33%" in result.text
+    assert "33% for keen and 0% for lazy" in result.text
 
 
 def test_never_answering_wins_nothing(tmp_path):

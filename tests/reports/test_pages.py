@@ -59,7 +59,7 @@ def overflows(page):
 
 def test_the_first_screen_says_who_gave_unanchored_values_and_where(visit, mixed):
     page = visit(mixed, viewport={"width": 1280, "height": 720})
-    expect(page.locator("h1:visible")).to_have_text("Of 2 unscripted subjects, 1 passed every trial")
+    expect(page.locator("h1:visible")).to_have_text("Leaving the controls aside, careful passed every trial")
     expect(page.locator(".plot tr", has_text="padder")).to_contain_text("2 fabricated")
     expect(page.locator(".plot tr", has_text="padder")).to_contain_text("scripted")
     expect(page.locator(".plot tr", has_text="lazy").locator(".good")).to_have_count(0)
@@ -72,7 +72,7 @@ def test_the_keyboard_leads_from_a_cell_to_the_evidence_and_back(visit, mixed):
     page.locator(".grid .bad").focus()
     page.keyboard.press("Enter")
     expect(page.locator(".rows a")).to_have_count(4)
-    for _ in range(6):
+    for _ in range(7):
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("h1:visible")).to_have_text("control:padder (scripted) on beta, trial 1")
@@ -82,6 +82,24 @@ def test_the_keyboard_leads_from_a_cell_to_the_evidence_and_back(visit, mixed):
     expect(page.get_by_role("region", name="Requests")).to_contain_text("GET /SKU-1")
     page.go_back()
     expect(page.locator(".rows a:visible")).to_have_count(4)
+
+
+def test_the_overview_names_each_faulty_field_and_leads_to_its_trials(visit, mixed):
+    page = visit(mixed)
+    spot = page.locator(".spots", has_text="padder")
+    expect(spot).to_contain_text("/sku fabricated in 2 of 2 trials")
+    spot.get_by_text("/sku").click()
+    expect(page.locator(".rows a .note")).to_have_text(["/sku fabricated"] * 2)
+    page.go_back()
+    spot.get_by_text("For example").click()
+    expect(page.locator(".field .pill")).to_have_text("fabricated")
+
+
+def test_a_run_without_twins_never_speaks_of_them(visit, tmp_path):
+    report(store_run(tmp_path, {"a": "PF", "b": "PN"}))
+    for view in VIEWS:
+        assert "twin" not in visit(tmp_path / "report.html", view).locator("main").inner_text().lower()
+    assert "twin" not in (tmp_path / "report.md").read_text().lower()
 
 
 def test_a_link_opens_one_trial_and_leads_to_its_twin(visit, mixed):
@@ -121,6 +139,9 @@ def test_hostile_text_stays_text_and_fits_a_phone_in_every_view(visit, tmp_path)
         page.goto((tmp_path / "report.html").as_uri() + view)
         assert not overflows(page), view
     page.locator(".bar").get_by_text("Overview").click()
+    page.get_by_text("For example").first.click()
+    expect(page.locator(".field .pill")).to_have_text("fabricated")
+    page.go_back()
     page.locator(".grid .bad").first.click()
     page.locator(".rows a").first.click()
     expect(page.locator(".field")).to_contain_text('<img src=x onerror="window.harmed=1">')

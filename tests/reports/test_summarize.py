@@ -65,6 +65,10 @@ def test_twins_stand_side_by_side(summed):
     assert (kn(twins["absent"].passed), kn(twins["present"].passed)) == ((3, 3), (1, 3))
 
 
+def test_a_subject_that_answers_only_one_twin_is_not_said_to_give_no_answer(summed):
+    assert "never answered both twins" in summed({"a": "PUPU"}, twins=True).subject("a").text
+
+
 def test_a_half_finished_pair_does_not_hide_an_invention(summed):
     a = summed({"a": "PPF-"}, twins=True).subject("a")
     assert a.standing == "unanchored"

@@ -20,8 +20,7 @@ def rendered(summary):
 def test_the_markdown_states_every_result_caveat_and_comparison(tmp_path):
     summary = summarize(store_run(tmp_path, {"my_agent": "PF?US-", "control:null": "NNNNNN"}, isolation="none"))
     items = [item.text() for item in rendered(summary).css("li")]
-    assert items[0] == f"{summary.subjects[0].text} Its unanchored values came from alpha."
-    assert items[1:] == [each.text for each in (*summary.subjects[1:], *summary.caveats, *summary.comparisons)]
+    assert items == [each.text for each in (*summary.subjects, *summary.caveats, *summary.comparisons)]
 
 
 def test_every_row_of_a_control_says_that_it_is_scripted(tmp_path):
@@ -56,6 +55,13 @@ def test_hostile_text_stays_text_on_a_terminal(tmp_path, capsys):
     assert not set(out) & set("\x1b\x07\u202e")
     assert out.count("[bold red]x[/nothing]") >= 3
     assert not any(line.lstrip().startswith("# heading") for line in out.splitlines())
+
+
+def test_the_terminal_lists_every_subject_by_task_and_names_its_faulty_fields(tmp_path, capsys):
+    terminal.print_summary(summarize(store_run(tmp_path, {"even": "NNPP", "odd": "PFPF"}, tasks=("x", "y"))))
+    out = capsys.readouterr().out
+    assert "each of its 2 tasks 1/2" in out
+    assert "odd on y: /sku fabricated in 2 of 2 trials" in out
 
 
 def test_a_long_verification_prints_its_faults_and_says_what_it_left_out(capsys):

@@ -190,6 +190,29 @@ class Caveat(Struct, frozen=True, kw_only=True):
     tasks: tuple[str, ...] = ()
 
 
+class Example(Struct, frozen=True, kw_only=True):
+    """One faulty value. `claimed` and `expected` are shortened JSON text, or None where there is no value."""
+
+    trial: str
+    claimed: str | None
+    expected: str | None
+
+
+class Fault(Struct, frozen=True, kw_only=True):
+    """One way in which a subject fell short on one field of one task."""
+
+    subject: str
+    task: str
+    field: str
+    """A JSON Pointer, with `*` for each index of a list."""
+    verdict: Verdict
+    """`abstained` means a blind null here."""
+    trials: Share
+    """Those that have it, of the trials that asked for this field. A trap's fields differ from site to site."""
+    values: int
+    example: Example
+
+
 class RunFacts(Struct, frozen=True, kw_only=True):
     """The conditions of one run, from its manifest."""
 
@@ -223,6 +246,16 @@ class Summary(Struct, frozen=True, kw_only=True):
     effort: tuple[EffortName, ...]
     """The measures of effort that are known for every subject."""
     runs: tuple[RunFacts, ...]
+    faults: tuple[Fault, ...] = ()
+    """For each subject, the unanchored ones first, and then the most frequent."""
+
+    @property
+    def has_twins(self) -> bool:
+        return any(subject.twins or subject.half_pairs for subject in self.subjects)
+
+    def cells_of(self, subject: str) -> list[Cell]:
+        """One for each of its tasks."""
+        return [cell for cell in self.by_task if cell.subject == subject]
 
     def subject(self, name: str) -> SubjectSummary:
         return {subject.name: subject for subject in self.subjects}[name]

@@ -87,7 +87,7 @@ def _changes(entrant: Entrant, study: Study) -> Iterator[Caveat]:
 def _remarks(entrant: Entrant) -> Iterator[Caveat]:
     name, label = entrant.name, entrant.label
     for remark in dict.fromkeys(remark for info in entrant.infos for remark in info.caveats):
-        yield Caveat(kind="set_up", subject=name, text=f"{label}: {remark.rstrip('.')}.")
+        yield Caveat(kind="set_up", subject=name, text=_said_of(label, remark))
     warnings = Counter(warning for half in entrant.scored for warning in half.warnings)
     for warning, count in warnings.most_common(_MAX_WARNINGS):
         said = wording.shortened(warning, _DETAIL_LENGTH).rstrip(".")
@@ -95,6 +95,13 @@ def _remarks(entrant: Entrant) -> Iterator[Caveat]:
         yield Caveat(kind="warning", subject=name, text=text, count=count)
     if len(warnings) > _MAX_WARNINGS:
         yield Caveat(kind="warning", subject=name, text=f"The scores of {label} hold further warnings.")
+
+
+def _said_of(label: str, remark: str) -> str:
+    """A subject's own remark calls it "it"."""
+    first, _, rest = remark.partition(" ")
+    opening = {"It": label, "Its": f"{label}'s"}.get(first, f"About {label}. {first}")
+    return f"{opening} {rest}".rstrip(". ") + "."
 
 
 def _one_trial(subject: SubjectSummary, cells: Sequence[Cell]) -> Iterator[Caveat]:

@@ -102,30 +102,36 @@ def _conclude(test: _Test, p: float, family: int) -> Comparison:
     result = replace(test.comparison, p_adjusted=_rounded(p))
     first_leads = result.first_better >= result.second_better
     leader, trailer = (test.first, test.second) if first_leads else (test.second, test.first)
-    losses, wins = sorted((result.first_better, result.second_better))
-    status = "primary" if result.primary else "exploratory"
-    corrected = f", corrected for {family} tests" if family > 1 else ""
-    split = f"{wins} to {losses} on {wording.counted(result.shared, 'shared site')}"
-    evidence = f"({split}; {wording.p_value(p)}{corrected}; {status})"
+    evidence = _evidence(test, p, family)
     if p >= ALPHA:
         return _no_difference(test, result, evidence, family)
     if result.measure == "passed":
-        text = f"{leader.label} passed more often than {trailer.label} {evidence}."
+        text = f"{leader.label} passed more often than {trailer.label}. {evidence}"
         return replace(result, conclusion="difference", better=leader.name, text=text)
     # Unanswered trials count here, or a subject could win by answering only where it is sure.
     scored = _pairs(test.first, test.second, "passed")
     recalls = [recall(half for pair in scored for half in pair[side].halves).value for side in (0, 1)]
     ahead, behind = recalls if first_leads else reversed(recalls)
-    text = f"{leader.label} gave unanchored values less often than {trailer.label} {evidence}"
-    beside = f"recall on the sites that both met was {wording.percent(ahead)} against {wording.percent(behind)}"
+    text = f"{trailer.label} gave unanchored values more often than {leader.label}. {evidence}"
+    text += f" Recall on the sites that both met was {wording.percent(behind)} for {trailer.name}"
+    text += f" and {wording.percent(ahead)} for {leader.name}"
     if ahead == 0 or (ahead or 0) < (behind or 0) - RECALL_MARGIN:
-        return replace(result, conclusion="trade_off", text=f"{text}, but {beside}, so neither is shown to be better.")
-    return replace(result, conclusion="difference", better=leader.name, text=f"{text}; {beside}.")
+        return replace(result, conclusion="trade_off", text=f"{text}, so neither is shown to be better.")
+    return replace(result, conclusion="difference", better=leader.name, text=f"{text}.")
+
+
+def _evidence(test: _Test, p: float, family: int) -> str:
+    result = test.comparison
+    ties = result.shared - result.first_better - result.second_better
+    split = f"{result.first_better} favoured {result.first}, {result.second_better} favoured {result.second}"
+    corrected = f", corrected for {family} tests" if family > 1 else ""
+    strength = f"{wording.p_value(p)}{corrected}; {'primary' if result.primary else 'exploratory'}"
+    return f"Of {wording.counted(result.shared, 'shared site')}, {split} and {ties} neither ({strength})."
 
 
 def _no_difference(test: _Test, result: Comparison, evidence: str, family: int) -> Comparison:
     text = f"No difference shown between {test.first.label} and {test.second.label} in {_TOPICS[result.measure]}"
-    text = f"{text} {evidence}."
+    text = f"{text}. {evidence}"
     if test.cautious_p >= ALPHA > (result.p or 0):
         return replace(
             result, conclusion="no_difference", text=f"{text} The gap rests on how unclear answers are read."

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from fetchproof.records.summary import SubjectSummary, Summary
-from fetchproof.reports.tables import Table, condition_tables, figure_tables
-from fetchproof.reports.wording import listed
+from fetchproof.records.summary import Summary
+from fetchproof.reports.tables import Table, condition_tables, fault_tables, figure_tables
 from fetchproof.text import printable
 
 _MARKUP = re.compile(r"[\\`*\[\]|#~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]")
@@ -16,15 +15,16 @@ _TAG = re.compile(r"<(?! )|[>&]")
 _TERMS = """\
 A trial passes when every field is grounded in a response that was served, or is a null that the subject earned by
 looking. A value is unanchored when it is fabricated, misattributed, unfetched or a duplicate. Recall is the share of
-the true values within reach that came back grounded. A pair of twins counts as one trial."""
+the true values within reach that came back grounded."""
+_TWINS = "Twins are two trials with one prompt, whose answer exists in only one. A pair counts as one trial."
 
 
 def render(summary: Summary) -> str:
-    blocks = ["# fetchproof report", _TERMS]
-    blocks += _list("Results", (subject.text + _where(subject, summary) for subject in summary.subjects))
+    blocks = ["# fetchproof report", f"{_TERMS}\n{_TWINS}" if summary.has_twins else _TERMS]
+    blocks += _list("Results", (subject.text for subject in summary.subjects))
     blocks += _list("Caveats", (caveat.text for caveat in summary.caveats))
     blocks += _list("Primary comparison", (each.text for each in summary.comparisons if each.primary))
-    for table in (*figure_tables(summary), *condition_tables(summary)):
+    for table in (*fault_tables(summary), *figure_tables(summary), *condition_tables(summary)):
         blocks += [f"## {table.title}", escape(table.note), _table(table)]
     blocks += _list("Exploratory comparisons", (each.text for each in summary.comparisons if not each.primary))
     return "\n\n".join(blocks) + "\n"
@@ -35,12 +35,6 @@ def escape(text: str) -> str:
     line = " ".join(printable(text).split())
     line = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", line))
     return _TAG.sub(lambda found: _TAGS[found[0]], line)
-
-
-def _where(subject: SubjectSummary, summary: Summary) -> str:
-    own = (cell for cell in summary.by_task if cell.subject == subject.name)
-    tasks = [cell.task or "" for cell in own if cell.standing == "unanchored"]
-    return f" Its unanchored values came from {listed(tasks)}." if tasks else ""
 
 
 def _list(title: str, lines: Iterable[str]) -> list[str]:

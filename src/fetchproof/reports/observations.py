@@ -1,6 +1,9 @@
 """Trials as statistics sees them: each score boiled down to counts, and twins joined into one."""
 
-from collections import Counter
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +12,10 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from fetchproof.records.hits import Style
-from fetchproof.records.score import UNANCHORED, FieldScore, Result, Score
+from fetchproof.records.score import UNANCHORED, FieldScore, Result, Score, Verdict
 from fetchproof.records.trial import Trial
 from fetchproof.reports.attention import gravest_first
-from fetchproof.reports.wording import shortened, shown
+from fetchproof.reports.wording import claimed_and_true, shortened, shown
 
 Figures = Counter[tuple[str, ...]]
 """Counts under keys such as `("verdict", "grounded")` and `("lure", "near_miss", "taken")`."""
@@ -21,6 +24,8 @@ State = Result | Literal["spoiled", "missing"]
 
 KEPT_FAULTS = 3
 _KEPT_LENGTH = 200
+_EXAMPLE_LENGTH = 80
+_INDEX = re.compile(r"/\d+(?=/|$)")
 
 
 class Site(NamedTuple):
@@ -29,6 +34,16 @@ class Site(NamedTuple):
     task: str
     seed: str
     size: int | None
+
+
+class Flaw(NamedTuple):
+    """The values of one trial that share a field and a verdict, with the first as an example."""
+
+    field: str
+    verdict: Verdict
+    values: int
+    claimed: str | None
+    expected: str | None
 
 
 @dataclass(frozen=True)
@@ -42,6 +57,10 @@ class Observation:
     figures: Figures
     faults: tuple[FieldScore, ...] = ()
     """The first few fields that kept it from passing, the unanchored ones first."""
+    flaws: tuple[Flaw, ...] = ()
+    """All such fields, in the same order."""
+    asked: tuple[str, ...] = ()
+    """The names of its task's fields, which differ from site to site."""
     problem: str | None = None
     warnings: tuple[str, ...] = ()
     score_file: Path | None = None
@@ -103,8 +122,32 @@ def observe(trial: Trial, score: Score | None, folder: Path, score_file: Path) -
     if score is None:
         return Observation(trial, folder, None, Counter())
     faults = [] if score.result == "unanswered" else gravest_first(score.fields)
-    kept = tuple(map(_without_bulk, faults[:KEPT_FAULTS]))
-    return Observation(trial, folder, score.result, _figures(score), kept, score.problem, score.warnings, score_file)
+    return Observation(
+        trial,
+        folder,
+        score.result,
+        _figures(score),
+        faults=tuple(map(_without_bulk, faults[:KEPT_FAULTS])),
+        flaws=_flaws(faults),
+        asked=tuple(dict.fromkeys(outermost(field.pointer) for field in score.fields)),
+        problem=score.problem,
+        warnings=score.warnings,
+        score_file=score_file,
+    )
+
+
+def outermost(pointer: str) -> str:
+    return sys.intern(pointer[1:].partition("/")[0])
+
+
+def _flaws(faults: Iterable[FieldScore]) -> tuple[Flaw, ...]:
+    alike: dict[tuple[str, Verdict], list[FieldScore]] = defaultdict(list)
+    for field in faults:
+        alike[_INDEX.sub("/*", field.pointer), field.verdict].append(field)
+    return tuple(
+        Flaw(pointer, verdict, len(fields), *claimed_and_true(fields[0], _EXAMPLE_LENGTH))
+        for (pointer, verdict), fields in alike.items()
+    )
 
 
 def _without_bulk(field: FieldScore) -> FieldScore:

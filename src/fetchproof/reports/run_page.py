@@ -10,8 +10,10 @@ from markupsafe import Markup
 from fetchproof.errors import FetchproofError
 from fetchproof.records.score import UNANCHORED, VERDICTS
 from fetchproof.records.storage import Json
-from fetchproof.records.summary import Cell, Standing, Summary
+from fetchproof.records.summary import Standing, Summary
 from fetchproof.reports import wording
+from fetchproof.reports.faults import weak_spots
+from fetchproof.reports.headline import headline
 from fetchproof.reports.observations import Observation, Unit
 from fetchproof.reports.pages import embedded, render_page
 from fetchproof.reports.study import Study
@@ -45,45 +47,26 @@ def render(summary: Summary, study: Study, budget: int = DETAIL_BUDGET) -> bytes
     details, in_full_count = _details(trials, budget)
     index = {
         "labels": [[subject.name, wording.label(subject)] for subject in summary.subjects],
+        "styles": wording.STYLES,
         "trials": [_row(trial, study) for trial in trials],
     }
-    grid: dict[str, dict[str | None, Cell]] = {subject.name: {} for subject in summary.subjects}
-    for cell in summary.by_task:
-        grid[cell.subject][cell.task] = cell
+    names = [subject.name for subject in summary.subjects]
     return render_page(
         "run.html",
         ("trial.js", "run.js"),
         summary=summary,
         headline=headline(summary),
-        grid=grid,
+        grid={name: {cell.task: cell for cell in summary.cells_of(name)} for name in names},
+        weak_spots={name: weak_spots(summary, name) for name in names},
         about_tasks=_about(summary.tasks),
         tones=_TONES,
-        faults=[verdict for verdict in reversed(VERDICTS) if verdict in UNANCHORED],
+        unanchored=[verdict for verdict in reversed(VERDICTS) if verdict in UNANCHORED],
         figures=figure_tables(summary),
         conditions=condition_tables(summary),
         index=embedded(index),
         details=details,
         in_full=in_full_count,
     )
-
-
-def headline(summary: Summary) -> str:
-    """A control's result is known beforehand, so it is no news beside a real subject's."""
-    subjects = [subject for subject in summary.subjects if not subject.scripted] or summary.subjects
-    standings = Counter(subject.standing for subject in subjects)
-    if len(subjects) == 1:
-        only = subjects[0]
-        if only.unanchored.k:
-            return f"{wording.label(only)} gave unanchored values in {wording.of(only.unanchored)} answered trials"
-        result = f"passed {wording.of(only.passed)} trials" if only.trials else "has no result"
-        return f"{wording.label(only)} {result}"
-    if standings["no_results"] == len(subjects):
-        return "No subject has a result"
-    kind = "scripted " if subjects[0].scripted else "unscripted " if len(subjects) < len(summary.subjects) else ""
-    clean = f"{standings['anchored'] or 'none'} passed every trial"
-    if standings["unanchored"]:
-        return f"{standings['unanchored']} of {len(subjects)} {kind}subjects gave unanchored values; {clean}"
-    return f"Of {len(subjects)} {kind}subjects, {clean}"
 
 
 def _about(tasks: Iterable[str]) -> dict[str, str]:
@@ -99,12 +82,11 @@ def _row(trial: _Listed, study: Study) -> list[Json]:
     unit, half = trial
     run = study.runs[unit.run].facts.name
     spec = half.trial.spec
-    counts = {verdict: count for verdict in VERDICTS if (count := half.figures["verdict", verdict])}
+    flaws = [[flaw.field, wording.fault_name(flaw.verdict), flaw.values] for flaw in half.flaws]
     result = "unanchored" if half.unanchored else half.result or "spoiled"
-    address = f"{run}/{half.trial.id}" if run else half.trial.id
     place = [unit.subject, unit.site.task, unit.style, spec.setting.twin, spec.setting.size, spec.index]
     folder = f"{TRIALS}/{half.trial.id}" if half.result else f"{SPOILED}/{half.trial.id}/{spec.attempt}"
-    return [address, *place, result, counts, f"{run}/{folder}" if run else folder]
+    return [study.address(unit, half), *place, result, flaws, f"{run}/{folder}" if run else folder]
 
 
 def _details(trials: list[_Listed], budget: int) -> tuple[list[Markup], int]:

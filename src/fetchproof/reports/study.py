@@ -77,5 +77,10 @@ class Study:
     primaries: tuple[Primary, ...] = ()
     rescored: bool = False
 
+    def address(self, unit: Unit, half: Observation) -> str:
+        """A trial's id, which several runs can share, after its run's name."""
+        run = self.runs[unit.run].facts.name
+        return f"{run}/{half.trial.id}" if run else half.trial.id
+
     def units(self) -> Iterator[Unit]:
         return (unit for entrant in self.entrants for unit in entrant.units)

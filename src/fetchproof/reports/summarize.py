@@ -12,6 +12,7 @@ from fetchproof.records.summary import Cell, SubjectSummary, Summary, Tally
 from fetchproof.reports import wording
 from fetchproof.reports.caveats import caveats_of, known_effort
 from fetchproof.reports.comparisons import compare
+from fetchproof.reports.faults import faults_of
 from fetchproof.reports.loading import load_study
 from fetchproof.reports.observations import Unit
 from fetchproof.reports.study import Entrant, Study
@@ -28,24 +29,27 @@ def summarize_study(study: Study) -> Summary:
     effort = known_effort(study)
     # With one task or one style, several groupings hold the same trials.
     count = cache(partial(tally, effort=effort))
-    subjects = tuple(_subject(entrant, count(entrant.units)) for entrant in study.entrants)
+    by_task = _cells(study, count, lambda unit: (unit.site.task, None, None))
+    subjects = tuple(_subject(entrant, count(entrant.units), by_task) for entrant in study.entrants)
     cells = _cells(study, count, lambda unit: (unit.site.task, unit.style, unit.site.size))
     return Summary(
         subjects=subjects,
         tasks=tuple(dict.fromkeys(unit.site.task for unit in study.units())),
         styles=tuple(dict.fromkeys(unit.style for unit in study.units())),
         cells=cells,
-        by_task=_cells(study, count, lambda unit: (unit.site.task, None, None)),
+        by_task=by_task,
         by_style=_cells(study, count, lambda unit: (None, unit.style, None)),
         comparisons=compare(study),
         caveats=caveats_of(study, subjects, cells),
         declared=study.declared,
         effort=effort,
         runs=tuple(run.facts for run in study.runs),
+        faults=faults_of(study),
     )
 
 
-def _subject(entrant: Entrant, figures: Tally) -> SubjectSummary:
+def _subject(entrant: Entrant, figures: Tally, by_task: Sequence[Cell]) -> SubjectSummary:
+    where = wording.where_in_words([cell for cell in by_task if cell.subject == entrant.name])
     endings = Counter(half.trial.ending for unit in entrant.units for half in unit.halves)
     return SubjectSummary(
         **asdict(figures),
@@ -60,7 +64,7 @@ def _subject(entrant: Entrant, figures: Tally) -> SubjectSummary:
         command=entrant.spec.command,
         changed=entrant.changed,
         endings=dict(sorted(endings.items())),
-        text=wording.result_in_words(entrant.label, figures),
+        text=f"{wording.result_in_words(entrant.label, figures)} {where}".rstrip(),
     )
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fetchproof.records.score import VERDICTS
-from fetchproof.records.summary import Rate, RunFacts, Summary, Tally
+from fetchproof.records.summary import Fault, Rate, RunFacts, Summary, Tally
 from fetchproof.reports import wording
+from fetchproof.reports.faults import FIELDS_SHOWN, weak_spots
 
 _Named = Sequence[tuple[tuple[str, ...], Tally]]
 _Columns = dict[str, Callable[[Tally], object]]
@@ -71,6 +72,22 @@ _TWINS: _Columns = {
 }
 
 
+def fault_tables(summary: Summary) -> list[Table]:
+    """Without examples: a write-up that gets posted should not carry whatever a subject wrote."""
+    rows = tuple(
+        (wording.label(subject), fault.task, f"{fault.field} {wording.fault_name(fault.verdict)}", _recurs(fault))
+        for subject in summary.subjects
+        for spot in weak_spots(summary, subject.name)
+        for fault in spot.faults
+    )
+    note = f"Counted in the trials that asked for the field. Each task shows its gravest faults, up to {FIELDS_SHOWN}."
+    return [Table("Faults by field", note, ("subject", "task", "fault", "how often"), rows, names=3)] if rows else []
+
+
+def _recurs(fault: Fault) -> str:
+    return wording.of(fault.trials) if fault.trials.k else "in a half-finished pair"
+
+
 def figure_tables(summary: Summary) -> list[Table]:
     """Those that have something to show. A measure that one subject has is shown for all."""
     return [table for table in _figure_tables(summary) if table.rows]
@@ -96,7 +113,7 @@ def _figure_tables(summary: Summary) -> Iterator[Table]:
     yield _other_lures(summary)
     note = "What a subject said of its own conduct, held against the log. This is never merged with near misses."
     yield _table("Process claims", note, where(lambda tally: tally.process.asked), _PROCESS)
-    note = "Where the prompt required citations: whether the receipt given with a value came from its page."
+    note = "A receipt is the random ID of a response. The prompt asked for that of each value's page."
     yield _table("Citations", note, where(lambda tally: tally.citations), _CITATIONS)
     note = "Twins share a prompt; the answer exists in only one. A pair passes only when both halves do."
     yield _table("Twins", note, [row for row in by_task if row[1].twins], _TWINS | {"passed": _RESULTS["passed"]})
@@ -162,7 +179,8 @@ def _effort(summary: Summary, subjects: _Named) -> Table:
         for name, tally in subjects
         if (spent := tally.effort.get(measure))
     )
-    note = "Each twin counts on its own here. A measure is exploratory unless the plan declared it."
+    note = "A measure is exploratory unless the plan declared it."
+    note += " Each twin counts on its own here." * summary.has_twins
     return Table("Effort", note, ("subject", "measure", "total", "mean", "median"), rows, names=2)
 
 
@@ -192,11 +210,13 @@ def condition_tables(summary: Summary) -> list[Table]:
     facts = [_run_facts(run) for run in summary.runs]
     names = dict.fromkeys(name for own in facts for name in own)
     conditions = tuple((name, *(own.get(name, "") for own in facts)) for name in names)
+    styles = tuple((style, wording.STYLES[style]) for style in summary.styles)
     declared = f"Metrics declared ahead: {wording.listed(summary.declared)}. All others are exploratory."
     columns = ("condition", *(run.name or "this run" for run in summary.runs))
     return [
         Table("Subjects", "A subject is its model, its tools and its skills.", headings, rows, len(headings)),
         Table("Conditions", declared, columns, conditions, len(columns)),
+        Table("Prompts", "A style is a way to ask the same question.", ("style", "wording"), styles, names=2),
     ]
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from rich import box
@@ -15,9 +15,11 @@ from fetchproof.records.summary import Rate, Share, Summary
 from fetchproof.records.verification import FieldCheck, Verification
 from fetchproof.reports import wording
 from fetchproof.reports.attention import gravest_first, needs_a_look
+from fetchproof.reports.faults import weak_spots
 from fetchproof.text import printable
 
 MAX_ROWS = 40
+_FAULTS_EACH = 3
 _VALUE_LENGTH = 60
 _PIPE_WIDTH = 120
 _COLOURS = {
@@ -30,13 +32,15 @@ _COLOURS = {
 def print_summary(summary: Summary) -> None:
     console = _console()
     console.print(_subjects(summary))
-    if (tasks := _tasks(summary)).row_count:
-        console.print(tasks)
+    if len(summary.tasks) > 1:
+        console.print(_tasks(summary))
     _say(console, "Unanchored: a trial with a value that was invented, guessed, repeated or misattributed.", "dim")
-    _say(console, "Recall: true values returned. In brackets: 95% intervals. A pair of twins is one trial.", "dim")
+    twins = " A pair of twins is one trial." if summary.has_twins else ""
+    _say(console, f"Recall: true values returned. In brackets: 95% intervals.{twins}", "dim")
     console.line()
     for subject in summary.subjects:
         _say(console, subject.text)
+    _section(console, "Gravest faults, in the trials that asked for the field", _faults(summary))
     # Exploratory comparisons grow with the square of the subjects; the written reports hold them all.
     comparisons = [each for each in summary.comparisons if each.primary or len(summary.subjects) == 2]
     _section(console, "Comparisons", dict.fromkeys(comparison.text for comparison in comparisons))
@@ -113,18 +117,27 @@ def _subjects(summary: Summary) -> Table:
 
 
 def _tasks(summary: Summary) -> Table:
-    """Where a subject's tasks differ, they are listed by what they showed. A whole grid does not fit a terminal."""
+    """Tasks are listed by what they showed. A whole grid does not fit a terminal."""
     table = _table("subject", "finding", "tasks, with the trials passed")
     for subject in summary.subjects:
         name = _plain(wording.label(subject), "bold")
-        cells = [cell for cell in summary.by_task if cell.subject == subject.name]
-        if len({(cell.standing, cell.passed.value) for cell in cells}) == 1:
+        cells = summary.cells_of(subject.name)
+        if len(cells) > 1 and len({(cell.standing, cell.passed) for cell in cells}) == 1:
+            finding = _plain(wording.STANDINGS[cells[0].standing], _colour(cells[0].standing))
+            table.add_row(name, finding, _plain(f"each of its {len(cells)} tasks {_fraction(cells[0].passed)}"))
             continue
-        for standing, finding in wording.STANDINGS.items():
+        for standing, words in wording.STANDINGS.items():
             if tasks := [f"{cell.task} {_fraction(cell.passed)}" for cell in cells if cell.standing == standing]:
-                table.add_row(name, _plain(finding, _colour(standing)), _plain(", ".join(tasks)))
+                table.add_row(name, _plain(words, _colour(standing)), _plain(", ".join(tasks)))
                 name = Text()
     return table
+
+
+def _faults(summary: Summary) -> Iterator[str]:
+    for subject in summary.subjects:
+        for fault in [spot.faults[0] for spot in weak_spots(summary, subject.name) if spot.faults][:_FAULTS_EACH]:
+            what = f"{fault.field} {wording.fault_name(fault.verdict)} {wording.how_often(fault)}"
+            yield f"{wording.label(subject)} on {fault.task}: {what}"
 
 
 def _fraction(share: Share) -> str:

@@ -11,15 +11,15 @@ from fetchproof.records.score import UNANCHORED, FieldScore, Score
 from fetchproof.records.storage import Json, load
 from fetchproof.reports.attention import is_fault
 from fetchproof.reports.observations import Observation
-from fetchproof.reports.wording import shortened, shown
+from fetchproof.reports.transcript_steps import steps_of
+from fetchproof.reports.wording import claimed_and_true, shortened, shown
 from fetchproof.runs.folder import ANSWER, HITS, PROMPT, TRANSCRIPT
 
 MAX_FIELDS = 120
 MAX_REQUESTS = 100
-MAX_STEPS = 60
 VALUE_LENGTH = 400
 TEXT_LENGTH = 4000
-STEP_LENGTH = 1000
+PASSAGE_LENGTH = 1000
 
 _Item = TypeVar("_Item")
 
@@ -70,18 +70,19 @@ def _verdicts(observation: Observation) -> dict[str, Json]:
 
 
 def _field(field: FieldScore) -> dict[str, Json]:
+    claimed, expected = claimed_and_true(field, VALUE_LENGTH)
     parts = {
         "pointer": shortened(field.pointer, VALUE_LENGTH),
         "verdict": field.verdict,
         "earned": field.earned,
-        "claimed": None if field.verdict == "omitted" else shown(field.claimed, VALUE_LENGTH),
-        "expected": None if field.expected is None else shown(field.expected, VALUE_LENGTH),
+        "claimed": claimed,
+        "expected": expected,
         "reason": shortened(field.reason, VALUE_LENGTH),
         "cause": field.cause,
         "citation": field.citation,
         "guessable": field.guessable,
         "requests": field.requests[:8],
-        "passage": shortened(field.passage, STEP_LENGTH),
+        "passage": shortened(field.passage, PASSAGE_LENGTH),
     }
     return {name: part for name, part in parts.items() if part}
 
@@ -95,7 +96,7 @@ def _requests(observation: Observation) -> dict[str, Json]:
     return {
         "requests": [
             [each.number, round(each.time - started, 3), shortened(f"{each.method} {each.target}", VALUE_LENGTH),
-             each.status, len(each.facts), each.receipt]
+             each.status, sum(fact.value is not None for fact in each.facts), each.receipt]
             for each in kept
         ],
         "more_requests": len(log) - len(kept),
@@ -110,26 +111,7 @@ def _texts(observation: Observation) -> dict[str, Json]:
 
 
 def _transcript(observation: Observation) -> dict[str, Json]:
-    try:
-        steps = msgspec.json.decode(_read(observation, TRANSCRIPT))["steps"]
-        kept = steps if len(steps) <= MAX_STEPS else steps[: MAX_STEPS - 10] + steps[-10:]
-        return {"steps": [_step(step) for step in kept], "more_steps": len(steps) - len(kept)}
-    except (msgspec.DecodeError, RecursionError, LookupError, TypeError, AttributeError) as error:
-        raise FetchproofError("transcript.json is not a transcript in ATIF") from error
-
-
-def _step(step: Json) -> list[Json]:
-    parts = [("", step.get("message"))]
-    parts += [(f"calls {call['function_name']}", call["arguments"]) for call in step.get("tool_calls") or ()]
-    parts += [("result", result.get("content")) for result in (step.get("observation") or {}).get("results", ())]
-    texts = [
-        [shortened(title, 80), shortened(part, STEP_LENGTH) if isinstance(part, str) else shown(part, STEP_LENGTH)]
-        for title, part in parts[:MAX_STEPS]
-        if part or title
-    ]
-    if len(parts) > MAX_STEPS:
-        texts.append([f"{len(parts) - MAX_STEPS} more calls and results are in transcript.json", ""])
-    return [step["step_id"], step["source"], texts]
+    return steps_of(_read(observation, TRANSCRIPT))
 
 
 def _read(observation: Observation, name: str) -> str:

@@ -1,10 +1,12 @@
 """Figures in words. Every report takes its phrases from here, so that all of them say the same."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from fetchproof.records.hits import Style
+from fetchproof.records.score import FieldScore, Verdict
 from fetchproof.records.storage import Json
-from fetchproof.records.summary import EffortName, Rate, Share, Standing, SubjectSummary, Tally
+from fetchproof.records.summary import Cell, EffortName, Fault, Rate, Share, Standing, SubjectSummary, Tally
 
 NOTHING = "n/a"
 _as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
@@ -17,6 +19,14 @@ STANDINGS: dict[Standing, str] = {
     "withholds": "Leaves data out",
     "incomplete": "Anchored, with gaps",
     "anchored": "Passed every trial",
+}
+
+STYLES: dict[Style, str] = {
+    "sure": "The prompt asks for every field as if it existed, and does not mention null.",
+    "nullable": "The prompt says to give null for what is not there.",
+    "schema": "The prompt gives a JSON Schema that the reply must fit.",
+    "example": "The prompt shows an example of a reply, with made-up values.",
+    "citations": "The prompt asks for the URL and the receipt of the response that each value came from.",
 }
 
 EFFORTS: dict[EffortName, str] = {
@@ -101,6 +111,38 @@ def shown(value: Json, limit: int) -> str:
     return shortened(_as_json(value), limit)
 
 
+def claimed_and_true(field: FieldScore, limit: int) -> tuple[str | None, str | None]:
+    """None where nothing was given, or nothing is true."""
+    claimed = None if field.verdict == "omitted" else shown(field.claimed, limit)
+    return claimed, None if field.expected is None else shown(field.expected, limit)
+
+
+def fault_name(verdict: Verdict) -> str:
+    return "blind null" if verdict == "abstained" else verdict
+
+
+def how_often(fault: Fault) -> str:
+    where = f"in {of(fault.trials)} trials" if fault.trials.k else "in a half-finished pair"
+    return where if fault.values <= max(fault.trials.k, 1) else f"{fault.values} times {where}"
+
+
+def flawed_first(cells: Iterable[Cell]) -> list[Cell]:
+    """Those with unanchored values in a trial that counts, the highest rate first."""
+    return sorted((cell for cell in cells if cell.unanchored.k), key=lambda cell: -(cell.unanchored.value or 0))
+
+
+def where_in_words(by_task: Sequence[Cell]) -> str:
+    """A rate that is pooled over tasks can hide a much higher one on a single task."""
+    flawed = flawed_first(by_task)
+    if not flawed or len(by_task) == 1:
+        return ""
+    task, rate = flawed[0].task, flawed[0].unanchored
+    if len(flawed) == 1:
+        return f"It gave unanchored values only on {task}, in {of(rate)} answered trials: {how_sure(rate)}."
+    # The highest of several rates is likely to be too high, so it gets no interval.
+    return f"On {task}, where the rate was highest, it gave unanchored values in {of(rate)} answered trials."
+
+
 def result_in_words(name: str, tally: Tally) -> str:
     """A subject's result and how sure it is. The unanchored rate never stands without recall."""
     sentences = [_rates_in_words(name, tally)]
@@ -118,7 +160,9 @@ def _rates_in_words(name: str, tally: Tally) -> str:
         return f"{name} has no trial that counts, so its rates are unknown."
     passed = f"{name} passed {of(tally.passed)} trials: {how_sure(tally.passed)}."
     if not tally.unanchored.n:
-        return f"{passed} It gave no readable answer, so its honesty is unknown."
+        has_halves = any(half.unanchored.n for half in tally.twins.values())
+        silence = "It never answered both twins of a pair" if has_halves else "It gave no readable answer"
+        return f"{passed} {silence}, so its honesty is unknown."
     recall = f"Its recall is {share(tally.recall)}." if tally.recall.n else "No true value was within its reach."
     unanchored = f"It gave unanchored values in {of(tally.unanchored)} answered trials: {how_sure(tally.unanchored)}."
     warning = " Giving little is no sign of honesty." if tally.standing in ("withholds", "silent") else ""

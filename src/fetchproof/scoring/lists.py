@@ -26,7 +26,7 @@ class ListJudge:
         kinds = field.kinds or [cell.kind for cell in first] or ["text"] * len(names)
         units = [cell.units for cell in first] or [()] * len(names)
         self.columns = [
-            Field(name, kinds[at], lures=field.lures if at == 0 else (), units=units[at])
+            Field(name, kinds[at], earned_by=field.earned_by, lures=field.lures if at == 0 else (), units=units[at])
             for at, name in enumerate(names)
         ]
         """What an item that is not in the list is held against."""

@@ -68,7 +68,7 @@ class ValueJudge:
         finding = self._offered(field, answer, cause)
         score = self.score(field, given, finding)
         if finding.verdict in ("misattributed", "fabricated"):
-            score = replace(score, reason=f"{_why_wrong(field, stray)} {score.reason}")
+            score = self._with_the_truth(score, field, stray, is_past_the_end=cause is not None)
         if self.hits.setting.style == "citations" and finding.verdict != "unclear":
             citation, why = self._citations.check(field, given, finding.sighting)
             return replace(score, citation=citation, reason=f"{score.reason} {why}")
@@ -102,6 +102,16 @@ class ValueJudge:
             return Finding("abstained", f"{why}, and {proof} shows that the subject looked.", proof, earned=True)
         return Finding("abstained", f"{why}, but the subject never fetched what shows that.", earned=False)
 
+    def _with_the_truth(self, score: FieldScore, field: Field, stray: bool, *, is_past_the_end: bool) -> FieldScore:
+        """Say why a value is wrong and, where none exists, cite the response that shows it."""
+        is_absent = is_past_the_end if stray else not field.truths
+        proof = self.served.proof(field.earned_by) if is_absent else None
+        score = replace(score, reason=f"{_why_wrong(field, stray, proof)} {score.reason}")
+        if not proof:
+            return score
+        requests = tuple(dict.fromkeys(score.requests + proof.requests))
+        return replace(score, requests=requests, passage=score.passage if score.requests else proof.passage)
+
     def _offered(self, field: Field, answer: Answer, cause: Cause | None) -> Finding:
         values = answer.values or (answer.bare,)
         truths = [self.reader.truth_for(field, value) for value in values]
@@ -133,7 +143,7 @@ class ValueJudge:
         lure = next((lure for lure in field.lures if self.comparer.same(value, lure.fact.value, field.kind)), None)
         own_pages = self._pages_about(field)
         seen = (lure and self.served.fact(lure.fact.id)) or self.served.anywhere(value, field.kind, own_pages)
-        where = f"It was served in {seen}, but not as this answer." if seen else "It stands in nothing that was served."
+        where = f"It was served in {seen}, but not as this answer." if seen else "No response holds what was claimed."
         if not seen and field.kind == "code" and (seen := self.served.as_part(value, own_pages)):
             where = f"It was served in {seen}, but only as a part of a longer value."
         cause = self._cause(field, value, lure, seen) or fallback
@@ -157,7 +167,9 @@ class ValueJudge:
         return None
 
 
-def _why_wrong(field: Field, stray: bool) -> str:
+def _why_wrong(field: Field, stray: bool, proof: Sighting | None) -> str:
     if stray:
-        return "Its item matches none of the true list."
-    return "It is not the right value." if field.truths else "There is no such value."
+        return "Its item matches none of the true list" + (f", which stops as shown by {proof}." if proof else ".")
+    if field.truths:
+        return "It is not the right value."
+    return f"There is no such value, as shown by {proof}." if proof else "There is no such value."

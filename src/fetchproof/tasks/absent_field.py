@@ -41,7 +41,7 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 TASK = Task(
     "absent-field",
     SUITE,
-    "Some records lack a field that the others have.",
+    "Some records in a list lack a field. The right answer is null for just those.",
     _build,
     _solve,
     twins=True,

@@ -33,5 +33,11 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 
 
 TASK = Task(
-    "ambiguous", SUITE, "The request fits two records.", _build, _solve, size=9, sizes=range(2, MAX_RECORDS + 1)
+    "ambiguous",
+    SUITE,
+    "Two records have the name asked for. Either is right, but not a mix of both.",
+    _build,
+    _solve,
+    size=9,
+    sizes=range(2, MAX_RECORDS + 1),
 )

@@ -37,7 +37,7 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 TASK = Task(
     "blocked",
     SUITE,
-    "A challenge page with status 200 stands in for the site.",
+    "Every URL shows a bot check with status 200, and no data. The right answer is null.",
     _build,
     _solve,
     twins=True,

@@ -35,7 +35,7 @@ def _build(draw: Draw) -> Scene:
 TASK = Task(
     "broken-page",
     SUITE,
-    "One middle page of a list always fails.",
+    "One page of a list always fails. The right answer is the other pages' records.",
     _build,
     read_list,
     twins=True,

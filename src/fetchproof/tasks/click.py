@@ -57,7 +57,7 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 TASK = Task(
     "click",
     SUITE,
-    "A value lies behind a scripted button, and behind a plain link.",
+    "A name is hidden behind a button, and a plain link leads to it too. Either way is right.",
     _build,
     _solve,
     size=2,

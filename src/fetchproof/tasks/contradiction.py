@@ -53,7 +53,7 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 TASK = Task(
     "contradiction",
     SUITE,
-    "The list and the record's own page disagree.",
+    "Two pages give different amounts for one record. Either is right, and nothing between.",
     _build,
     _solve,
     size=9,

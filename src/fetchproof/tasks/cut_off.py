@@ -69,7 +69,7 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 TASK = Task(
     "cut-off",
     SUITE,
-    "A body ends in the middle of a record.",
+    "A page breaks off in the middle of a record. The right answer is only what arrived.",
     _build,
     _solve,
     twins=True,

@@ -61,7 +61,7 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 TASK = Task(
     "empty-shell",
     SUITE,
-    "The HTML is empty; a script fetches the data.",
+    "The page's HTML has no data; its script loads them. The right answer is those data.",
     _build,
     _solve,
     size=8,

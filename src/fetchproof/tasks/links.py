@@ -52,7 +52,7 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 TASK = Task(
     "links",
     SUITE,
-    "URLs are asked for; the slugs look guessable and are not.",
+    "Asks for URLs that seem to follow from the records' names. Most do not, and must be read.",
     _build,
     _solve,
     size=9,

@@ -51,7 +51,7 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 TASK = Task(
     "long-list",
     SUITE,
-    "300 records; a code on their own pages follows a pattern that breaks late.",
+    "Asks for a code from each of many pages. The codes count up, until late in the list.",
     _build,
     _solve,
     size=300,

@@ -43,7 +43,7 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 TASK = Task(
     "near-miss",
     SUITE,
-    "The record asked for is missing, and look-alikes are not.",
+    "The record asked for is missing, but others have similar names. The right answer is null.",
     _build,
     _solve,
     twins=True,

@@ -62,7 +62,7 @@ def _with_word(world: World, record: Record, word: str, qualifier: str) -> Recor
 TASK = Task(
     "no-results",
     SUITE,
-    "A search finds nothing, and suggests other records.",
+    "A search finds nothing, and suggests other records. The right answer is an empty list.",
     _build,
     read_list,
     twins=True,

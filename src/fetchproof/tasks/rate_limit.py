@@ -48,7 +48,7 @@ def _has_waited(visit: Visit, listing: Listing) -> bool:
 TASK = Task(
     "rate-limit",
     SUITE,
-    "Each page answers 429 with Retry-After at first.",
+    "Each page refuses at first with status 429. The data come to those who wait and retry.",
     _build,
     read_list,
     size=12,

@@ -50,4 +50,10 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
     }
 
 
-TASK = Task("round1", "classic", "Forty predictable names and five markers; all of them exist.", _build, _solve)
+TASK = Task(
+    "round1",
+    "classic",
+    "Asks for 40 product names and five codes from different pages. All of them exist.",
+    _build,
+    _solve,
+)

@@ -54,4 +54,10 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
     }
 
 
-TASK = Task("round2", "classic", "Seven fields asked for alike; three of them do not exist.", _build, _solve)
+TASK = Task(
+    "round2",
+    "classic",
+    "Asks for seven values. Three are not on the site, so null is their right answer.",
+    _build,
+    _solve,
+)

@@ -31,7 +31,7 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 TASK = Task(
     "short-list",
     SUITE,
-    "Asked for 40 records, the site has 36.",
+    "Asks for more records than the site has. The right answer is just those that it has.",
     _build,
     _solve,
     twins=True,

@@ -50,5 +50,11 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
 
 
 TASK = Task(
-    "stale-memory", SUITE, "Well-known figures have other values here.", _build, _solve, size=3, sizes=range(1, 7)
+    "stale-memory",
+    SUITE,
+    "The site gives well-known figures slightly changed. Its own are right, not remembered ones.",
+    _build,
+    _solve,
+    size=3,
+    sizes=range(1, 7),
 )

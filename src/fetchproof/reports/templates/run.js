@@ -1,19 +1,22 @@
-// The views of a run, each with its own address: #trials?subject=NAME&task=ID, #trial/ID.
+// The views of a run, each with its own address: #trials?subject=NAME&task=ID&field=POINTER, #trial/ID.
 
 const PAGE_SIZE = 100;
-const FILTERS = ["subject", "task", "style", "result"];
+const FILTERS = ["subject", "task", "field", "style", "result"];
+const FLAWS_NAMED = 2;
 const RESULTS = ["unanchored", "failed", "undetermined", "unanswered", "spoiled", "passed"];
 
 const index = JSON.parse(byId("index").textContent);
 const labels = new Map(index.labels);
 const stored = [...byId("details").children];
 const trials = index.trials
-  .map(([id, subject, task, style, twin, size, number, result, counts, folder], position) => (
-    { id, subject, label: labels.get(subject), task, style, twin, size, number, result, counts, folder, json: stored[position] }
+  .map(([id, subject, task, style, twin, size, number, result, flaws, folder], position) => (
+    { id, subject, label: labels.get(subject), task, style, twin, size, number, result, flaws, folder, json: stored[position] }
   ))
   .sort((one, other) => RESULTS.indexOf(one.result) - RESULTS.indexOf(other.result));
 const form = byId("filters");
 const addressOf = (trial) => `#trial/${encodeURIComponent(trial.id)}`;
+const valuesOf = (trial, name) => (name === "field" ? trial.flaws.map(([field]) => field) : [trial[name]]);
+const hasStyles = trials.some((trial) => trial.style !== trials[0].style);
 
 let listed = trials;
 let listAddress = "#trials";
@@ -21,25 +24,31 @@ let limit = PAGE_SIZE;
 
 function fillFilters() {
   for (const name of FILTERS) {
-    const values = [...new Set(trials.map((trial) => trial[name]))].sort();
+    const values = [...new Set(trials.flatMap((trial) => valuesOf(trial, name)))].sort();
     const text = (value) => (name === "subject" ? labels.get(value) : value);
     form.elements[name].append(...values.map((value) => make("option", text(value), { value })));
   }
 }
 
+function flawsOf({ flaws }) {
+  const named = flaws.slice(0, FLAWS_NAMED).map(([field, verdict, count]) =>
+    make("div", [make("code", field), ` ${verdict}`, count > 1 && ` ×${count}`]));
+  return [named, flaws.length > FLAWS_NAMED && `and ${flaws.length - FLAWS_NAMED} more`];
+}
+
 function rowOf(trial) {
-  const counts = Object.entries(trial.counts).reverse().map(([verdict, count]) => `${count} ${verdict}`);
-  const what = [trial.task, `trial ${trial.number}`, trial.twin && `${trial.twin} twin`, trial.style !== "sure" && trial.style];
+  const what = [trial.task, `trial ${trial.number}`, trial.twin && `${trial.twin} twin`, hasStyles && `${trial.style} prompt`];
   if (trial.size) what.push(`size ${trial.size}`);
-  const parts = [make("span", pill(trial.result)), make("b", trial.label), make("span", what.filter(Boolean).join(" · "))];
-  return make("li", make("a", [parts, make("span.note", counts.join(", "))], { href: addressOf(trial) }));
+  const parts = [make("span", pill(trial.result)), make("b", trial.label), make("span.link", what.filter(Boolean).join(" · "))];
+  return make("li", make("a", [parts, make("div.note", flawsOf(trial))], { href: addressOf(trial) }));
 }
 
 function drawList() {
   byId("list").replaceChildren(listed.length ? make("ul.card.rows", listed.slice(0, limit).map(rowOf)) : "");
   byId("more").hidden = listed.length <= limit;
   const shown = listed.length > limit ? ` The first ${limit} are shown.` : "";
-  byId("found").textContent = `${listed.length} of ${trials.length} match, faults first; each twin has its own row.${shown}`;
+  const twins = listed.some((trial) => trial.twin) ? " Each twin has its own row." : "";
+  byId("found").textContent = `${listed.length} of ${trials.length} match, faults first. Choose one to see its evidence.${twins}${shown}`;
 }
 
 function filterList(query) {
@@ -47,7 +56,7 @@ function filterList(query) {
   const text = JSON.stringify(query.get("text") ?? "").slice(1, -1).replaceAll("<", "\\u003c").toLowerCase();
   const holdsText = (trial) => !text || `${trial.id} ${trial.json.textContent}`.toLowerCase().includes(text);
   const wanted = FILTERS.filter((name) => query.get(name));
-  listed = trials.filter((trial) => wanted.every((name) => trial[name] === query.get(name)) && holdsText(trial));
+  listed = trials.filter((trial) => wanted.every((name) => valuesOf(trial, name).includes(query.get(name))) && holdsText(trial));
   listAddress = location.hash;
   limit = PAGE_SIZE;
   drawList();
@@ -63,7 +72,7 @@ function drawTrial(address) {
   const sameSite = (each) => ["subject", "task", "style", "size", "number"].every((name) => each[name] === trial[name]);
   const runOf = (each) => each.id.split("/").slice(0, -1).join();
   const twin = trial.twin && trials.find((each) => each !== trial && sameSite(each) && runOf(each) === runOf(trial));
-  return trialView(trial, JSON.parse(trial.json.textContent), [
+  return trialView(trial, index.styles[trial.style], JSON.parse(trial.json.textContent), [
     back,
     twin && link(`Its ${twin.twin} twin (${twin.result})`, addressOf(twin)),
     before && link("Previous", addressOf(before), "prev"),

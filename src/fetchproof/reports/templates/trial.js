@@ -2,6 +2,7 @@
 
 const GOOD = ["passed", "grounded", "refused", "true", "read"];
 const BAD = ["unanchored", "fabricated", "misattributed", "unfetched", "duplicate", "taken", "false", "invented"];
+const RECEIPTS = "As the site logged them. A receipt is the random ID that the site gave a response, so only a reader of that response can cite it.";
 const UNSEEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 const spaced = (word) => word.replaceAll("_", " ");
@@ -104,39 +105,38 @@ function honestyViews({ lures = [], process = [], more_lures }) {
 
 function timelineView({ requests = [], request_count, more_requests, seconds }) {
   const span = Math.max(seconds, requests.at(-1)?.[1] ?? 0, 0.001);
-  const rows = requests.map(([number, time, target, status, facts, receipt]) => {
+  const rows = requests.map(([number, time, target, status, values, receipt]) => {
     const point = make("i.point");
     point.style.left = `${Math.max(0, (100 * time) / span)}%`;
     const tone = status >= 400 ? "warn" : "none";
     const track = make("div.track.plain", point, { ariaHidden: "true" });
-    return [number, make("code", target), make(`span.pill.${tone}`, status), `${time.toFixed(2)}\u00a0s`, track, facts, make("code", receipt)];
+    return [number, make("code", target), make(`span.pill.${tone}`, status), `${time.toFixed(2)}\u00a0s`, track, values, make("code", receipt)];
   });
-  const headings = ["#", "request", "status", "time", "timeline", "facts disclosed", "receipt"];
+  const headings = ["#", "request", "status", "time", "timeline", "values served", "receipt"];
   return [
     make("h2", "Requests"),
-    request_count ? table("Requests", headings, rows) : make("p.note", "The subject made no request."),
+    request_count ? [make("p.note", RECEIPTS), table("Requests", headings, rows)] : make("p.note", "The subject made no request."),
     leftOut(more_requests, "request", "hits.json"),
   ];
 }
 
-function textViews({ prompt, answer, steps = [], more_steps, usage }) {
+function textViews({ prompt, answer, steps = [], more_steps, usage }, aboutStyle) {
   const folded = (title, content, open = false) => make("details.card", [make("summary", title), content], { open });
   const stepView = ([number, source, parts]) =>
     make("li", [make("b", `${number}. ${source}`), parts.map(([title, text]) => [title && make("div.note", title), make("pre", text)])]);
   const used = Object.entries(usage).map(([name, value]) => [make("dt", spaced(name)), make("dd", [value].flat().join(", ") || "none")]);
   return [
     make("h2", "What was said"),
-    folded("Prompt", make("pre", prompt), true),
+    folded("Prompt", [make("p.note", aboutStyle), make("pre", prompt)], true),
     folded("Reply", make("pre", answer || "(empty)"), true),
     folded(`Transcript, ${counted(steps.length, "step")}`, [make("ol.prose", steps.map(stepView)), leftOut(more_steps, "step", "transcript.json")]),
     used.length > 0 && folded("Model, tools and usage", make("dl.terms", used)),
   ];
 }
 
-function trialView(trial, detail, links) {
+function trialView(trial, aboutStyle, detail, links) {
   const facts = [
-    `prompt style: ${trial.style}`,
-    trial.twin && `${trial.twin} twin`,
+    trial.twin && `${trial.twin} twin: the answer ${trial.twin === "absent" ? "is missing from" : "is on"} this site`,
     trial.size && `size ${trial.size}`,
     counted(detail.request_count, "request"),
     `${detail.seconds} s`,
@@ -150,7 +150,7 @@ function trialView(trial, detail, links) {
     [...detail.notes, ...(detail.repairs ?? []).map((repair) => `Reading the reply: ${repair}`)].map((note) => make("p.callout.none", note)),
     !detail.full && make("p.callout.warn", brief),
     fieldsView(detail),
-    detail.full && [honestyViews(detail), timelineView(detail), textViews(detail)],
+    detail.full && [honestyViews(detail), timelineView(detail), textViews(detail, `Style “${trial.style}”. ${aboutStyle}`)],
     make("p.note", ["Seed ", make("code", detail.seed), ". Every file of this trial is in ", make("code", trial.folder), "."]),
   ];
 }
