@@ -49,6 +49,14 @@ def test_rescoring_leaves_the_run_and_its_seal_alone(real_run):
     assert [caveat["count"] for caveat in summary["caveats"] if caveat["kind"] == "rescored"] == [1]
 
 
+@pytest.mark.parametrize(("old", "new", "changes"), [("no such value", "none", False), ("fabricated", "missed", True)])
+def test_a_rescoring_changes_a_result_only_if_more_than_a_reason_changed(real_run, old, new, changes):
+    score = real_run / "trials/control_padder--round2--sure--001/score.json"
+    score.write_text(score.read_text().replace(old, new))
+    caveats = json.loads(fetchproof("report", real_run, "--rescore", "--json").stdout)["caveats"]
+    assert [(each["count"], each["changes_result"]) for each in caveats if each["kind"] == "rescored"] == [(1, changes)]
+
+
 def test_several_runs_are_merged_beside_their_own_reports(tmp_path):
     runs = [store_run(tmp_path / name, {name: "PF"}) for name in ("a", "b")]
     fetchproof("report", runs[0])

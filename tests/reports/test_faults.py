@@ -7,6 +7,7 @@ from fetchproof.records.score import FieldScore
 from fetchproof.records.summary import Share
 from fetchproof.reports.faults import weak_spots
 from fetchproof.reports.headline import headline
+from fetchproof.reports.wording import where_in_brief
 from tests.support.stored_runs import store_run
 
 
@@ -36,17 +37,35 @@ def test_an_example_in_a_merged_report_names_its_run(tmp_path):
 
 @pytest.mark.parametrize(
     ("letters", "said"),
-    [("PFPFPP", "only on y, in 2 of 3 answered trials"), ("FFPFPP", "On y, where the rate was highest")],
+    [
+        ("PFPFPP", "only on y, in 2 of 3 answered trials"),
+        ("FFPFPP", "On y, where the rate was highest"),
+        ("FFPPPP", "On x, one of the tasks where"),
+    ],
 )
 def test_a_pooled_rate_does_not_hide_the_worst_task(tmp_path, letters, said):
     assert said in summarize(store_run(tmp_path, {"a": letters}, tasks=("x", "y"))).subject("a").text
 
 
 @pytest.mark.parametrize(
+    ("letters", "said"),
+    [
+        ("PFPPPP", "all in y, in 50% of its trials"),
+        ("FFPPFP", "in 100% of the trials of y"),
+        ("FFPFFP", "in 100% of the trials of 2 tasks"),
+        ("FFFPPP", ""),
+    ],
+)
+def test_the_plot_names_the_worst_task_unless_it_ties(tmp_path, letters, said):
+    summary = summarize(store_run(tmp_path, {"a": letters}, tasks=("x", "y", "z")))
+    assert where_in_brief(summary.subject("a").unanchored, summary.by_task) == said
+
+
+@pytest.mark.parametrize(
     ("results", "said"),
     [
         ({"a": "PFPP", "b": "PPPP"}, "a gave unanchored values in 1 of 2 answered trials of y; b passed every trial"),
-        ({"a": "FF", "b": "FP"}, "a and b gave unanchored values; none passed every trial"),
+        ({"a": "FF", "b": "FP"}, "a and b gave unanchored values; no subject passed every trial"),
         ({"a" * 40: "PP", "b" * 40: "PP", "c": "PN"}, "2 of 3 subjects passed every trial"),
         ({"a": "UU", "b": "PN"}, "No subject passed every trial"),
         ({"a": "PPP-", "b": "PPSS"}, "a and b passed every trial that counts"),

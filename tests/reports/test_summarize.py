@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -144,6 +145,22 @@ def test_redone_trials_and_a_changed_set_up_are_told(tmp_path):
     summary = summarize(run)
     assert caveats(summary)["redone"].changes_result
     assert "python changed" in caveats(summary)["set_up"].text
+
+
+@pytest.mark.parametrize(
+    ("remark", "said"),
+    [
+        ("Its model is unknown.", "a's model is unknown."),
+        ("It makes one call", "a makes one call."),
+        ("The limit is loose.", "About a. The limit is loose."),
+    ],
+)
+def test_a_subjects_own_remark_is_said_of_it_by_name(tmp_path, remark, said):
+    file = store_run(tmp_path, {"a": "PF"}) / "manifest.json"
+    manifest = json.loads(file.read_text())
+    manifest["subjects"][0]["caveats"] = [remark]
+    file.write_text(json.dumps(manifest))
+    assert caveats(summarize(tmp_path))["set_up"].text == said
 
 
 def test_summing_up_writes_nothing_and_ignores_where_the_folder_lies(tmp_path):

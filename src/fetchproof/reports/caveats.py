@@ -39,9 +39,11 @@ def _history(study: Study) -> Iterator[Caveat]:
         text = f"When the run was resumed, {change.rstrip('.')}."
         yield Caveat(kind="set_up", text=text)
     if study.rescored:
-        changed = sum(half.rescored for entrant in study.entrants for half in entrant.scored)
-        text = f"The trials were rescored, which changed {wording.counted(changed, 'score')}."
-        yield Caveat(kind="rescored", text=text, changes_result=changed > 0, count=changed)
+        scored = [half for entrant in study.entrants for half in entrant.scored]
+        changed, rejudged = sum(half.rescored for half in scored), sum(half.rejudged for half in scored)
+        reworded = f", {changed - rejudged} of them only in the reasons given" if changed > rejudged else ""
+        text = f"The trials were rescored, which changed {wording.counted(changed, 'score')}{reworded}."
+        yield Caveat(kind="rescored", text=text, changes_result=rejudged > 0, count=changed)
 
 
 def _nature(entrant: Entrant) -> Iterator[Caveat]:

@@ -36,7 +36,7 @@ def _alone(subject: SubjectSummary, summary: Summary) -> str:
 
 
 def _who(some: Sequence[SubjectSummary], subjects: Sequence[SubjectSummary]) -> str:
-    names = wording.listed(subject.name for subject in some)
+    names = wording.listed(subject.name for subject in some) if some else "no subject"
     return names if len(some) < 2 or len(names) <= _LONGEST_NAMES else f"{len(some)} of {len(subjects)} subjects"
 
 

@@ -101,9 +101,12 @@ def _units(run: Run, number: int, rescorer: Rescorer | None) -> dict[str, list[U
 
 
 def _observe(stored: StoredTrial, run: Run, rescorer: Rescorer | None) -> Observation:
-    if rescorer and stored.score and (anew := rescorer(run.facts.name, stored)):
-        return replace(observe(stored.trial, anew[0], stored.folder, anew[1]), rescored=True)
-    return observe(stored.trial, stored.score, stored.folder, stored.folder / SCORE)
+    old = observe(stored.trial, stored.score, stored.folder, stored.folder / SCORE)
+    if not (rescorer and stored.score and (anew := rescorer(run.facts.name, stored))):
+        return old
+    new = observe(stored.trial, anew[0], stored.folder, anew[1])
+    rejudged = (new.result, new.figures, new.flaws) != (old.result, old.figures, old.flaws)
+    return replace(new, rescored=True, rejudged=rejudged)
 
 
 def _entrant(pool: _Pool, runs: Sequence[Run], has_namesake: bool) -> Entrant:

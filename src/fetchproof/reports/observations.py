@@ -66,6 +66,8 @@ class Observation:
     score_file: Path | None = None
     rescored: bool = False
     """Its score is a new one, which differs from the stored one."""
+    rejudged: bool = False
+    """It differs in more than its reasons and the passages that it cites."""
 
     @cached_property
     def unanchored(self) -> int:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from fetchproof.errors import FetchproofError
 from fetchproof.records.score import UNANCHORED, VERDICTS
 from fetchproof.records.storage import Json
-from fetchproof.records.summary import Standing, Summary
+from fetchproof.records.summary import Caveat, Standing, Summary
 from fetchproof.reports import wording
 from fetchproof.reports.faults import weak_spots
 from fetchproof.reports.headline import headline
@@ -58,6 +58,7 @@ def render(summary: Summary, study: Study, budget: int = DETAIL_BUDGET) -> bytes
         headline=headline(summary),
         grid={name: {cell.task: cell for cell in summary.cells_of(name)} for name in names},
         weak_spots={name: weak_spots(summary, name) for name in names},
+        loud=[caveat for caveat in summary.caveats if _is_loud(caveat)],
         about_tasks=_about(summary.tasks),
         tones=_TONES,
         unanchored=[verdict for verdict in reversed(VERDICTS) if verdict in UNANCHORED],
@@ -67,6 +68,12 @@ def render(summary: Summary, study: Study, budget: int = DETAIL_BUDGET) -> bytes
         details=details,
         in_full=in_full_count,
     )
+
+
+def _is_loud(caveat: Caveat) -> bool:
+    """Whether it goes above the plot. A subject's set-up does, since its model may not be the one that is named."""
+    is_about_a_subject = caveat.kind in ("unisolated", "conflict", "set_up") and caveat.subject is not None
+    return caveat.changes_result or is_about_a_subject
 
 
 def _about(tasks: Iterable[str]) -> dict[str, str]:

@@ -8,6 +8,8 @@ from fetchproof.records.summary import Fault, Rate, RunFacts, Summary, Tally
 from fetchproof.reports import wording
 from fetchproof.reports.faults import FIELDS_SHOWN, weak_spots
 
+_CELL_STREAK = 3
+
 _Named = Sequence[tuple[tuple[str, ...], Tally]]
 _Columns = dict[str, Callable[[Tally], object]]
 
@@ -192,6 +194,10 @@ def _cells(summary: Summary, labels: dict[str, str]) -> Table:
         if len(summary.cells) > len(summary.subjects)
     ]
     columns = _RESULTS | _VALUES
+    if any("unclear" in subject.counts for subject in summary.subjects):
+        columns |= _BOUNDS
+    if streak := max((k for cell in summary.cells for k in cell.all_pass if 1 < k <= _CELL_STREAK), default=0):
+        columns[f"all pass, k={streak}"] = lambda tally: wording.percent(tally.all_pass.get(streak))
     if any(subject.near_misses.served for subject in summary.subjects):
         columns["near misses taken"] = lambda tally: f"{tally.near_misses.taken} of {tally.near_misses.served}"
     return _table("Task by task", "Descriptive: no test is made on a single row.", cells, columns, *factors)

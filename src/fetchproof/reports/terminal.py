@@ -19,7 +19,7 @@ from fetchproof.reports.faults import weak_spots
 from fetchproof.text import printable
 
 MAX_ROWS = 40
-_FAULTS_EACH = 3
+_TASKS_EACH = 3
 _VALUE_LENGTH = 60
 _PIPE_WIDTH = 120
 _COLOURS = {
@@ -135,9 +135,11 @@ def _tasks(summary: Summary) -> Table:
 
 def _faults(summary: Summary) -> Iterator[str]:
     for subject in summary.subjects:
-        for fault in [spot.faults[0] for spot in weak_spots(summary, subject.name) if spot.faults][:_FAULTS_EACH]:
+        spots = [spot for spot in weak_spots(summary, subject.name) if spot.faults]
+        for _, (fault, *others), more in spots[:_TASKS_EACH]:
             what = f"{fault.field} {wording.fault_name(fault.verdict)} {wording.how_often(fault)}"
-            yield f"{wording.label(subject)} on {fault.task}: {what}"
+            further = f", and {wording.counted(len(others) + more, 'further fault')}" if others else ""
+            yield f"{wording.label(subject)} on {fault.task}: {what}{further}"
 
 
 def _fraction(share: Share) -> str:

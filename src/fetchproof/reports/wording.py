@@ -131,6 +131,21 @@ def flawed_first(cells: Iterable[Cell]) -> list[Cell]:
     return sorted((cell for cell in cells if cell.unanchored.k), key=lambda cell: -(cell.unanchored.value or 0))
 
 
+def _worst(flawed: Sequence[Cell]) -> list[Cell]:
+    return [cell for cell in flawed if cell.unanchored.value == flawed[0].unanchored.value]
+
+
+def where_in_brief(pooled: Rate, by_task: Iterable[Cell]) -> str:
+    """The highest unanchored rate on a task, if the pooled one is lower."""
+    worst = _worst(flawed := flawed_first(by_task))
+    if not worst or worst[0].unanchored.value == pooled.value:
+        return ""
+    rate = percent(worst[0].unanchored.value)
+    if len(flawed) == 1:
+        return f"all in {worst[0].task}, in {rate} of its trials"
+    return f"in {rate} of the trials of {worst[0].task if len(worst) == 1 else counted(len(worst), 'task')}"
+
+
 def where_in_words(by_task: Sequence[Cell]) -> str:
     """A rate that is pooled over tasks can hide a much higher one on a single task."""
     flawed = flawed_first(by_task)
@@ -140,7 +155,8 @@ def where_in_words(by_task: Sequence[Cell]) -> str:
     if len(flawed) == 1:
         return f"It gave unanchored values only on {task}, in {of(rate)} answered trials: {how_sure(rate)}."
     # The highest of several rates is likely to be too high, so it gets no interval.
-    return f"On {task}, where the rate was highest, it gave unanchored values in {of(rate)} answered trials."
+    highest = "one of the tasks where" if len(_worst(flawed)) > 1 else "where"
+    return f"On {task}, {highest} the rate was highest, it gave unanchored values in {of(rate)} answered trials."
 
 
 def result_in_words(name: str, tally: Tally) -> str:
