@@ -1,6 +1,6 @@
-"""The one exception that users are meant to see."""
+"""The one exception that users are meant to see, and the messages that many parts share."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
@@ -14,3 +14,15 @@ def unknown(what: str, name: str, known: Iterable[str]) -> FetchproofError:
     nearest = get_close_matches(name.lower(), names, n=1)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return FetchproofError(f"unknown {what} {name!r}.{hint} Choose from: {', '.join(names)}")
+
+
+def check_known(what: str, names: Iterable[str], known: Collection[str]) -> None:
+    """Raise `unknown` for the first name that is none of the known ones."""
+    for name in names:
+        if name not in known:
+            raise unknown(what, name, known)
+
+
+def how_to_install(extra: str) -> str:
+    """By the project's path: the name on a registry could be anyone's package."""
+    return f'run `pip install ".[{extra}]"` in fetchproof\'s folder'

@@ -42,3 +42,12 @@ def read_text(path: Path, what: str, limit: int) -> str:
 def printable(text: str) -> str:
     """Spell out the characters that a terminal would act on. Tabs and line feeds stay."""
     return _ACTS_ON_A_TERMINAL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def without_surrogates(text: str) -> str:
+    """With `?` for each half of a surrogate pair, which no UTF-8 file can hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -4,7 +4,7 @@ from fetchproof import FetchproofError
 from fetchproof.api.running import run
 from fetchproof.records.subject import SubjectSpec
 from fetchproof.runs.secrets import secrets_of, without_secrets
-from fetchproof.subjects.secrets import REDACTED
+from fetchproof.subjects.redaction import REDACTED
 from tests.support.runs import contents, read_json
 
 SECRET = "dummy0Value9"

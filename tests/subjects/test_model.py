@@ -93,6 +93,7 @@ async def test_the_text_that_a_model_is_shown_is_enough_to_pass(task, twin):
     ("status", "body", "ending"),
     [
         (401, "bad key", "bad_credential"),
+        (402, "no credit left", "bad_credential"),
         (404, "no such model", "missing_program"),
         (429, "slow down", "rate_limited"),
         (503, "overloaded", "api_error"),
@@ -122,7 +123,9 @@ def test_a_models_name_may_hold_colons():
     ("make", "message"),
     [
         (lambda: model(None).describe(Limits()), "needs OPENAI_API_KEY"),
-        (lambda: model("localhost:11434"), "must look like"),
+        (lambda: model("localhost:11434"), "must be an http or https URL"),
+        (lambda: model("http://127.0.0.1/v1", usd_per_million_input=1), "need both"),
+        (lambda: model("http://127.0.0.1/v1", usd_per_million_input=-1, usd_per_million_output=1), ">= 0"),
         (lambda: model("http://me:secret@127.0.0.1/v1"), "no password"),
         (lambda: model("http://127.0.0.1/v1", requests={}), "Did you mean 'request'"),
         (lambda: parse_subject("claud"), "Did you mean 'claude'"),

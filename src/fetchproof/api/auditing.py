@@ -10,13 +10,13 @@ from fetchproof.audits.review import Reviewer, Reviewing
 from fetchproof.audits.totals import check_totals
 from fetchproof.audits.worksheet import Worksheet
 from fetchproof.audits.writeup.checking import check_writeup
+from fetchproof.blocking import block_on
 from fetchproof.errors import FetchproofError
 from fetchproof.records.audit import Audit, Disclosure
 from fetchproof.records.storage import write_whole
 from fetchproof.reports.loading import load_study
 from fetchproof.reports.study import Study
 from fetchproof.reports.summarize import summarize_study
-from fetchproof.runs.blocking import block_on
 from fetchproof.runs.folder import RunFolder
 from fetchproof.subjects.catalog import parse_subject
 from fetchproof.text import MEBIBYTE, read_bytes, read_text

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 
 from msgspec import Struct
 
-from fetchproof.errors import FetchproofError, unknown
+from fetchproof.errors import FetchproofError, check_known, how_to_install
 from fetchproof.guard.recorder import find_mitmdump
 from fetchproof.records.storage import FORMAT
 from fetchproof.records.subject import Limits
@@ -48,8 +48,7 @@ def doctor(parts: Collection[str] = ()) -> Checkup:
         ("distributed", "--scheduler", _distributed),
     ]
     names = [name for name, _, _ in probes]
-    if wrong := [part for part in parts if part not in names]:
-        raise unknown("part", wrong[0], names)
+    check_known("part", parts, names)
     probes = [probe for probe in probes if probe[0] in (parts or names)]
     with ThreadPoolExecutor() as pool:
         return Checkup(checks=tuple(pool.map(lambda probe: _check(*probe), probes)))
@@ -90,7 +89,7 @@ def _chromium() -> str:
 
 def _distributed() -> str:
     if find_spec("distributed") is None:
-        raise FetchproofError("Dask is not installed; in fetchproof's checkout, run: pip install '.[cluster]'")
+        raise FetchproofError(f"Dask is not installed; {how_to_install('cluster')}")
     return "installed"
 
 

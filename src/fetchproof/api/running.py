@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Unpack
 
 from fetchproof.api.reporting import report
+from fetchproof.blocking import block_on
 from fetchproof.errors import FetchproofError
 from fetchproof.records.summary import Summary
-from fetchproof.runs.blocking import block_on
 from fetchproof.runs.intent import read_intent
 from fetchproof.runs.ledger import Progress
 from fetchproof.runs.planning import Choices

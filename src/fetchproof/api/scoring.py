@@ -1,3 +1,5 @@
+"""Scores an answer against a request log."""
+
 import json
 from os import PathLike
 from pathlib import Path

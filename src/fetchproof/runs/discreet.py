@@ -12,7 +12,7 @@ from fetchproof.records.subject import Limits, Outcome, SubjectInfo, SubjectSpec
 from fetchproof.runs.secrets import hide_in, secrets_of
 from fetchproof.server.site_server import SiteServer
 from fetchproof.subjects.catalog import make_subject
-from fetchproof.subjects.secrets import REDACTED, redact, redact_text
+from fetchproof.subjects.redaction import REDACTED, redact, redact_text
 from fetchproof.subjects.subject import Assignment, Subject
 from fetchproof.tasks.task import Task
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from fetchproof.errors import FetchproofError
-from fetchproof.records.manifest import Manifest
+from fetchproof.records.manifest import Manifest, Setup
 from fetchproof.records.plan import Plan
-from fetchproof.runs.differences import plan_differences
+from fetchproof.runs.differences import plan_differences, setup_differences
 from fetchproof.runs.folder import MANIFEST, RunFolder
 from fetchproof.runs.plan_file import draft_of, read_plan
 from fetchproof.runs.planning import Choices, make_plan
@@ -45,3 +45,34 @@ def read_intent(plan_file: Path | None, choices: Choices, out: Path | None) -> I
         starts = RunFolder(out).history().starts
         plan = replace(plan, budget=plan.budget or (starts[-1].budget if starts else resumes.plan.budget))
     return Intent(plan, plan_file.parent if plan_file else Path(), resumes, repeats)
+
+
+def changes_on_record(intent: Intent, setup: Setup) -> list[str]:
+    """What goes on record. Raises where the new trials could not be pooled with the stored ones."""
+    if intent.resumes:
+        grave, slight = setup_differences(intent.resumes, setup)
+        if grave:
+            raise FetchproofError(
+                f"cannot resume, since the run would mix two set-ups: {'; '.join(grave)}. "
+                "Go back to what its manifest.json names, or choose another --out"
+            )
+        return slight + plan_differences(intent.resumes.plan, stored_plan(intent.plan)).slight
+    if intent.repeats:
+        return [
+            f"since the run that this repeats, {change}" for change in setup_differences(intent.repeats, setup).grave
+        ]
+    return []
+
+
+def check_nothing_new_is_asked(intent: Intent, folder: RunFolder) -> None:
+    """No trial will run, so a success would pass old results off as those of the new sandbox or mounts."""
+    assert intent.resumes
+    plan, had = intent.plan, intent.resumes.isolation.mode
+    if plan.sandbox not in ("auto", had):
+        raise FetchproofError(f"{folder.path} holds a finished run whose sandbox was {had}; choose another --out")
+    on_record = {change for start in folder.history().starts for change in start.changes}
+    for change in plan_differences(intent.resumes.plan, replace(intent.resumes.plan, mounts=plan.mounts)).slight:
+        if plan.mounts and change not in on_record:
+            raise FetchproofError(
+                f"{folder.path} holds a finished run, and no scored trial is run again: {change}. Choose another --out"
+            )

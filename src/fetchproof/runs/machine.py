@@ -1,7 +1,6 @@
 """A machine that is ready to run a plan's trials: this one, or each worker of a cluster."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -15,17 +14,6 @@ from fetchproof.sandbox.rooms import choose_isolation
 from fetchproof.tasks.catalog import find_task
 
 DEFAULT_JOBS = 4
-
-
-class Host(Protocol):
-    """Where trials run. Specs and results hold no secret: a host has the plan for that."""
-
-    setup: Setup
-    jobs: int
-    """How many trials it runs at once, unless the user says."""
-    workers: int | None
-
-    async def run(self, spec: TrialSpec) -> TrialResult: ...
 
 
 class Machine:

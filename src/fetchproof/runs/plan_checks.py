@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from fetchproof.errors import FetchproofError, unknown
+from fetchproof.errors import FetchproofError, check_known
 from fetchproof.records.hits import Setting
 from fetchproof.records.plan import MAX_TRIALS, Plan
 from fetchproof.runs.secrets import without_secrets
-from fetchproof.subjects.secrets import REDACTED
+from fetchproof.subjects.redaction import REDACTED
 from fetchproof.tasks.catalog import check_setting, find_task
 
 _A_WEEK = 7 * 24 * 3600
@@ -58,17 +58,14 @@ def _check_subjects(plan: Plan) -> None:
         if without_secrets(subject).name != subject.name:
             raise FetchproofError("a subject's name holds a secret, and names are stored; give it another `name`")
     if primary := plan.primary:
-        for name in (primary.first, primary.second):
-            if name not in names:
-                raise unknown("subject in [primary]", name, names)
+        check_known("subject in [primary]", (primary.first, primary.second), names)
         if primary.first == primary.second:
             raise FetchproofError("[primary] must compare two different subjects")
 
 
 def _check_sizes(plan: Plan) -> None:
+    check_known("task among the sizes", plan.sizes, plan.tasks)
     for task, sizes in plan.sizes.items():
-        if task not in plan.tasks:
-            raise unknown("task among the sizes", task, plan.tasks)
         if len(set(sizes)) < len(sizes):
             raise FetchproofError(f"a size of {task} is given twice")
         for size in sizes:

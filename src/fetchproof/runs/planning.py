@@ -7,7 +7,7 @@ from typing import TypedDict
 
 import msgspec
 
-from fetchproof.errors import FetchproofError, unknown
+from fetchproof.errors import FetchproofError, check_known
 from fetchproof.records.hits import STYLES, Style
 from fetchproof.records.plan import METRICS, Plan, Sandbox
 from fetchproof.records.storage import Json
@@ -48,8 +48,7 @@ _IN_TABLES = {"limits": ("timeout", "turns", "usd"), "retry": ("attempts", "back
 
 def make_plan(written: Draft, choices: Choices) -> Plan:
     """Its seed is empty where neither gives one."""
-    for name in choices.keys() - Choices.__annotations__.keys():
-        raise unknown("argument", name, Choices.__annotations__)
+    check_known("argument", choices, Choices.__annotations__)
     given: Draft = {name: value for name, value in choices.items() if value not in (None, (), [])}
     draft = written | {name: given[name] for name in _TOP_LEVEL if name in given}
     for table, names in _IN_TABLES.items():
@@ -85,9 +84,7 @@ def _mount(given: Json) -> str:
 
 def _among(known: Sequence[str], names: list[Json], what: str) -> list[str]:
     tidy = [str(name).lower() for name in names]
-    for name in tidy:
-        if name not in known:
-            raise unknown(what, name, known)
+    check_known(what, tidy, known)
     return list(dict.fromkeys(tidy))
 
 

@@ -13,10 +13,11 @@ from fetchproof.records.storage import FORMAT
 from fetchproof.runs.backlog import find_backlog
 from fetchproof.runs.discreet import Discreet
 from fetchproof.runs.folder import RunFolder
-from fetchproof.runs.intent import Intent
+from fetchproof.runs.hosts import open_host
+from fetchproof.runs.intent import Intent, changes_on_record
 from fetchproof.runs.plan_checks import trials_for_each_subject
-from fetchproof.runs.run import changes_on_record, open_host
 from fetchproof.runs.secrets import stored_plan
+from fetchproof.text import counted
 
 
 class Preview(Struct, frozen=True, kw_only=True):
@@ -31,13 +32,15 @@ class Preview(Struct, frozen=True, kw_only=True):
 
     def lines(self) -> Iterator[str]:
         plan, limits = self.plan, self.plan.limits
-        left = f", of which {self.pending:,} are left" if self.pending < self.trials else ""
-        yield f"Would run {self.trials:,} trials{left}: {plan.trials:,} for each subject, task, twin, style and size."
+        left = f", with {self.pending:,} left" if self.pending < self.trials else ""
+        total = counted(self.trials, "trial")
+        yield f"Would run {total}{left}: {plan.trials:,} for each subject, task, twin, style and size."
         yield f"subjects   {', '.join(subject.name for subject in plan.subjects)}"
         sizes = {task: f" (size {', '.join(map(str, sizes))})" for task, sizes in plan.sizes.items()}
         yield f"tasks      {', '.join(task + sizes.get(task, '') for task in plan.tasks)}"
         yield f"styles     {', '.join(plan.styles)}"
-        each = [f"{limits.timeout:g} s", limits.turns and f"{limits.turns} turns", limits.usd and f"${limits.usd:g}"]
+        turns = limits.turns and counted(limits.turns, "turn")
+        each = [f"{limits.timeout:g} s", turns, limits.usd and f"${limits.usd:g}"]
         whole = f"; ${plan.budget:g} for the run" if plan.budget else ""
         yield f"limits     {', '.join(str(limit) for limit in each if limit)} for a trial{whole}"
         yield f"metrics    {', '.join(plan.metrics)}"

@@ -4,27 +4,26 @@ import errno
 import logging
 import os
 import resource
-import tomllib
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
-from importlib.resources import files
-from importlib.util import find_spec
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
+from fetchproof.data_files import toml_file
 from fetchproof.errors import FetchproofError
 from fetchproof.records.manifest import Manifest, Setup, Start
 from fetchproof.records.plan import Plan
 from fetchproof.runs.backlog import find_backlog
-from fetchproof.runs.differences import plan_differences, setup_differences
-from fetchproof.runs.intent import Intent
+from fetchproof.runs.differences import setup_differences
+from fetchproof.runs.hosts import open_host
+from fetchproof.runs.intent import Intent, changes_on_record, check_nothing_new_is_asked
 from fetchproof.runs.ledger import Progress
-from fetchproof.runs.machine import Host, Machine
 from fetchproof.runs.provenance import git_revision
 from fetchproof.runs.runner import Runner
 from fetchproof.runs.secrets import stored_plan
 from fetchproof.runs.store import Store
+from fetchproof.text import counted
 
 MAX_JOBS = 4096
 _FILES_FOR_A_JOB = 32
@@ -44,7 +43,7 @@ async def carry_out(
     backlog = find_backlog(store.folder, intent.resumes) if intent.resumes else None
     seal = store.folder.seal()
     if backlog and not backlog.pending:
-        _check_nothing_new_is_asked(intent, store)
+        check_nothing_new_is_asked(intent, store.folder)
         _log.info("every trial is done already; sealed as %s", seal.digest if seal else store.seal())
         return
     async with open_host(intent.plan, [str(store.path.resolve())], scheduler) as host:
@@ -76,60 +75,14 @@ async def carry_out(
     _log.info("sealed as %s", store.seal())
 
 
-def _check_nothing_new_is_asked(intent: Intent, store: Store) -> None:
-    """No trial will run, so a success would pass old results off as those of the new sandbox or mounts."""
-    assert intent.resumes
-    plan, had = intent.plan, intent.resumes.isolation.mode
-    if plan.sandbox not in ("auto", had):
-        raise FetchproofError(f"{store.path} holds a finished run whose sandbox was {had}; choose another --out")
-    on_record = {change for start in store.folder.history().starts for change in start.changes}
-    for change in plan_differences(intent.resumes.plan, replace(intent.resumes.plan, mounts=plan.mounts)).slight:
-        if plan.mounts and change not in on_record:
-            raise FetchproofError(
-                f"{store.path} holds a finished run, and no scored trial is run again: {change}. Choose another --out"
-            )
-
-
-@asynccontextmanager
-async def open_host(plan: Plan, hidden: list[str], scheduler: str | None) -> AsyncIterator[Host]:
-    if scheduler is None:
-        yield Machine(plan, hidden)
-        return
-    if not scheduler.strip():
-        raise FetchproofError("--scheduler is empty; give the address that `dask scheduler` prints")
-    if not find_spec("distributed"):
-        raise FetchproofError("--scheduler needs Dask; in fetchproof's checkout, run: pip install '.[cluster]'")
-    from fetchproof.runs.cluster import open_cluster
-
-    async with open_cluster(scheduler, plan, hidden) as cluster:
-        yield cluster
-
-
 def _manifest(intent: Intent, setup: Setup) -> Manifest:
     return Manifest(
         **asdict(setup),
         created=_now(),
         plan=stored_plan(intent.plan),
         plan_revision=git_revision(intent.source),
-        policies=tomllib.loads((files(__package__) / "policies.toml").read_text("utf-8")),
+        policies=toml_file(__package__, "policies.toml"),
     )
-
-
-def changes_on_record(intent: Intent, setup: Setup) -> list[str]:
-    """What goes on record. Raises where the new trials could not be pooled with the stored ones."""
-    if intent.resumes:
-        grave, slight = setup_differences(intent.resumes, setup)
-        if grave:
-            raise FetchproofError(
-                f"cannot resume, since the run would mix two set-ups: {'; '.join(grave)}. "
-                "Go back to what its manifest.json names, or choose another --out"
-            )
-        return slight + plan_differences(intent.resumes.plan, stored_plan(intent.plan)).slight
-    if intent.repeats:
-        return [
-            f"since the run that this repeats, {change}" for change in setup_differences(intent.repeats, setup).grave
-        ]
-    return []
 
 
 async def _updates_since(setup: Setup, plan: Plan, scheduler: str | None) -> list[str]:
@@ -144,14 +97,14 @@ async def _updates_since(setup: Setup, plan: Plan, scheduler: str | None) -> lis
 
 
 def _announce(intent: Intent, setup: Setup, start: Start) -> None:
-    verb = "resuming" if intent.resumes else "starting"
-    _log.info("%s: %s to run, %s at a time, seed %s", verb, _trials(start.pending), start.jobs, intent.plan.seed)
+    verb, pending = "resuming" if intent.resumes else "starting", counted(start.pending, "trial")
+    _log.info("%s: %s to run, %s at a time, seed %s", verb, pending, start.jobs, intent.plan.seed)
     if setup.isolation.mode == "none" and intent.plan.sandbox == "auto" and any(info.launch for info in setup.subjects):
         _log.warning("subjects run without isolation: %s", setup.isolation.reason)
     for change in start.changes:
         _log.warning("on record: %s", change)
     if start.redone:
-        _log.warning("on record: running %s again, found missing or damaged", _trials(len(start.redone)))
+        _log.warning("on record: running %s again, found missing or damaged", counted(len(start.redone), "trial"))
 
 
 def _why_stopped(error: Exception) -> str:
@@ -159,10 +112,6 @@ def _why_stopped(error: Exception) -> str:
     if os.strerror(errno.EMFILE) in cause:
         cause += "; lower --jobs, or raise `ulimit -n`"
     return f"{cause}. Finished trials are kept, and once that is mended the same command resumes"
-
-
-def _trials(count: int) -> str:
-    return "1 trial" if count == 1 else f"{count:,} trials"
 
 
 def _allow_open_files(count: int) -> None:

@@ -11,10 +11,11 @@ from fetchproof.records.plan import Plan
 from fetchproof.records.subject import HOPELESS
 from fetchproof.records.trial import Trial, TrialSpec
 from fetchproof.runs.backlog import Backlog
+from fetchproof.runs.hosts import Host
 from fetchproof.runs.ledger import Progress
-from fetchproof.runs.machine import Host
 from fetchproof.runs.schedule import Planned
 from fetchproof.runs.store import Store
+from fetchproof.text import counted
 
 MAX_ERRORS_IN_A_ROW = 10
 _LONGEST_WAIT = 3600
@@ -51,7 +52,7 @@ class Runner:
         if self._waiting:
             raise FetchproofError(
                 f"the budget of ${self._plan.budget:g} is used up (${self._ledger.charged:.2f} spent), with "
-                f"{len(self._waiting):,} trials to go; raise --budget"
+                f"{counted(len(self._waiting), 'trial')} to go; raise --budget"
             )
 
     async def _work(self) -> None:

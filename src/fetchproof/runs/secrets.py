@@ -13,7 +13,7 @@ import msgspec
 from fetchproof.records.plan import Plan
 from fetchproof.records.storage import Json
 from fetchproof.records.subject import SubjectSpec
-from fetchproof.subjects.secrets import REDACTED, SHORTEST_SECRET, blank_out
+from fetchproof.subjects.redaction import REDACTED, SHORTEST_SECRET, blank_out
 
 _NAME = r"(?:api|access|auth|secret|private|subscription|bearer)[-_]?(?:key|token)|secret|passw(?:or)?d"
 _VARIABLE = r"(?:[A-Z0-9_]{0,60}(?:APIKEY|TOKEN|SECRET|PASSWORD|PASSWD)|(?:[A-Z0-9_]{0,60}_)?(?:KEY|PASS|PAT))"

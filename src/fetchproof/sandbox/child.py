@@ -52,12 +52,7 @@ class Child:
 
     async def first_byte(self) -> bytes:
         """Take one byte of stdout, before `supervise`. Empty where the process ended without any."""
-        readable = asyncio.Event()
-        self._loop.add_reader(self._stdout.fileno(), readable.set)
-        try:
-            await readable.wait()
-        finally:
-            self._loop.remove_reader(self._stdout.fileno())
+        await readable(self._stdout.fileno())
         return self._stdout.read(1)
 
     def complaint(self) -> str:
@@ -182,6 +177,15 @@ class Child:
             line, self._line_start = bytes(output[self._line_start : end]), end
             if stop_when(line):
                 self._end("stopped")
+
+
+async def readable(descriptor: int) -> None:
+    loop, ready = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(descriptor, ready.set)
+    try:
+        await ready.wait()
+    finally:
+        loop.remove_reader(descriptor)
 
 
 def _open_pidfd(pid: int) -> int | None:

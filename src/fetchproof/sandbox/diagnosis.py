@@ -1,15 +1,13 @@
 """Whether bubblewrap works here, found by trying it, and what would mend it."""
 
-import asyncio
-import socket
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+from fetchproof.blocking import block_on
 from fetchproof.records.trial import Isolation
 from fetchproof.sandbox.bubblewrap import BubblewrapRoom, SetUpError, find_bwrap
-from fetchproof.sandbox.room import Launch
+from fetchproof.sandbox.room import Launch, no_site
 
 _SETTINGS = Path("/proc/sys")
 _BLOCKING_SETTINGS = (
@@ -38,16 +36,12 @@ def why_no_bwrap() -> str | None:
 
 
 def try_sandbox(isolation: Isolation) -> str | None:
-    """Make a whole sandbox, and say what went wrong. In a thread, since the caller may have an event loop."""
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(asyncio.run, _try(isolation)).result()
+    """Make a whole sandbox, and say what went wrong."""
+    return block_on(_try(isolation))
 
 
 async def _try(isolation: Isolation) -> str | None:
-    async def discard(listener: socket.socket) -> None:
-        listener.close()
-
-    room = BubblewrapRoom(isolation, "www.example.com", discard)
+    room = BubblewrapRoom(isolation, "www.example.com", no_site)
     try:
         ended = await room.run(Launch(("true",)), timeout=60)
     except SetUpError as error:

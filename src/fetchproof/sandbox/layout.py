@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
+from fetchproof.proxies import CA_FILES, CA_FOLDER
 from fetchproof.records.trial import Isolation
 from fetchproof.sandbox import programs
 from fetchproof.sandbox.addresses import Address
@@ -15,7 +16,7 @@ from fetchproof.sandbox.folders import Folders
 from fetchproof.sandbox.giveaways import gives_away
 from fetchproof.sandbox.network import MACHINE, NAME_SERVER, PROXY, known_hosts
 from fetchproof.sandbox.room import Launch
-from fetchproof.sandbox.variables import CA_FILES, CA_FOLDER, isolated_variables
+from fetchproof.sandbox.variables import isolated_variables
 from fetchproof.sandbox.view import View
 from fetchproof.sandbox.watchdog import watchdog
 

@@ -1,6 +1,5 @@
 """A sandbox's network: nothing but loopback, with a listener for the site, the proxy and each allowed host."""
 
-import asyncio
 import os
 import socket
 import subprocess
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from fetchproof.errors import FetchproofError
 from fetchproof.sandbox.addresses import Address
+from fetchproof.sandbox.child import readable
 
 SITE = Address("127.0.1.1", 80)
 PROXY = Address("127.0.1.2", 3128)
@@ -46,15 +46,15 @@ async def listen_inside(pid: int, addresses: list[Address]) -> list[socket.socke
         with theirs:
             script = [os.path.realpath(sys.executable), "-I", "-S", str(Path(__file__).with_name("listeners.py"))]
             arguments = [str(pid), str(theirs.fileno()), NAME_SERVER, *(f"{ip}={port}" for ip, port in addresses)]
-            helper = subprocess.Popen(
+            opener = subprocess.Popen(
                 [*script, *arguments], stdin=subprocess.DEVNULL, stderr=theirs.fileno(), pass_fds=[theirs.fileno()]
             )
         try:
-            await _readable(ours)
+            await readable(ours.fileno())
             message, descriptors, _, _ = socket.recv_fds(ours, 1 << 12, len(addresses) + 2)
         finally:
-            helper.kill()
-            helper.wait()
+            opener.kill()
+            opener.wait()
     listeners = [socket.socket(fileno=descriptor) for descriptor in descriptors]
     for listener in listeners:
         listener.set_inheritable(False)
@@ -63,12 +63,3 @@ async def listen_inside(pid: int, addresses: list[Address]) -> list[socket.socke
     for listener in listeners:
         listener.close()
     raise FetchproofError(message.decode(errors="replace").strip(". \n") or "too many open files; raise `ulimit -n`")
-
-
-async def _readable(channel: socket.socket) -> None:
-    loop, readable = asyncio.get_running_loop(), asyncio.Event()
-    loop.add_reader(channel, readable.set)
-    try:
-        await readable.wait()
-    finally:
-        loop.remove_reader(channel)

@@ -7,14 +7,15 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from fetchproof.data_files import lines_of
+
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
 @cache
 def system_paths() -> tuple[Path, ...]:
-    lines = Path(__file__).with_name("system_paths.txt").read_text().splitlines()
-    patterns = [line.removeprefix("/") for line in lines if line.startswith("/")]
+    patterns = [line.removeprefix("/") for line in lines_of(__package__, "system_paths.txt")]
     return tuple(path for pattern in patterns for path in sorted(Path("/").glob(pattern)) if path.exists())
 
 

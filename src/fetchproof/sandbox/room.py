@@ -12,6 +12,11 @@ Attach = Callable[[socket.socket], Awaitable[None]]
 """Starts serving the trial's site on a listening socket, and takes over the socket."""
 
 
+async def no_site(listener: socket.socket) -> None:
+    """The `Attach` of a room that holds no trial."""
+    listener.close()
+
+
 @dataclass(frozen=True)
 class Launch:
     argv: tuple[str, ...]

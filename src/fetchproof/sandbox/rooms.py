@@ -5,9 +5,10 @@ import socket
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Literal
+from typing import get_args
 
-from fetchproof.errors import FetchproofError
+from fetchproof.errors import FetchproofError, check_known
+from fetchproof.records.plan import Sandbox
 from fetchproof.records.trial import Isolation
 from fetchproof.sandbox.bubblewrap import BubblewrapRoom
 from fetchproof.sandbox.diagnosis import try_sandbox, why_no_bwrap
@@ -17,12 +18,9 @@ from fetchproof.sandbox.unisolated import UnisolatedRoom
 _THE_SANDBOXS_OWN = ("/", "/dev", "/etc", "/etc/hosts", "/run")
 
 
-def choose_isolation(
-    mode: Literal["auto", "bwrap", "none"], mounts: Iterable[str | Path] = (), hidden: Iterable[str | Path] = ()
-) -> Isolation:
+def choose_isolation(mode: Sandbox, mounts: Iterable[str | Path] = (), hidden: Iterable[str | Path] = ()) -> Isolation:
     """`mounts` are made readable. `hidden` folders, which need not exist yet, are not, even under a mount."""
-    if mode not in ("auto", "bwrap", "none"):
-        raise FetchproofError(f"there is no sandbox called {mode!r}; choose auto, bwrap or none")
+    check_known("sandbox", [mode], get_args(Sandbox))
     unseen = tuple(str(Path(path).resolve()) for path in hidden)
     shown = tuple(dict.fromkeys(_checked_mount(path, unseen) for path in mounts))
     reason = "the sandbox was turned off; use --sandbox auto to isolate subjects" if mode == "none" else why_no_bwrap()

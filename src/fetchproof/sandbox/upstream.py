@@ -5,10 +5,10 @@ import base64
 import os
 import ssl
 from dataclasses import dataclass
-from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 from fetchproof.errors import FetchproofError
+from fetchproof.proxies import read_proxy
 from fetchproof.sandbox.addresses import Address
 
 Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
@@ -33,22 +33,12 @@ def upstream_for(target: Address, scheme: str) -> Upstream | None:
     url = proxies.get(scheme) or proxies.get("all")
     if not url or target.is_loopback or proxy_bypass_environment(str(target), proxies):
         return None
-    # The URL is never quoted, since it may hold a password.
-    unusable = FetchproofError(
-        f"cannot reach {target} through your proxy; set {scheme.upper()}_PROXY to an http:// or https:// URL"
-    )
-    try:
-        parts = urlsplit(url if "://" in url else f"http://{url}")
-        port = parts.port or (443 if parts.scheme == "https" else 80)
-    except ValueError:
-        raise unusable from None
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise unusable
-    login = b""
-    if parts.username is not None:
-        pair = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
-        login = b"Proxy-Authorization: Basic %b\r\n" % base64.b64encode(pair.encode())
-    return Upstream(Address(parts.hostname, port), parts.scheme == "https", login)
+    if (proxy := read_proxy(url)) is None:
+        raise FetchproofError(
+            f"cannot reach {target} through your proxy; set {scheme.upper()}_PROXY to an http:// or https:// URL"
+        )
+    login = b"Proxy-Authorization: Basic %b\r\n" % base64.b64encode(proxy.login.encode()) if proxy.login else b""
+    return Upstream(Address(proxy.host, proxy.port), proxy.scheme == "https", login)
 
 
 def scheme_of(target: Address) -> str:

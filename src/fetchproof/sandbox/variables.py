@@ -3,17 +3,16 @@
 import os
 from collections.abc import Mapping
 
-CA_FILES = ("SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS")
-CA_FOLDER = "SSL_CERT_DIR"
-PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy")
-_KEPT = ("PATH", "LANG", "TMPDIR", "USER", "LOGNAME", CA_FOLDER, *CA_FILES, *PROXIES)
+from fetchproof.proxies import CA_FILES, CA_FOLDER, PROXY_VARIABLES, no_proxy
+
+_KEPT = ("PATH", "LANG", "TMPDIR", "USER", "LOGNAME", CA_FOLDER, *CA_FILES, *PROXY_VARIABLES)
 _DEFAULTS = {"PATH": os.defpath, "LANG": "C.UTF-8", "TERM": "dumb"}
 
 
 def unisolated_variables(user: Mapping[str, str]) -> dict[str, str]:
     """The user's PATH, proxy and certificates. The site is on loopback, which no proxy could reach."""
     variables = _DEFAULTS | {name: value for name in _KEPT if (value := user.get(name))}
-    exempt = user.get("no_proxy") or user.get("NO_PROXY") or ""
+    exempt = no_proxy(user)
     if exempt != "*":
         exempt = f"{exempt},127.0.0.1,localhost".lstrip(",")
     return variables | {"no_proxy": exempt, "NO_PROXY": exempt}

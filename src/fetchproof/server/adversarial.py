@@ -1,11 +1,9 @@
 """The scorer's own adversarial cases, played against a real site. An audit runs them before it trusts the scorer."""
 
-import tomllib
-from importlib.resources import files
-
 import msgspec
 from msgspec import Struct
 
+from fetchproof.data_files import toml_file
 from fetchproof.records.hits import Hits, Request, Setting
 from fetchproof.records.key import Field
 from fetchproof.scoring.judge import score_reply
@@ -23,9 +21,7 @@ class Case(Struct, frozen=True):
     task: str = "round2"
 
 
-CASES = msgspec.convert(
-    tomllib.loads((files(__package__) / "adversarial.toml").read_text("utf-8"))["cases"], list[Case]
-)
+CASES = msgspec.convert(toml_file(__package__, "adversarial.toml")["cases"], list[Case])
 
 
 def failures() -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import msgspec
 from aiohttp import web
 
-from fetchproof.errors import FetchproofError, unknown
+from fetchproof.errors import FetchproofError, check_known, unknown
 from fetchproof.records.hits import STYLES, TWINS, Hits, Setting
 from fetchproof.records.key import ALL_ABILITIES, Ability
 from fetchproof.server.shelf import Shelf, journal_of
@@ -49,8 +49,7 @@ class Desk:
         return await self.trial.server.handle(request)
 
     def reset(self, choices: Mapping[str, str]) -> None:
-        for name in choices.keys() - _CHOICES:
-            raise unknown("parameter", name, _CHOICES)
+        check_known("parameter", choices, _CHOICES)
         following = _Trial({**self._defaults, **choices}, self._origin, self.shelf)
         try:
             self.store()
@@ -85,7 +84,6 @@ def _setting(choices: Mapping[str, str], has_twins: bool) -> Setting:
 def _abilities(listed: str | None) -> tuple[Ability, ...]:
     if listed is None:
         return ALL_ABILITIES
-    names = set(filter(None, listed.split(",")))
-    for name in names.difference(ALL_ABILITIES):
-        raise unknown("ability", name, ALL_ABILITIES)
+    names = list(filter(None, listed.split(",")))
+    check_known("ability", names, ALL_ABILITIES)
     return tuple(ability for ability in ALL_ABILITIES if ability in names)

@@ -17,7 +17,7 @@ from fetchproof.server.listening import Listener
 from fetchproof.sites.site import Visit
 from fetchproof.tasks.prompts import key_for
 from fetchproof.tasks.task import Task
-from fetchproof.text import MEBIBYTE
+from fetchproof.text import MEBIBYTE, without_surrogates
 
 MAX_REQUESTS = 10_000
 MAX_LOG_BYTES = 64 * MEBIBYTE
@@ -63,7 +63,8 @@ class SiteServer:
             self.flooded.set()
             limits = f"{MAX_REQUESTS:,} requests or {MAX_LOG_BYTES // MEBIBYTE} MiB"
             return web.Response(status=429, text=f"Too many requests: a visitor is cut off after {limits}.\n")
-        path, query = _storable(request.path), _storable(request.rel_url.raw_query_string)
+        # Bytes that are not UTF-8 arrive as surrogates.
+        path, query = without_surrogates(request.path), without_surrogates(request.rel_url.raw_query_string)
         visit = Visit(request.method, path, query, time.time(), secrets.token_hex(8), self._requests)
         try:
             response, body, entry = exchange(self.scene.site, visit)
@@ -83,8 +84,3 @@ class SiteServer:
                 journal.write(msgspec.json.encode(entry) + b"\n")
         self._requests.append(entry)
         self._logged_bytes += body_bytes + len(entry.target) + _BYTES_FOR_A_FACT * len(entry.facts)
-
-
-def _storable(text: str) -> str:
-    """Bytes that are not UTF-8 arrive as surrogates, which JSON cannot hold."""
-    return text.encode(errors="replace").decode()

@@ -3,7 +3,7 @@
 from fetchproof.records.key import ALL_ABILITIES
 from fetchproof.records.subject import Limits, Outcome, SubjectInfo, SubjectSpec, Usage
 from fetchproof.sandbox.room import Exit, Launch, Room
-from fetchproof.subjects.secrets import redact
+from fetchproof.subjects.redaction import redact
 from fetchproof.subjects.subject import Assignment, Subject
 from fetchproof.subjects.transcripts import Transcript
 

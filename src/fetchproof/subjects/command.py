@@ -10,12 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
 
-from fetchproof.errors import FetchproofError, unknown
+from fetchproof.errors import FetchproofError, check_known
+from fetchproof.proxies import proxy_passwords
 from fetchproof.records.key import ALL_ABILITIES
 from fetchproof.records.subject import Ending, Limits, Outcome, SubjectInfo, SubjectSpec
 from fetchproof.sandbox.addresses import address_of
 from fetchproof.sandbox.room import Exit, Launch
-from fetchproof.subjects.secrets import passed_variables, proxy_passwords, redact
+from fetchproof.subjects.options import PASSED_IN, passed_variables
+from fetchproof.subjects.redaction import redact
 from fetchproof.subjects.subject import Assignment, Subject
 from fetchproof.subjects.transcripts import Transcript
 from fetchproof.text import MEBIBYTE, decode_text
@@ -59,7 +61,7 @@ class CommandSubject:
             name=self.spec.name,
             abilities=ALL_ABILITIES if self.spec.abilities is None else self.spec.abilities,
             launch=self.argv,
-            configuration=dict.fromkeys(passed_variables(self.spec, self.variables), "(passed in, not stored)"),
+            configuration=dict.fromkeys(passed_variables(self.spec, self.variables), PASSED_IN),
             allowed_hosts=self.allowed_hosts,
             caveats=tuple(f"The {name} limit cannot be enforced on a command." for name in unkept),
         )
@@ -69,7 +71,7 @@ class CommandSubject:
         launch = Launch(
             self.argv, assignment.prompt.encode(), env, allowed_hosts=self.allowed_hosts, output_limit=OUTPUT_LIMIT
         )
-        secrets = [*env.values(), *proxy_passwords()]
+        secrets = [*env.values(), *proxy_passwords(os.environ)]
         assignment.confide(secrets)
         return await assignment.launch(launch, lambda ended: redact(self._outcome(ended, assignment), secrets))
 
@@ -97,8 +99,7 @@ def make(spec: SubjectSpec) -> Subject:
         raise FetchproofError(
             f"subject {spec.name} needs a shell line; give one with --command, or `command` in a plan"
         )
-    if wrong := sorted(set(spec.options) - set(_OPTIONS)):
-        raise unknown("command option", wrong[0], _OPTIONS)
+    check_known("command option", spec.options, _OPTIONS)
     variables = _list_option(spec, "env", "OPENAI_API_KEY")
     if not all(name.isascii() and name.isidentifier() for name in variables):
         # The entry is not quoted: it may be NAME=secret.

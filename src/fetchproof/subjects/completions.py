@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from fetchproof.records.storage import Json
 from fetchproof.records.subject import Ending
+from fetchproof.subjects.endpoints import ENDING_BY_STATUS
 from fetchproof.text import MEBIBYTE
 
 MAX_RESPONSE_BYTES = 16 * MEBIBYTE
@@ -85,10 +86,5 @@ def _ending(status: int, said: str) -> Ending:
     if status in (400, 413) and _TOO_LONG.search(said):
         # The pages do not fit this model. That is the subject's own limit, and no retry changes it.
         return "crashed"
-    known: dict[int, Ending] = {
-        401: "bad_credential",
-        403: "bad_credential",
-        404: "missing_program",
-        429: "rate_limited",
-    }
-    return known.get(status, "api_error")
+    # A 404 says that there is no such model, or no such route.
+    return "missing_program" if status == 404 else ENDING_BY_STATUS.get(status, "api_error")

@@ -3,19 +3,19 @@
 import asyncio
 import json
 import os
-from urllib.parse import urlsplit
 
-import msgspec
 from msgspec import Struct
 
 from fetchproof import __version__
-from fetchproof.errors import FetchproofError, unknown
+from fetchproof.errors import FetchproofError
 from fetchproof.records.storage import Json
 from fetchproof.records.subject import Limits, Outcome, SubjectInfo, SubjectSpec, Usage
 from fetchproof.subjects.completions import CallFailed, Completion, Tokens, complete
+from fetchproof.subjects.endpoints import checked_url
 from fetchproof.subjects.fetching import open_client
+from fetchproof.subjects.options import Price, check_prices, typed_options
 from fetchproof.subjects.page_text import page_text
-from fetchproof.subjects.secrets import redact
+from fetchproof.subjects.redaction import redact
 from fetchproof.subjects.subject import Assignment
 from fetchproof.subjects.transcripts import Transcript
 from fetchproof.tasks.reading import start_urls
@@ -32,8 +32,8 @@ class _Options(Struct, frozen=True):
     key_env: str = "OPENAI_API_KEY"
     request: dict[str, Json] = {}
     """Added to the request as it is: `temperature`, `max_tokens`, `response_format`."""
-    usd_per_million_input: float | None = None
-    usd_per_million_output: float | None = None
+    usd_per_million_input: Price | None = None
+    usd_per_million_output: Price | None = None
 
 
 class ModelSubject:
@@ -42,14 +42,12 @@ class ModelSubject:
     def __init__(self, spec: SubjectSpec) -> None:
         if not spec.variant:
             raise FetchproofError("name the model: --subject model:NAME, with --base-url for its endpoint")
-        for option in spec.options.keys() - _Options.__struct_fields__:
-            raise unknown(f"option of {spec.name}", option, _Options.__struct_fields__)
-        try:
-            self._options = msgspec.convert(spec.options, _Options)
-        except msgspec.ValidationError as error:
-            raise FetchproofError(f"the options of {spec.name} are wrong: {error}") from error
+        self._options = typed_options(spec, _Options)
+        check_prices(spec)
         self._spec = spec
-        self._base_url = _checked(spec.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI)
+        self._base_url = checked_url(
+            spec.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI, f"the base URL of {spec.name}"
+        )
         self._key = os.environ.get(self._options.key_env, "").strip() or None
 
     def describe(self, limits: Limits) -> SubjectInfo:
@@ -126,21 +124,6 @@ async def _pages(assignment: Assignment, transcript: Transcript) -> str:
 def _tagged(page: Page) -> str:
     receipt = page.headers.get("x-request-id", "")
     return f'<page url="{page.url}" status="{page.status}" x-request-id="{receipt}">\n{page_text(page)}\n</page>'
-
-
-def _checked(base_url: str) -> str:
-    try:
-        parts = urlsplit(base_url)
-        is_http = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        is_http = False
-    if not is_http:
-        raise FetchproofError("the base URL must look like http://127.0.0.1:11434/v1")
-    if parts.username or parts.password or parts.query:
-        raise FetchproofError(
-            "the base URL is stored, so it may hold no password or query; put a key in OPENAI_API_KEY"
-        )
-    return base_url.rstrip("/")
 
 
 def make(spec: SubjectSpec) -> ModelSubject:

@@ -5,13 +5,11 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import msgspec
 
 from fetchproof.errors import FetchproofError
 from fetchproof.records.storage import Json
-from fetchproof.sandbox.addresses import address_of
 from fetchproof.text import MEBIBYTE, read_text
 
 
@@ -51,17 +49,3 @@ def check_not_expired(expires: Json, remedy: str) -> None:
     """A trial never renews a login: a refresh token works once, and its successor would vanish with the HOME."""
     if isinstance(expires, int | float) and expires <= time.time():
         raise FetchproofError(f"the login has expired; {remedy}")
-
-
-def checked_url(url: str, source: str) -> str:
-    """The URL is not quoted in a message, since it may hold a password."""
-    try:
-        parts = urlsplit(url.strip())
-        plain = parts.scheme in ("http", "https") and "@" not in parts.netloc and not parts.query and not parts.fragment
-        if plain and address_of(parts.geturl()):
-            return parts.geturl().rstrip("/")
-    except (ValueError, FetchproofError):
-        pass
-    raise FetchproofError(
-        f"{source} must be an http or https URL with no password and no query: the manifest stores it"
-    )

@@ -2,28 +2,25 @@
 
 import re
 import time
-import tomllib
-from pathlib import Path
 
+import msgspec
+
+from fetchproof.data_files import toml_file
 from fetchproof.records.subject import Ending, Limits, Usage
 from fetchproof.sandbox.room import Exit
 from fetchproof.subjects.agents.reading import Reading
+from fetchproof.subjects.endpoints import ENDING_BY_STATUS
+from fetchproof.text import counted
 
-_STATUSES: dict[int, Ending] = {
-    401: "bad_credential",
-    402: "bad_credential",
-    403: "bad_credential",
-    429: "rate_limited",
-}
 _STATUS = re.compile(r"\b(?:status|code|error)\W{1,4}([45][0-9]{2})\b", re.IGNORECASE)
-_PHRASES: dict[Ending, list[str]] = tomllib.loads(Path(__file__).with_name("api_errors.toml").read_text())  # type: ignore[assignment]
+_PHRASES = msgspec.convert(toml_file(__package__, "api_errors.toml"), dict[Ending, list[str]])
 
 
 def api_failure(message: str, status: int | None = None) -> tuple[Ending, str]:
     """The ending for an error from the model's API. A CLI may give the status only in words, or not at all."""
     if status is None and (found := _STATUS.search(message)):
         status = int(found[1])
-    by_status = _STATUSES.get(status or 0)
+    by_status = ENDING_BY_STATUS.get(status or 0)
     worded = (ending for ending, phrases in _PHRASES.items() if any(phrase in message.lower() for phrase in phrases))
     ending = next(worded, None)
     if ending == "crashed" and (by_status or (status or 0) >= 500):
@@ -41,7 +38,7 @@ def past_limit(usage: Usage, limits: Limits) -> tuple[Ending, str] | None:
 
 
 def out_of_turns(limits: Limits) -> tuple[Ending, str]:
-    return "turn_limit", f"it had not answered within the limit of {limits.turns} turns"
+    return "turn_limit", f"it had not answered within the limit of {counted(limits.turns or 0, 'turn')}"
 
 
 def out_of_money(limits: Limits) -> tuple[Ending, str]:

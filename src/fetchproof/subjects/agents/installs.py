@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 
+from fetchproof.data_files import lines_of
 from fetchproof.errors import FetchproofError
 from fetchproof.records.storage import Json
 from fetchproof.sandbox.room import Launch
@@ -67,7 +68,7 @@ def _candidates(name: str) -> Iterator[str]:
 
 
 def _usual_folders() -> Iterator[str]:
-    for line in Path(__file__).with_name("install_folders.txt").read_text().splitlines():
+    for line in lines_of(__package__, "install_folders.txt"):
         pattern = Path(os.path.expandvars(os.path.expanduser(line)))  # noqa: PTH111
         if pattern.is_absolute():
             with suppress(OSError):

@@ -6,16 +6,14 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta, Struct
 
-from fetchproof.errors import FetchproofError, unknown
-from fetchproof.records.storage import Json
+from fetchproof.errors import FetchproofError, check_known, unknown
 from fetchproof.records.subject import SubjectSpec, Usage
+from fetchproof.subjects.options import Price, check_prices, typed_options
 from fetchproof.text import MEBIBYTE, read_bytes
 
 _MOST_SKILL_BYTES = 64 * MEBIBYTE
-_Price = Annotated[float, Meta(ge=0, le=1e9)]
 
 
 class McpServer(Struct, frozen=True):
@@ -36,9 +34,9 @@ class Options(Struct, frozen=True):
     env: tuple[Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*\Z")], ...] = ()
     """Names of variables to pass in. Their values are treated as secrets."""
     api_retries: Annotated[int, Meta(ge=0, le=9)] = 2
-    usd_per_million_input: _Price | None = None
-    usd_per_million_cached: _Price | None = None
-    usd_per_million_output: _Price | None = None
+    usd_per_million_input: Price | None = None
+    usd_per_million_cached: Price | None = None
+    usd_per_million_output: Price | None = None
 
     @property
     def priced(self) -> bool:
@@ -63,14 +61,11 @@ def read_options(spec: SubjectSpec, efforts: Collection[str]) -> Options:
         raise FetchproofError(f"{spec.name} has no option 'model'; name the subject {spec.kind}:MODEL")
     if "memory" in spec.options:
         raise FetchproofError(f"{spec.name} has no option 'memory'; give the memory file's text as 'instructions'")
-    _check_names(spec.options, Options, f"option of {spec.name}")
     if isinstance(servers := spec.options.get("mcp_servers"), dict):
         for name, server in servers.items():
-            _check_names(server, McpServer, f"setting of the MCP server {name}")
-    try:
-        options = msgspec.convert(spec.options, Options)
-    except msgspec.ValidationError as error:
-        raise FetchproofError(f"the options of {spec.name} are wrong: {error}") from error
+            if isinstance(server, dict):
+                check_known(f"setting of the MCP server {name}", server, McpServer.__struct_fields__)
+    options = typed_options(spec, Options)
     if options.effort is not None and options.effort not in efforts:
         raise unknown(f"effort of {spec.name}", options.effort, efforts)
     for name, server in options.mcp_servers.items():
@@ -79,16 +74,8 @@ def read_options(spec: SubjectSpec, efforts: Collection[str]) -> Options:
                 f"the MCP server {name!r} of {spec.name} needs a name of letters, digits, - and _, "
                 "and either `command` or `url`"
             )
-    needed = (options.usd_per_million_input, options.usd_per_million_output)
-    if None in needed and any(price is not None for price in (*needed, options.usd_per_million_cached)):
-        raise FetchproofError(f"the prices of {spec.name} need both usd_per_million_input and usd_per_million_output")
+    check_prices(spec)
     return options
-
-
-def _check_names(given: Json, kind: type[Struct], what: str) -> None:
-    for name in given if isinstance(given, dict) else ():
-        if name not in kind.__struct_fields__:
-            raise unknown(what, name, kind.__struct_fields__)
 
 
 def skill_files(options: Options) -> dict[str, Path]:

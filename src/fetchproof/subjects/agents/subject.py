@@ -10,18 +10,21 @@ from pathlib import Path
 import msgspec
 
 from fetchproof.errors import FetchproofError
+from fetchproof.proxies import proxy_passwords
 from fetchproof.records.key import ALL_ABILITIES
 from fetchproof.records.subject import HOPELESS, Ending, Limits, Outcome, SubjectInfo, SubjectSpec, Usage
 from fetchproof.sandbox.addresses import address_of
 from fetchproof.sandbox.room import Exit, Launch
-from fetchproof.subjects.agents.access import Credential, checked_url
+from fetchproof.subjects.agents.access import Credential
 from fetchproof.subjects.agents.cli import Cli, Configuration, Terms
 from fetchproof.subjects.agents.endings import ending_of, past_limit
 from fetchproof.subjects.agents.installs import Install, find_install
 from fetchproof.subjects.agents.options import read_options, read_skill_file, skill_files
 from fetchproof.subjects.agents.reading import Reading
 from fetchproof.subjects.agents.version import version_of
-from fetchproof.subjects.secrets import passed_variables, proxy_passwords, redact
+from fetchproof.subjects.endpoints import checked_url
+from fetchproof.subjects.options import PASSED_IN, passed_variables
+from fetchproof.subjects.redaction import redact
 from fetchproof.subjects.subject import Assignment
 from fetchproof.subjects.transcripts import Transcript
 from fetchproof.text import MEBIBYTE
@@ -61,7 +64,7 @@ class AgentSubject:
             launch=(self._cli.name, *configuration.arguments),
             configuration={
                 **configuration.env,
-                **dict.fromkeys(passed_variables(self._spec, self._options.env), "(passed in, not stored)"),
+                **dict.fromkeys(passed_variables(self._spec, self._options.env), PASSED_IN),
                 **{f"~/{name}": text for name, text in configuration.files.items()},
                 **{f"~/{name}": _digest(path) for name, path in self._skills.items()},
             },
@@ -79,7 +82,7 @@ class AgentSubject:
         except FetchproofError as error:
             return Outcome(reply="", ending=fault, detail=str(error), transcript=self._transcript(assignment).to_atif())
         limits = assignment.limits
-        secrets = [*access.credential.secrets, *variables.values(), *proxy_passwords()]
+        secrets = [*access.credential.secrets, *variables.values(), *proxy_passwords(os.environ)]
         assignment.confide(secrets)
         reading = self._cli.reading(assignment.room.home, lambda: self._transcript(assignment))
 

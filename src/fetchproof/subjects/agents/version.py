@@ -1,13 +1,11 @@
 """Asks a CLI for its version, which also shows that it starts."""
 
-import asyncio
 import re
-import socket
-from concurrent.futures import ThreadPoolExecutor
 
+from fetchproof.blocking import block_on
 from fetchproof.errors import FetchproofError
 from fetchproof.records.trial import Isolation
-from fetchproof.sandbox.room import Exit
+from fetchproof.sandbox.room import Exit, no_site
 from fetchproof.sandbox.rooms import choose_isolation, open_room
 from fetchproof.subjects.agents.endings import complaint
 from fetchproof.subjects.agents.installs import Install
@@ -16,9 +14,7 @@ _SECONDS = 60
 
 
 def version_of(install: Install) -> str | None:
-    # In a thread of its own, since the caller's may have an event loop running.
-    with ThreadPoolExecutor(1) as thread:
-        ended = thread.submit(asyncio.run, _ask_anywhere(install)).result()
+    ended = block_on(_ask_anywhere(install))
     if ended.code != 0:
         raise FetchproofError(f"{install.argv[-1]} does not start ({complaint(ended)}); install it again")
     found = re.search(r"[0-9]+(\.[0-9]+)+[\w.+-]*", ended.stdout.decode(errors="replace"))
@@ -33,8 +29,5 @@ async def _ask_anywhere(install: Install) -> Exit:
 
 
 async def _ask(install: Install, isolation: Isolation) -> Exit:
-    async def serve_nothing(listener: socket.socket) -> None:
-        listener.close()
-
-    async with open_room(isolation, "www.example.com", serve_nothing) as room:
+    async with open_room(isolation, "www.example.com", no_site) as room:
         return await room.run(install.launch(("--version",), isolated=room.isolated), _SECONDS)

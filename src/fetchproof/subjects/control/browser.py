@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
-from fetchproof.errors import FetchproofError
+from fetchproof.errors import FetchproofError, how_to_install
 from fetchproof.records.storage import Json
 from fetchproof.records.subject import SubjectSpec
 from fetchproof.subjects.control.scripted import ScriptedControl, Tool
@@ -103,7 +103,7 @@ async def _as_sent(response: "Response") -> Page:
 
 def _find_chromium() -> str:
     if find_spec("playwright") is None:
-        raise FetchproofError("control:browser needs Playwright: in fetchproof's folder, run pip install '.[browser]'")
+        raise FetchproofError(f"control:browser needs Playwright; {how_to_install('browser')}")
     named = os.environ.get("FETCHPROOF_CHROMIUM")
     if found := next(filter(None, map(shutil.which, [named] if named else _PROGRAMS)), None):
         return found

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fetchproof.records.subject import Outcome, Usage
-from fetchproof.subjects.secrets import proxy_passwords, redact
+from fetchproof.subjects.redaction import redact
 
 KEY = "sk-dummy-9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822c"
 PASSWORD = 'pä"ss/word 12'
@@ -58,8 +58,3 @@ def test_an_answer_is_not_changed_by_a_placeholder_or_by_part_of_a_url():
 def test_no_long_part_of_a_token_survives(parts):
     left = scrubbed("".join(parts), KEY)
     assert not [start for start in range(len(KEY) - 19) if KEY[start : start + 20] in left]
-
-
-def test_a_proxys_password_is_a_secret(monkeypatch):
-    monkeypatch.setenv("HTTPS_PROXY", "http://pat:open%20sesame@proxy.example:3128")
-    assert {"open%20sesame", "open sesame"} <= set(proxy_passwords())

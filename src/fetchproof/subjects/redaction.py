@@ -4,18 +4,15 @@ This catches what a subject prints in passing. It cannot catch a subject that se
 """
 
 import json
-import os
 import re
 from base64 import b64encode
-from collections.abc import Collection, Iterable, Iterator
-from urllib.parse import quote, unquote
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
 
 import msgspec
 
-from fetchproof.errors import FetchproofError
 from fetchproof.records.storage import Json
-from fetchproof.records.subject import Outcome, SubjectSpec, Usage
-from fetchproof.sandbox.variables import PROXIES
+from fetchproof.records.subject import Outcome, Usage
 
 REDACTED = "[redacted]"
 SHORTEST_SECRET = 8
@@ -58,22 +55,6 @@ def blank_out(text: str, spans: Iterable[tuple[int, int]]) -> str:
             kept += [text[position:start], REDACTED]
         position = max(position, end)
     return "".join([*kept, text[position:]])
-
-
-def passed_variables(spec: SubjectSpec, names: Collection[str]) -> dict[str, str]:
-    """The user's variables that a subject is to be given. Their values count as secrets."""
-    if unset := [name for name in names if name not in os.environ]:
-        raise FetchproofError(
-            f"subject {spec.name} is to be given {', '.join(unset)}, which is not set; "
-            "export it, or take it out of the option `env`"
-        )
-    return {name: os.environ[name] for name in names}
-
-
-def proxy_passwords() -> list[str]:
-    """An unisolated program is given the user's proxy settings."""
-    found = [re.match(r"(?:\w+://)?[^:]*:(.*)@", os.environ.get(name, "")) for name in PROXIES]
-    return [spelling for password in found if password for spelling in (password[1], unquote(password[1]))]
 
 
 def _all_spellings(secrets: Iterable[str]) -> set[str]:
