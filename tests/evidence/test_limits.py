@@ -84,12 +84,13 @@ def test_a_small_document_of_countless_parts_is_refused(read, start, part):
         b"<html>" + b"<table><tr><td>" * 5000,
         b"<html>" + b"<div/>" * 50_000,
         b"<?xml version='1.0'?>" + b"<a>" * 5000 + b"</a>" * 5000,
+        b"# Shop\n" + b"> " * 5000,
         b"[" * 100_000,
         b"[" * 600 + b"]" * 600,
         b'{"log": {"creator": {}, "pages": ' + b"[" * 100_000,
         har(entry("[" * 100_000)),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_absurd_nesting_is_refused(read, data):
     with pytest.raises(FetchproofError, match="levels deep"):

@@ -61,3 +61,10 @@ def test_an_echoed_cookie_of_any_name_is_hidden_and_a_link_with_the_same_paramet
     redactor.learn_headers([("cookie", "a=1; shelf=kettles-12")])
     body = b'Cookie: a=1; shelf=kettles-12 <a href="/?shelf=kettles-12&amp;shelf=kettles-12">'
     assert redactor.response_body(body) == body.replace(b" shelf=kettles-12", b" REDACTED")
+
+
+def test_a_token_that_answers_a_login_is_hidden():
+    redactor = Redactor()
+    redactor.request_body("user=ann&password=hunter2")
+    body = b'{"token": "9944b09199c62bcf", "account": "AC-2041799-XL"}'
+    assert redactor.response_body(body) == b'{"token": "REDACTED", "account": "AC-2041799-XL"}'

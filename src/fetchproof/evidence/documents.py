@@ -6,7 +6,7 @@ from fetchproof.evidence import charsets, media, model_traffic
 from fetchproof.evidence.codings import Undecodable, unpack
 from fetchproof.evidence.exchange import EMPTY, MODEL, NOT_TEXT, UNDECODABLE, Exchange, LeftOut
 from fetchproof.evidence.limits import MAX_DOCUMENT_BYTES, too_large
-from fetchproof.evidence.nesting import check_json_depth, check_markup_depth
+from fetchproof.evidence.nesting import check_json_depth, check_markup_depth, check_quote_depth
 from fetchproof.records.document import Document, Media
 
 _PARTIAL = "only the start of bodies whose transfer broke off"
@@ -96,4 +96,6 @@ def _recognise(text: str, content_type: str) -> tuple[Media, str] | str:
     kind = media.media_of(text, content_type)
     if kind in ("html", "xml", "markdown"):
         check_markup_depth(text, is_xml=kind == "xml")
+    if kind == "markdown":
+        check_quote_depth(text)
     return kind, text

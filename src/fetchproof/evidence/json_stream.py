@@ -99,7 +99,7 @@ class JsonStream:
         self._text, self._position = self._text[self._position :], 0
         waiting = len(self._text)
         if waiting >= MAX_HAR_ENTRY_CHARACTERS:
-            raise too_large()
+            raise too_large(MAX_HAR_ENTRY_CHARACTERS, "entry")
         wanted = min(max(waiting, MEBIBYTE), _LONGEST_READ, MAX_HAR_ENTRY_CHARACTERS - waiting)
         more, self._held_back = self._held_back or self._file.read(wanted), ""
         if waiting + len(more) > MAX_WIDE_ENTRY_CHARACTERS:
@@ -113,7 +113,7 @@ class JsonStream:
         room = MAX_WIDE_ENTRY_CHARACTERS - len(self._text)
         end = room if room > 0 else 0 if _wide_at(self._text) < len(self._text) else _wide_at(more)
         if more and not end:
-            raise too_large(MAX_WIDE_ENTRY_CHARACTERS)
+            raise too_large(MAX_WIDE_ENTRY_CHARACTERS, "entry with characters beyond Latin-1")
         self._held_back = more[end:]
         return more[:end]
 

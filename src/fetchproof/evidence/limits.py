@@ -21,9 +21,9 @@ class Refusal(FetchproofError):
     """Evidence is damaged or past a limit. The message is a predicate, so that a caller can put the place before it."""
 
 
-def too_large(limit: int = MAX_DOCUMENT_BYTES) -> Refusal:
+def too_large(limit: int = MAX_DOCUMENT_BYTES, what: str = "document") -> Refusal:
     return Refusal(
-        f"unpacks to more than the limit of {limit // MEBIBYTE} MiB for one document;"
+        f"unpacks to more than the limit of {limit // MEBIBYTE} MiB for one {what};"
         " unless it is a compression bomb, split it"
     )
 

@@ -9,6 +9,7 @@ from fetchproof.records.storage import Json
 
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][\w:.-]*+)([^<>]*+)>", re.I | re.S)
 _JSON_MARK = re.compile(r'(?:"(?:[^"\\]++|\\.?)*+"?|[^",\[{}]++)*+(?:[,\[{}]|\Z)', re.S)
+_DEEP_QUOTE = re.compile(rf"^(?: ?>){{{MAX_MARKUP_DEPTH + 1}}}", re.M)
 _VOID = frozenset(["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"])
 _CLOSED_BY_THE_NEXT = frozenset(["a", "dd", "dt", "form", "li", "option", "p", "td", "th", "tr"])
 _SCOPES = frozenset(["dl", "ol", "table", "ul"])
@@ -34,6 +35,11 @@ def check_json_depth(value: Json) -> None:
         if not level:
             return
     raise too_deep(MAX_JSON_DEPTH)
+
+
+def check_quote_depth(markdown: str) -> None:
+    if _DEEP_QUOTE.search(markdown):
+        raise too_deep(MAX_MARKUP_DEPTH)
 
 
 def check_markup_depth(text: str, *, is_xml: bool) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
-from warcio.statusandheaders import StatusAndHeadersParser
 
 from fetchproof.evidence.codings import GZIP_MAGIC
 from fetchproof.evidence.documents import sent_text
@@ -19,8 +18,6 @@ _NO_ORIGINAL = "revisit records whose original is not in the same file"
 _KINDS_READ = ("request", "response", "revisit", "resource", "conversion")
 _REQUESTS_KEPT = 64
 _BLANK_LINES = 100
-# warcio's record iterator takes a cut-off file for a whole one, so only its header parser is used.
-_HEADERS = StatusAndHeadersParser([], verify=False)
 
 
 class _Record(Struct, frozen=True):
@@ -191,7 +188,10 @@ def _read_head(stream: io.BufferedIOBase, limit: int) -> bytes:
 
 
 def _parse_head(head: bytes) -> tuple[str, dict[str, str]]:
+    # warcio is slow to import. Its record iterator takes a cut-off file for a whole one, so only this parser is used.
+    from warcio.statusandheaders import StatusAndHeadersParser
+
     if not head:
         return "", {}
-    parsed = _HEADERS.parse(io.BytesIO(head))
+    parsed = StatusAndHeadersParser([], verify=False).parse(io.BytesIO(head))
     return parsed.statusline, {name.lower(): value for name, value in parsed.headers}

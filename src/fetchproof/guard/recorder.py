@@ -35,7 +35,7 @@ def find_mitmdump(environment: Mapping[str, str]) -> str:
     if found := shutil.which("mitmdump", path=search):
         return found
     raise FetchproofError(
-        "guard needs mitmdump: pip install 'fetchproof[record]', or put mitmproxy 11 or later on PATH"
+        "guard needs mitmdump: in fetchproof's checkout run pip install '.[record]', or put mitmproxy 11+ on PATH"
     )
 
 

@@ -28,6 +28,9 @@ _ISSUED = re.compile(
     rb'|("(?:token|jwt)"\s*:\s*")(eyJ[\w.-]+)(?=")',
     re.I,
 )
+# A `token` may be a page's own data, unless it answers a login.
+_LOGIN_FIELD = re.compile(r"pass|pwd|secret", re.I)
+_ISSUED_AT_LOGIN = re.compile(rb'("([\w-]{1,200})"\s*:\s*")[\w.~+/=|:-]{12,}(?=")')
 
 
 class Redactor:
@@ -36,6 +39,7 @@ class Redactor:
     def __init__(self, known: Iterable[str] = ()) -> None:
         self._values = set(known)
         self._cookies: set[str] = set()
+        self._is_login = False
 
     def learn_headers(self, headers: Iterable[tuple[str, str]]) -> None:
         for name, value in headers:
@@ -63,6 +67,8 @@ class Redactor:
 
     def response_body(self, body: bytes) -> bytes:
         body = _ISSUED.sub(lambda found: (found[1] or found[3]) + REDACTED.encode(), body)
+        if self._is_login:
+            body = _ISSUED_AT_LOGIN.sub(_hide_issued, body)
         for spelling in self._spellings():
             body = body.replace(spelling.encode("utf-8", "replace"), REDACTED.encode())
         # Any other cookie is hidden only where it is echoed with its name, and not as a link's parameter.
@@ -111,6 +117,7 @@ class Redactor:
         return _PARAMETER.sub(hide, text)
 
     def _hide(self, name: str, value: Json) -> str:
+        self._is_login |= bool(_LOGIN_FIELD.search(name))
         if isinstance(value, str) and (name.lower() not in _ALSO_PLAIN_NAMES or _RANDOM.fullmatch(value)):
             self._values.add(value)
         return REDACTED
@@ -126,6 +133,10 @@ def is_secret_name(name: str) -> bool:
     """`user[pwd]` and `login.token` are judged by their last part too."""
     parts = re.findall(r"[^\[\].$:]+", name.lower()[-200:])
     return any(_secret_name().fullmatch(re.sub(r"[^a-z0-9]", "", part)) for part in ("".join(parts), *parts[-1:]))
+
+
+def _hide_issued(found: re.Match[bytes]) -> bytes:
+    return found[1] + REDACTED.encode() if is_secret_name(found[2].decode()) else found[0]
 
 
 def _basic_password(header: str) -> list[str]:
