@@ -1,4 +1,4 @@
-"""Print how well `verify` agrees with a labelled corpus, and how long it takes.
+"""Print how well `verify` agrees with a labelled corpus.
 
 A corpus folder holds the pages and three JSON Lines files:
   pages.jsonl       page (a path in the folder), site
@@ -7,15 +7,11 @@ A corpus folder holds the pages and three JSON Lines files:
 """
 
 import argparse
-import gzip
 import hashlib
 import json
-import time
 from collections import Counter, defaultdict
 from pathlib import Path
 from urllib.parse import urlsplit
-
-from selectolax.lexbor import LexborHTMLParser
 
 from fetchproof.api.verifying import verify
 
@@ -55,11 +51,6 @@ def is_met(label: str, verdict: str) -> bool:
     return verdict == "supported" if label in ("supported", "right") else verdict in FLAGGED
 
 
-def parse_only(page: Path) -> None:
-    data = page.read_bytes()
-    LexborHTMLParser((gzip.decompress(data) if page.suffix == ".gz" else data).decode(errors="replace"))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
@@ -69,15 +60,9 @@ def main() -> None:
     if not (cases := read_cases(arguments.corpus, arguments.sites)):
         parser.error(f"{arguments.corpus} holds no cases for these sites")
     met: dict[str, Counter[bool]] = defaultdict(Counter)
-    verifying = parsing = 0.0
     for case in cases:
         page = arguments.corpus / case["page"]
-        start = time.process_time()
-        parse_only(page)
-        middle = time.process_time()
-        fields = verify(case["claim"], [page]).fields
-        parsing, verifying = parsing + middle - start, verifying + time.process_time() - middle
-        for field in fields:
+        for field in verify(case["claim"], [page]).fields:
             if label := case["expect"].get(field.pointer):
                 met[label][is_met(label, field.verdict)] += 1
                 if arguments.misses and not is_met(label, field.verdict):
@@ -88,7 +73,6 @@ def main() -> None:
     for label, row in ROWS.items():
         if total := met[label].total():
             print(f"| {row} | {met[label][True] / total:.1%} | {met[label][True]} of {total} |")
-    print(f"\n{len(cases)} claims in {verifying:.1f} s of CPU: {verifying / parsing:.1f} times reading and parsing")
 
 
 if __name__ == "__main__":

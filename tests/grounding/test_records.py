@@ -105,6 +105,18 @@ LAYOUTS = {
     "markdown sections": each("## {name}\n\n- SKU: {sku}\n- Price: ${price}\n\nIn {colour}.\n\n", media="markdown"),
     "text blocks": each("{name}\nSKU: {sku}\nPrice: ${price}\n{colour}\n\n", media="text"),
     "text lines": each("{name}  {sku}  {price}  {colour}\n", media="text"),
+    "preformatted": each("{name:16}{sku:12}{price}  {colour}\n", "<pre>{}</pre>"),
+    "markdown code": each("{name:16}{sku:12}{price}  {colour}\n", "```\n{}```", "markdown"),
+    "json keyed by sku": page(json.dumps({i["sku"]: i | {"sku": None} for i in ITEMS}), "json"),
+    "json columns": page(json.dumps({key: [item[key] for item in ITEMS] for key in ITEMS[0]}), "json"),
+    "cards in json": page(json.dumps({"html": each(CARD).text, "next": 2}), "json"),
+    "a script each": each("<script>add({{name: '{name}', sku: '{sku}', price: {price}, colour: '{colour}'}})</script>"),
+    "json-ld in each card": each(
+        '<div class="c"><h2>{name}</h2><i>{colour}</i><script type="application/ld+json">{{"name": "{name}", "sku": "{sku}", "offers": {{"price": {price}}}}}</script></div>'
+    ),
+    "custom elements": each('<x-item name="{name}" sku="{sku}" price="{price}" data-colour="{colour}"></x-item>'),
+    "bound json": page(f"<x-list :items='{json.dumps(ITEMS)}'></x-list>"),
+    "best sellers": each(CARD, '<h1>Our favourites</h1><div class="bestsellers">{}</div>'),
     "csv": each("{name},{sku},{price},{colour}\n", "name,sku,price,colour\n{}", "text"),
 }
 layouts = pytest.mark.parametrize("listing", LAYOUTS.values(), ids=list(LAYOUTS))
@@ -137,6 +149,64 @@ def test_a_misattributed_value_names_what_its_record_holds(name):
     field = verified(ITEMS[1] | {"price": 8.75}, LAYOUTS[name]).fields[2]
     assert "34.5" in field.nearest
     assert "8.75" in field.snippet[slice(*field.span)]
+
+
+FLAT_MAP = page(json.dumps({item["name"]: item["price"] for item in ITEMS}), "json")
+PROSE = each("{name} costs ${price}. ", "<p>{}</p>")
+
+
+@pytest.mark.parametrize("listing", [LAYOUTS["cards"], LAYOUTS["table"], LAYOUTS["json"], FLAT_MAP, PROSE])
+def test_the_keys_of_a_flat_claim_name_its_records(listing):
+    prices = {item["name"]: item["price"] for item in ITEMS}
+    assert faults(prices, listing) == {}
+    swapped = prices | {"Alder Kettle": 34.5, "Birch Kettle": 19.99}
+    assert faults(swapped, listing) == {"/Alder Kettle": "misattributed", "/Birch Kettle": "misattributed"}
+
+
+def test_capitalised_field_names_are_supported_under_their_headers():
+    table = "<table><tr><th>Calories</th><th>Fat</th></tr><tr><td>250</td><td>12</td></tr></table>"
+    assert faults({"Calories": 250, "Fat": 12}, table) == {}
+
+
+@pytest.mark.parametrize("heading", ["<h1>{name}</h1>", "<h1>Shop</h1><h2>{name}</h2>"])
+@pytest.mark.parametrize("anchor", ["name", "sku"])
+def test_one_record_cannot_borrow_from_another_page_of_the_same_template(heading, anchor):
+    template = heading + "<p>SKU {sku}</p><p>${price}</p>"
+    pages = [page(template.format(**item), url=f"https://shop.example/p/{at}") for at, item in enumerate(ITEMS)]
+    assert faults({anchor: ITEMS[1][anchor], "price": 34.5}, *pages) == {}
+    assert faults({anchor: ITEMS[1][anchor], "price": 8.75}, *pages) == {"/price": "misattributed"}
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "<p>Free shipping on orders over $34.50</p></main>",
+        "<p>RRP: $34.50</p></main>",
+        "<p>You save $34.50</p></main>",
+        "<p>or 4 payments of $34.50</p></main>",
+        '</main><aside><a href="/p/2">Birch Kettle</a> <b>$34.50</b></aside>',
+    ],
+)
+def test_an_amount_that_is_not_the_price_is_doubted(other):
+    product = f"<main><h1>Alder Kettle</h1><p>$19.99</p>{other}"
+    assert faults({"name": "Alder Kettle", "price": 19.99}, product) == {}
+    assert faults({"name": "Alder Kettle", "price": 34.5}, product) == {"/price": "unclear"}
+
+
+def test_a_price_box_may_stand_away_from_the_heading():
+    product = '<main><h1>Tee</h1><p>Wrapping <b>$4.00</b></p></main><aside><b class="price">$10.00</b></aside>'
+    assert faults({"name": "Tee", "price": 10}, product) == {}
+
+
+def test_an_empty_basket_is_not_the_price():
+    product = '<p class="price">$0.00</p><h1>Tee</h1><p class="price">$10.00</p>'
+    assert faults({"name": "Tee", "price": 0}, product) == {"/price": "unclear"}
+
+
+def test_a_sku_that_stands_only_in_an_address_counts_if_that_is_the_pages_own():
+    product, claim = '<h1>Tee</h1><img src="/i/88213.jpg">', {"name": "Tee", "sku": "88213"}
+    assert faults(claim, page(product, url="https://shop.example/p/88213")) == {}
+    assert faults(claim, page(product, url="https://shop.example/p/tee")) == {"/sku": "unclear"}
 
 
 def test_a_name_is_not_taken_for_a_longer_name():

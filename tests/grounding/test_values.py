@@ -46,8 +46,31 @@ FOUND = [
     ("2024-03-05T13:30:00Z", '<time datetime="2024-03-05T14:30:00+01:00">today</time>'),
     ("5550134221", "<p>(555) 013-4221</p>"),
     ("€", "<p>5 €</p>"),
+    (12800, "<p>￥１２，８００</p>"),
+    (123.45, "<p>١٢٣٫٤٥</p>"),
+    (1200, "<p>1.2K stars</p>"),
+    (3_400_000, "<p>3.4 million views</p>"),
+    (34.5, '<script type="application/ld+json">{"price_cents": 3450}</script>'),
+    (34.5, '<input type="text" value="34.5">'),
+    ("2024-03", "<p>Since March 2024</p>"),
+    ("2024-03", "<p>2024年3月</p>"),
+    ("In stock", '<script type="application/ld+json">{"availability": "https://schema.org/InStock"}</script>'),
+    ("bo@shop.example", '<a href="mailto:bo@shop.example">Write</a>'),
+    ("+1 555 013 4221", '<a href="tel:+15550134221">Call</a>'),
+    ("img/kettle-big.jpg", '<img src="img/kettle-big.jpg">'),
+    ("Desk lamps", '<img alt="Home > Lighting > Desk lamps">'),
+    ("Soft warm glow", '<meta name="description" content="<p>Soft&nbsp;warm&#160;glow</p>">'),
+    ("Soft warm glow", "<img alt='Lamps > Soft warm glow'>"),
 ]
 NOT_FOUND = [
+    (1.2, "<p>1.2K stars</p>"),
+    (1200, "<p>1.2 kg</p>"),
+    (34.5, '<script type="application/ld+json">{"price": 3450}</script>'),
+    (45, "<p>at 12:45</p>"),
+    ("2024-04", "<p>Since March 2024</p>"),
+    ("bo@shop.example", "<p>bo@shop.example.org</p>"),
+    ("bo@shop.example", "<p>jim.bo@shop.example</p>"),
+    ("newsletter", '<input name="newsletter"><a href="/newsletter">Sign up</a>'),
     (9.99, "<p>$19.99</p>"),
     ("9.99", "<p>$<b>1</b>9.99</p>"),
     (19, "<p>$19.99</p>"),
@@ -113,6 +136,11 @@ def test_a_part_of_a_value_and_noise_support_nothing(value, html):
             url="https://a.example/?q=ZX-4471",
         ),
         page("<p>Sorry, we do not stock ZX-4471.</p>", url="https://a.example/item?sku=ZX-4471"),
+        page("<h1>503 Service Temporarily Unavailable</h1><p>ZX-4471</p>"),
+        page("<body><noscript>Enable JavaScript and cookies to continue. ZX-4471</noscript>"),
+        page("<h1>Shop</h1><form>Verify you are human. ZX-4471</form>"),
+        page("<p>We could not find ZX-4471.</p>", url="https://a.example/p/ZX-4471"),
+        page("<script>log.push({searchTerm: 'ZX-4471', sku: null})</script>", url="https://a.example/?q=ZX-4471"),
         page('{"query": "ZX-4471", "results": []}', "json", sent='{"query": "ZX-4471"}'),
     ],
 )
@@ -134,10 +162,23 @@ def test_error_pages_block_pages_and_echoes_support_nothing(refusing):
         page("<h1>How a captcha works</h1><p>ZX-4471</p>"),
         page('{"error": null, "sku": "ZX-4471"}', "json"),
         page("<p>ZX-4471</p>", status=304),
+        page("<noscript><p>Enable JavaScript and cookies to continue</p></noscript><h2>Tray</h2><p>ZX-4471</p>"),
+        page("<body><noscript><h1>Access denied</h1></noscript><h1>Tray</h1><p>ZX-4471</p>"),
+        page("<h1>Tray</h1><p>ZX-4471, $5</p><form>To post a review, verify you are human</form>"),
     ],
 )
 def test_a_real_result_counts_although_it_was_asked_for(real):
     assert verdict("ZX-4471", real) == "supported"
+
+
+@pytest.mark.parametrize(("value", "literal"), [(19.99, "1.999E+01"), (1250.5, "1.2505e3"), (0.004, "4e-3")])
+def test_a_number_with_an_exponent_counts_by_its_value(value, literal):
+    data = page(f'{{"price": {literal}}}', "json")
+    assert (verdict(value, data), verdict(value * 10, data)) == ("supported", "unsupported")
+
+
+def test_a_state_that_the_page_denies_is_unsupported():
+    assert faults({"availability": "In stock"}, "<p>Not in stock</p>") == {"/availability": "unsupported"}
 
 
 def test_a_saved_page_resolves_links_by_its_canonical_url():

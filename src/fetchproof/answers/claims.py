@@ -15,13 +15,6 @@ from fetchproof.answers.values import MAX_DEPTH, Builder, TooDeep, check_depth
 from fetchproof.records.storage import Json
 from fetchproof.text import MEBIBYTE
 
-HOW_A_REPLY_BECOMES_A_CLAIM = (
-    "The JSON that names the task's fields is taken from the reply, outside any reasoning block. Fences, prose, "
-    "comments, trailing commas, Python's spelling and a lone wrapper are forgiven, and each repair is recorded. "
-    "A cut-off reply is never closed: the trial is unanswered. A field that is given twice with different values "
-    "is unclear."
-)
-
 MAX_REPAIRED_CHARACTERS = 4 * MEBIBYTE
 """Clean JSON may be of any size."""
 

@@ -1,11 +1,9 @@
 """The word lists in `words/`."""
 
-import tomllib
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
+from fetchproof.data_files import toml_file
 
-@cache
+
 def word_lists(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "words" / f"{name}.toml").read_text(encoding="utf-8"))
+    return toml_file(__package__, f"words/{name}.toml")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias, TypedDict, Unpack
 
+from fetchproof.errors import FetchproofError
 from fetchproof.evidence.sources import Evidence
 from fetchproof.grounding.claims.reading import ParsedClaim, parse_claim, read_claim_file
 from fetchproof.grounding.judge import judge
@@ -13,6 +14,7 @@ from fetchproof.records.storage import Json
 from fetchproof.records.verification import Verification
 
 StrPath: TypeAlias = str | os.PathLike[str]
+_CLAIM_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt")
 
 
 class Options(TypedDict, total=False):
@@ -34,21 +36,21 @@ class Options(TypedDict, total=False):
     """The hosts whose responses count. Default: all but a model's API."""
 
 
-def verify(claim: Json, evidence: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> Verification:
-    """Judge each leaf of `claim`, which is parsed JSON, by saved pages, folders of them, HAR and WARC files.
+def verify(
+    claim: Json | os.PathLike[str], evidence: StrPath | Iterable[StrPath], **options: Unpack[Options]
+) -> Verification:
+    """Judge each leaf of `claim` by saved pages, folders of them, HAR and WARC files.
 
+    `claim` is parsed JSON, the text of a claim (JSON, JSON Lines, CSV or a model's reply), or the `Path` of one.
     Never touches the network. Raises FetchproofError where the claim, the evidence or an option is unusable.
     """
-    return _verify(ParsedClaim(claim), evidence, options)
-
-
-def verify_text(text: str, evidence: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> Verification:
-    """As `verify`, for a claim that is still text: JSON, JSON Lines, CSV or a model's raw reply."""
-    return _verify(parse_claim(text, "the claim"), evidence, options)
+    if isinstance(claim, os.PathLike):
+        return verify_file(claim, evidence, **options)
+    return _verify(_from_string(claim) if isinstance(claim, str) else ParsedClaim(claim), evidence, options)
 
 
 def verify_file(path: StrPath, evidence: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> Verification:
-    """As `verify_text`, for a file."""
+    """As `verify`, for a claim in a file."""
     return _verify(read_claim_file(Path(path)), evidence, options, Path(path))
 
 
@@ -57,12 +59,26 @@ def check_options(**options: Unpack[Options]) -> None:
     _rules(options)
 
 
+def _from_string(claim: str) -> ParsedClaim:
+    if "\n" in claim or "{" in claim or claim.lstrip().startswith("["):
+        return parse_claim(claim, "the claim")
+    if claim.lower().endswith(_CLAIM_SUFFIXES):
+        raise FetchproofError(f"the claim {claim!r} is a file's name; pass Path({claim!r}), or the parsed JSON")
+    return ParsedClaim(claim)
+
+
+def _local(path: StrPath) -> Path:
+    if os.fspath(path).startswith(("http:/", "https:/")):
+        raise FetchproofError("the evidence is a URL, and verify never fetches; save the page first, or use guard")
+    return Path(path)
+
+
 def _verify(
     claim: ParsedClaim, evidence: StrPath | Iterable[StrPath], options: Options, *claim_files: Path
 ) -> Verification:
     rules = _rules(options)
     paths = [evidence] if isinstance(evidence, str | os.PathLike) else evidence
-    documents = Evidence([Path(path) for path in paths], sites=_texts(options.get("sites", ())), exclude=claim_files)
+    documents = Evidence(list(map(_local, paths)), sites=_texts(options.get("sites", ())), exclude=claim_files)
     return judge(claim, documents, rules, lambda: documents.notes)
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -15,9 +14,7 @@ from fetchproof.grounding.search.searcher import Searcher
 from fetchproof.grounding.sightings import Source
 from fetchproof.grounding.verdicts import Verdicts, check
 from fetchproof.records.document import Document
-from fetchproof.records.verification import FieldCheck
-
-Citation = Literal["holds", "missing", "wrong_source", "wrong_quote"]
+from fetchproof.records.verification import Citation, FieldCheck
 
 
 class Citations:

@@ -1,5 +1,6 @@
 """What the records of one claimed list say of each other on a page. The markup alone cannot settle these."""
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -10,22 +11,26 @@ from fetchproof.grounding.layout.relations import Layout
 from fetchproof.grounding.pages.layer import Place
 from fetchproof.grounding.pages.tree import Node, fork
 from fetchproof.grounding.placing import Placer
+from fetchproof.grounding.search.needles import Hit
 from fetchproof.grounding.sightings import Standing
 
 _Found = Mapping[Record, list[Standing]]
+_SENTENCE_END = re.compile(r"(?:(?<=[\d)%])|(?<=[a-z]{4}))[.!?]\s+[A-Z]")
+_LONGEST_SENTENCE = 600
 _FEW_HITS = 8
 
 
 def compare_fellows(found: _Found, placer: Placer, layout: Layout) -> None:
     collections: dict[str, dict[Record, list[Standing]]] = defaultdict(dict)
     for record, standings in found.items():
-        if standings and not standings[0].is_subject:
+        if standings and not standings[0].is_topic:
             collections[record.collection][record] = standings
     for fellows in collections.values():
         if len(fellows) > 1:
             _favour_the_order(fellows, placer, layout)
             best = {record: max(standings, key=lambda s: s.score) for record, standings in fellows.items()}
             _give_way_to_rivals(best, placer)
+            _keep_to_the_sentence(best, placer)
             _keep_to_the_list(fellows, best)
 
 
@@ -60,6 +65,32 @@ def _is_closer_to_one_of(rivals: list[Place], own: Node, place: Place) -> bool:
     at = bisect_left(rivals, place.order, key=lambda rival: rival.order)
     distance = len(fork(place.node, own)[0])
     return any(len(fork(place.node, rival.node)[0]) < distance for rival in rivals[max(0, at - 1) : at + 1])
+
+
+def _keep_to_the_sentence(best: Mapping[Record, Standing], placer: Placer) -> None:
+    """In prose that names several records, a value belongs to the one that its sentence names."""
+    by_text: dict[Node, dict[Standing, Hit]] = defaultdict(dict)
+    for record, standing in best.items():
+        if standing.pivot is record.anchor:
+            by_text[placer.pivots[standing].place.node][standing] = placer.pivots[standing]
+    for node, named in by_text.items():
+        taken = {_sentence(name) for name in named.values()} if len(named) > 1 else set()
+        for standing in named if len(taken) > 1 else ():
+            names = [hit for hit in placer.hits(standing.pivot)[:_FEW_HITS] if hit.place.node is node]
+            own = set(map(_sentence, names))
+            for leaf, seen in standing.sightings.items():
+                hits = placer.hits(leaf)
+                if len(hits) <= _FEW_HITS and all(
+                    hit.place.node is node and (at := _sentence(hit)) in taken and at not in own for hit in hits
+                ):
+                    seen.bond = Bond.APART
+
+
+def _sentence(hit: Hit) -> int:
+    """Where the sentence that holds it ends."""
+    end = hit.layer.bounds(hit.start)[1]
+    stop = _SENTENCE_END.search(hit.layer.joined, hit.end, min(end, hit.end + _LONGEST_SENTENCE))
+    return stop.start() if stop else end
 
 
 def _keep_to_the_list(fellows: _Found, best: Mapping[Record, Standing]) -> None:

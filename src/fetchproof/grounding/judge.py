@@ -11,16 +11,17 @@ from msgspec.structs import replace
 from fetchproof.answers.pointers import matches
 from fetchproof.answers.stance import is_plain_absence, read_answer
 from fetchproof.grounding.citations import Citations
+from fetchproof.grounding.claims.anchors import choose_anchors
 from fetchproof.grounding.claims.reading import ParsedClaim
-from fetchproof.grounding.claims.structure import Leaf, Record, Structure, choose_anchors
+from fetchproof.grounding.claims.structure import Leaf, Record, Structure
 from fetchproof.grounding.ledger import Ledger
 from fetchproof.grounding.outcome import conclude
+from fetchproof.grounding.page_reading import PageReading
 from fetchproof.grounding.pages.page import Page, open_page
 from fetchproof.grounding.pages.refusals import refusal
 from fetchproof.grounding.rules import Rules
 from fetchproof.grounding.search.needles import Needle, make_needle
 from fetchproof.grounding.verdicts import Verdicts, check
-from fetchproof.grounding.visit import Visit
 from fetchproof.records.document import Document
 from fetchproof.records.verification import FieldCheck, Verification
 
@@ -103,16 +104,16 @@ def _read(documents: Iterable[Document], ledger: Ledger, citations: Citations) -
         ledger.documents += 1
         if ledger.waiting:
             with _collector_paused():
-                _visit(open_page(document), ledger, citations, is_only=is_only)
+                _read_page(open_page(document), ledger, citations, is_only=is_only)
 
 
-def _visit(page: Page, ledger: Ledger, citations: Citations, *, is_only: bool) -> None:
-    visit = Visit(ledger, page, is_only=is_only)
+def _read_page(page: Page, ledger: Ledger, citations: Citations, *, is_only: bool) -> None:
+    reading = PageReading(ledger, page, is_only=is_only)
     if what := refusal(page):
-        visit.discount(what)
+        reading.discount(what)
     else:
-        visit.read()
-        citations.note(visit.source, visit.hits)
+        reading.read()
+        citations.note(reading.source, reading.hits)
     page.close()
 
 

@@ -11,6 +11,8 @@ from fetchproof.grounding.sightings import Sighting
 
 MOST_STRAYS = 4
 _MOST_SHARING_A_NAME = 50
+_MOST_SLOTS = 1_000_000
+"""Kept over all pages, to bound memory."""
 
 
 class Ledger:
@@ -29,7 +31,7 @@ class Ledger:
         self.nearest: dict[Needle | Leaf, tuple[float, Sighting]] = {}
         self.refusals: Counter[str] = Counter()
         self.documents = 0
-        self.room_for_slots = 1_000_000
+        self.room_for_slots = _MOST_SLOTS
         for dossier in self.dossiers.values():
             for needle in self._telling(dossier.record):
                 self.triggers[needle].append(dossier)

@@ -1,15 +1,19 @@
 """Fingerprints that tie a list's cards to their detail pages after both have left memory."""
 
+import re
+from functools import cached_property
 from itertools import islice
 
-from fetchproof.grounding.folding import SEPARATOR, squash
-from fetchproof.grounding.layout.likeness import label, previous_text, same_kind
+from fetchproof.grounding.layout.likeness import label, pattern, previous_text, same_kind
 from fetchproof.grounding.pages.page import HtmlPage, Page
 from fetchproof.grounding.pages.tree import Element, Node, fork
 from fetchproof.grounding.search.links import url_key
 from fetchproof.grounding.sightings import Cards
+from fetchproof.grounding.squashing import SEPARATOR, squash
 
 _MOST_CARDS = 2000
+_DIGIT = re.compile(r"\d")
+_MOST_FIGURES = 60
 _MOST_TEXTS = 12
 _LONGEST_LABEL = 30
 
@@ -44,6 +48,12 @@ class Marks:
             self._cards[card] = frozenset(map(hash, filter(None, (*keys, *map(squash, texts)))))
         return self._cards[card]
 
+    @cached_property
+    def page_slots(self) -> frozenset[int]:
+        layer = self._page.main
+        figures = islice((at for at, piece in enumerate(layer.pieces) if _DIGIT.search(piece)), _MOST_FIGURES)
+        return frozenset(filter(None, (page_slot(layer.place(at).node) for at in figures)))
+
     def slots(self) -> frozenset[int]:
         """The classes, labels and keys of the page: what `slot` gives for any of its values."""
         page = self._page
@@ -62,6 +72,14 @@ def slot(node: Node) -> tuple[int, ...]:
     named = squash(label(node) or (before.text if before else ""))
     classes = node.parent.attribute("class") if node.parent else ""
     return (hash(named),) if named else (hash(classes),) if classes else ()
+
+
+def page_slot(node: Node) -> int | None:
+    """Equal for the figures that two pages of one template show in one place."""
+    if node.is_data or "9" not in (marks := pattern(node.text.strip())):
+        return None
+    words = tuple(word for word in node.text[:200].split() if not _DIGIT.search(word))
+    return hash((marks, words, *((above.tag, above.classes, above.nth) for above in node.lineage())))
 
 
 def card_slot(card: Node, node: Node) -> int:

@@ -6,11 +6,12 @@ from difflib import SequenceMatcher
 from itertools import islice, takewhile
 from operator import eq
 
-from fetchproof.grounding.folding import squash
 from fetchproof.grounding.pages.layer import Layer
 from fetchproof.grounding.pages.tree import Node
+from fetchproof.grounding.search.money import price_spans
 from fetchproof.grounding.search.needles import Hit, Needle
-from fetchproof.grounding.search.numbers import TOKEN, price_spans
+from fetchproof.grounding.search.seams import TOKEN
+from fetchproof.grounding.squashing import squash
 from fetchproof.grounding.words import mentions
 
 _PROBE = 12

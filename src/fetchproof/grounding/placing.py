@@ -1,49 +1,49 @@
 """Where each record stands within one page, and how each of its values stands to that place."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from fetchproof.grounding.claims.structure import Leaf, Record
-from fetchproof.grounding.folding import SEPARATOR, squash
 from fetchproof.grounding.layout.bond import Bond
-from fetchproof.grounding.layout.doubts import declared_name, doubt
 from fetchproof.grounding.layout.relations import Layout, Relation
-from fetchproof.grounding.layout.subject import Subject
+from fetchproof.grounding.layout.topic import Topic
+from fetchproof.grounding.own_page import OwnPage, hits_of
+from fetchproof.grounding.pages.layer import Place
 from fetchproof.grounding.pages.tree import CELLS, Node, fork
 from fetchproof.grounding.search.needles import Hit, Needle
 from fetchproof.grounding.search.noise import names_agree
-from fetchproof.grounding.sightings import Sighting, Source, Standing, shortened
-from fetchproof.grounding.words import mentions
+from fetchproof.grounding.sightings import Sighting, Source, Standing, as_nearest
+from fetchproof.grounding.squashing import SEPARATOR, squash
 
 _NEIGHBOURS = 3
 """In a tree, the closest of many places is next to the pivot in the document's order."""
 _MOST_PLACES = 40
 _MOST_PIVOTS = 3
-_MOST_CHECKED = 12
 _SHORTEST_LINK = 4
 _Placed = tuple[Relation, Hit]
 
 
 class Placer:
     def __init__(
-        self, source: Source, hits: Mapping[Needle, list[Hit]], layout: Layout, subject: Subject, *, is_only: bool
+        self, source: Source, hits: Mapping[Needle, list[Hit]], layout: Layout, topic: Topic, *, is_only: bool
     ) -> None:
         self._is_only = is_only
-        self._source, self._hits, self._layout, self._subject = source, hits, layout, subject
+        self._source, self._hits, self._layout, self._topic = source, hits, layout, topic
+        self._own_page = OwnPage(source, hits, topic)
         self.pivots: dict[Standing, Hit] = {}
 
     def hits(self, leaf: Leaf | None) -> list[Hit]:
-        return self._hits.get(leaf.needle, []) if leaf and leaf.needle else []
+        return hits_of(leaf, self._hits)
 
     def standings(self, record: Record) -> list[Standing]:
         present = [leaf for leaf in record.leaves if self.hits(leaf)]
-        if self._subject.is_about(record, self.hits(record.anchor)):
-            return [self._doubted(self._as_subject(record, present))]
+        if self._topic.is_about(record, self.hits(record.anchor)):
+            return [self._own_page.standing(record, present)]
         found = self._from_pivots(record, present)
         if record.is_lone and self._is_only and not any(self._is_listed(record, standing) for standing in found):
             # One record against one page that does not list it: the page can only be its own.
-            return [self._doubted(self._unnamed(record, present, found))]
+            return [self._own_page.standing(record, present, tied={leaf for other in found for leaf in other.tied})]
         return found
 
     def _is_listed(self, record: Record, standing: Standing) -> bool:
@@ -64,19 +64,6 @@ class Placer:
             if any(len(standing.tied) >= max(3, len(present) - 1) for standing in found):
                 break
         return found
-
-    def _unnamed(self, record: Record, present: Sequence[Leaf], found: Sequence[Standing]) -> Standing:
-        standing = self._as_subject(record, present)
-        for leaf, seen in standing.sightings.items():
-            if seen.bond is Bond.RECORD and not any(leaf in other.tied for other in found):
-                seen.bond = Bond.OPEN
-        return standing
-
-    def _doubted(self, standing: Standing) -> Standing:
-        for leaf, seen in standing.sightings.items():
-            if seen.bond in (Bond.RECORD, Bond.OPEN) and (found := doubt(leaf, self.hits(leaf), self._subject)):
-                seen.doubt, seen.nearest = found.reason, shortened(found.nearest or "")
-        return standing
 
     def _pivot_leaves(self, record: Record, present: Sequence[Leaf]) -> list[Leaf]:
         anchored = record.anchor in present
@@ -112,7 +99,7 @@ class Placer:
             )
         elif any(seen.bond is Bond.APART for seen in standing.sightings.values()):
             standing.template = hash(tuple((above.tag, above.classes) for above in node.lineage()))
-        if record.is_lone and self._subject.is_aside(node, is_named=record.is_named):
+        if record.is_lone and self._topic.is_aside(node, is_named=record.is_named):
             for seen in standing.sightings.values():
                 seen.doubt = "it stands only among the page's related items" if seen.bond is Bond.RECORD else None
         return standing
@@ -127,7 +114,7 @@ class Placer:
             # Farther away, only a heading over several records could matter, and a number is none.
             if best and is_number and node.depth - len(fork(node, hit.place.node)[0]) < best[0].depth:
                 break
-            relation = self._relate(pivot, node, leaf, hit.place.node)
+            relation = self._relate(pivot, place.place, leaf, hit.place)
             if relation.bond is Bond.RECORD:
                 if not _is_in_passing(leaf, hit):
                     return self._in_its_column(leaf, hit)
@@ -148,12 +135,12 @@ class Placer:
         relation, hit = best or beside or (Relation(Bond.LOOSE, 0), self.hits(leaf)[0])
         if relation.bond is Bond.APART and leaf.in_list and not (record.is_named or record.collection):
             relation = Relation(Bond.LOOSE, relation.depth)
-        nearest = shortened(relation.instead.full_text()) if relation.instead else None
+        nearest = as_nearest(relation.instead.full_text()) if relation.instead else None
         return Sighting(self._source, relation.bond, hit, nearest)
 
     def _in_its_column(self, leaf: Leaf, hit: Hit) -> Sighting:
         cell = self._layout.named_cell(hit.place.node, leaf.key) if hit.place.origin == "text" else None
-        held = shortened(cell.full_text()) if cell else None
+        held = as_nearest(cell.full_text()) if cell else None
         if (
             cell
             and held
@@ -165,7 +152,10 @@ class Placer:
                 return Sighting(self._source, Bond.APART, hit, nearest=held, reason="it stands in another column")
         return Sighting(self._source, Bond.RECORD, hit)
 
-    def _relate(self, pivot: Leaf, node: Node, leaf: Leaf, other: Node) -> Relation:
+    def _relate(self, pivot: Leaf, own: Place, leaf: Leaf, place: Place) -> Relation:
+        node, other = own.node, place.node
+        if _are_in_like_elements(own, place):
+            return Relation(Bond.APART, node.depth - 1)
         if node.is_data and node.parent is other.parent and node.tag != other.tag:
             return Relation(Bond.RECORD, node.depth - 1)
         if leaf.weight <= pivot.weight:
@@ -192,60 +182,21 @@ class Placer:
             near.sort(key=lambda hit: (len(fork(node, hit.place.node)[0]), abs(hit.place.order - place.place.order)))
         return near
 
-    def _as_subject(self, record: Record, present: Iterable[Leaf]) -> Standing:
-        sightings = {leaf: self._on_own_page(record, leaf, self.hits(leaf)) for leaf in present}
-        return Standing(self._source, record.anchor, sightings, is_subject=True)
-
-    def _on_own_page(self, record: Record, leaf: Leaf, hits: Sequence[Hit]) -> Sighting:
-        spread = hits if len(hits) <= 2 * _MOST_CHECKED else [*hits[:_MOST_CHECKED], *hits[-_MOST_CHECKED:]]
-        first = None
-        for hit in sorted(
-            spread, key=lambda hit: (hit.place.origin != "text", hit.place.node.within("head") is not None)
-        ):
-            seen = self._foreign(record, leaf, hit)
-            if seen is None:
-                return Sighting(self._source, Bond.RECORD, hit)
-            first = first or seen
-        assert first
-        stated = self._subject.declared.get(declared_name(leaf.key) or "")
-        first.nearest = first.nearest or (shortened(stated[0].text) if stated else None)
-        return first
-
-    def _foreign(self, record: Record, leaf: Leaf, hit: Hit) -> Sighting | None:
-        """On a record's own page, whether a place belongs to some other item."""
-        node, related = hit.place.node, self._subject.related
-        if mentions(leaf.column, "related") or (leaf is record.anchor and record.is_named):
-            return None
-        if related.is_marked(node):
-            return Sighting(self._source, Bond.RELATED, hit)
-        is_figure = leaf.needle is not None and (leaf.needle.number is not None or mentions(leaf.key, "code"))
-        if leaf.in_list or not is_figure or (card := self._layout.unit(node)) is None:
-            return None
-        names = [
-            other
-            for other in record.leaves
-            if record.identifies(other) and not (other is leaf or record.identifies(leaf))
-        ]
-        names = names or [other for other in [record.anchor] if other and other is not leaf and record.is_named]
-        for anchor in (hit for other in reversed(names[:4]) for hit in self.hits(other)[:_MOST_CHECKED]):
-            if card.holds(anchor.place.node):
-                return None
-            if (own := self._layout.unit(anchor.place.node)) and own.parent is card.parent:
-                relation = self._layout.relate(anchor.place.node, node, leaf.key)
-                if relation.bond is Bond.APART and relation.instead:
-                    return Sighting(self._source, Bond.APART, hit, nearest=shortened(relation.instead.full_text()))
-        if (record.is_named or self._subject.declared) and self.hits(record.anchor) and related.is_in_a_teaser(node):
-            return Sighting(
-                self._source, Bond.RELATED, hit, doubt="it stands only in a card that leads to another page"
-            )
-        return None
-
 
 def _is_in_passing(leaf: Leaf, hit: Hit) -> bool:
     """A mention inside a longer attribute, as of the year in `title="The 1998 season"`."""
     low, high = hit.layer.bounds(hit.start)
     is_partial = hit.place.origin == "attribute" and high - low > hit.end - hit.start + 4
     return is_partial and not names_agree(leaf.key, hit.place.name)
+
+
+def _are_in_like_elements(first: Place, second: Place) -> bool:
+    """Two siblings that each have both attributes, as in `<option data-sku=".." data-price="..">`."""
+    one, other = first.node, second.node
+    if not (first.origin == second.origin == "attribute" and first.name != second.name and one.parent is other.parent):
+        return False
+    has_both = one.attribute(second.name) and other.attribute(first.name)
+    return bool(has_both) and one.tag == other.tag and one.attribute(first.name) != other.attribute(first.name)
 
 
 def _spans_rows(node: Node) -> bool:

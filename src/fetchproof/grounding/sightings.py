@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fetchproof.grounding.claims.structure import Leaf
-from fetchproof.grounding.folding import tidy
 from fetchproof.grounding.layout.bond import Bond
 from fetchproof.grounding.search.needles import Hit
+from fetchproof.grounding.squashing import tidy
 
 LONGEST_NEAREST = 160
 
@@ -41,7 +41,8 @@ class Sighting:
     doubt: str | None = None
     slot: tuple[int, ...] = ()
     """Hashes of the class and the label of its place, to look for on other pages."""
-
+    page_slot: int | None = None
+    """Its place in the page, to compare with other pages of one template."""
     card_slot: int | None = None
     """Its place in a card, to compare with cards on other pages."""
     reason: str | None = None
@@ -72,14 +73,14 @@ class Standing:
     source: Source
     pivot: Leaf | None
     sightings: dict[Leaf, Sighting] = field(default_factory=dict)
-    is_subject: bool = False
+    is_topic: bool = False
     is_in_turn: bool = False
     """It lies where the order of the claim's other records puts it."""
     template: int | None = None
     """Equal for places that are one slot of different records. None outside any list."""
     cards: Cards | None = None
     slots: frozenset[int] = frozenset()
-    """For the record's own page: the hashes of its classes and labels."""
+    """For the record's own page: the hashes of its classes and labels, and the `page_slot` of its figures."""
 
     @property
     def tied(self) -> set[Leaf]:
@@ -87,14 +88,14 @@ class Standing:
 
     def is_sure_of(self, leaf: Leaf) -> bool:
         seen = self.sightings[leaf]
-        return not seen.doubt and (seen.bond is Bond.RECORD or (self.is_subject and seen.bond is Bond.OPEN))
+        return not seen.doubt and (seen.bond is Bond.RECORD or (self.is_topic and seen.bond is Bond.OPEN))
 
     @property
     def score(self) -> float:
         worth = {Bond.RECORD: 1.0, Bond.OPEN: 0.02}
         tied = sum(leaf.weight * worth.get(sighting.bond, 0) for leaf, sighting in self.sightings.items())
-        return tied + 0.5 * (self.is_subject or self.is_in_turn) + 0.15 * (self.template is not None)
+        return tied + 0.5 * (self.is_topic or self.is_in_turn) + 0.15 * (self.template is not None)
 
 
-def shortened(text: str) -> str | None:
+def as_nearest(text: str) -> str | None:
     return tidy(text[: 10 * LONGEST_NEAREST])[:LONGEST_NEAREST] or None

@@ -86,12 +86,14 @@ class Verdicts:
                     leaf, "supported", "it stands in this record's page", places[owners.index("own")], "record"
                 )
             # Only the first few pages that hold a value are remembered, so its own may be among the others.
-            is_sure = len(strays) < MOST_STRAYS or "card" in owners or any(s.is_subject for s in dossier.own)
+            is_sure = len(strays) < MOST_STRAYS or "card" in owners or any(s.is_topic for s in dossier.own)
             if all(owners) and is_sure:
                 return self._wrong(leaf, "it stands in another record, on another page", places[0])
             if reason := self._out_of_place(leaf, dossier, best):
                 return self._wrong(leaf, reason, places[0])
             places = [seen for seen, owner in zip(places, owners, strict=True) if not owner] or places
+        elif best.bond is Bond.RECORD and len(dossier.record.leaves) > 1:
+            return check(leaf, "supported", "it stands in the page, but without the rest of its record", best, "page")
         return check(leaf, "supported", "it stands in the page, but nothing ties it to a record", places[0], "page")
 
     def _wrong(self, leaf: Leaf, reason: str, seen: Sighting) -> FieldCheck:
@@ -119,7 +121,7 @@ class Verdicts:
                 return "other"
             # Its own page has the same field, with another value.
             is_a_peer = source.is_data or (source.heading and record.is_named)
-            if is_a_peer and seen.slot and standing.slots.issuperset(seen.slot):
+            if seen.page_slot in standing.slots or (is_a_peer and seen.slot and standing.slots.issuperset(seen.slot)):
                 return "other"
         return None
 
@@ -133,7 +135,7 @@ class Verdicts:
             owned = (leaf.column, leaf.needle) in self._owned
             return "it stands in another record, and this one stands nowhere" if unnamed and owned else None
         others = self._placed[leaf.column] - (best is not None)
-        bounded = any(standing.template is not None or standing.is_subject for standing in dossier.own)
+        bounded = any(standing.template is not None or standing.is_topic for standing in dossier.own)
         if bounded and self._tied[leaf.column] >= max(2, _USUALLY * others):
             return "it stands outside this record, while the other records hold theirs"
         return None

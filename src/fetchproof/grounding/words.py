@@ -1,21 +1,16 @@
 """The word lists in words.toml, and the words of a name."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
-from importlib.resources import files
+
+from fetchproof.data_files import toml_file
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[^\W\d_][^\W\dA-Z_]*\d*")
 
 
 @cache
-def _lists() -> dict[str, str | list[str]]:
-    return tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
-
-
-@cache
 def listed(name: str) -> frozenset[str]:
-    entries = _lists()[name]
+    entries = toml_file(__package__, "words.toml")[name]
     return frozenset(entries.split() if isinstance(entries, str) else entries)
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from fetchproof.records.storage import FORMAT, Json
 
 Support = Literal["supported", "misattributed", "unsupported", "abstained", "unclear", "skipped"]
+Citation = Literal["holds", "missing", "wrong_source", "wrong_quote"]
 
 
 class FieldCheck(Struct, frozen=True, kw_only=True):
@@ -24,7 +25,7 @@ class FieldCheck(Struct, frozen=True, kw_only=True):
     selector: str | None = None
     nearest: str | None = None
     """For a wrong value: what stands where it should, or what comes closest."""
-    citation: Literal["holds", "missing", "wrong_source", "wrong_quote"] | None = None
+    citation: Citation | None = None
     sentinel: bool = False
 
 

@@ -1,18 +1,18 @@
-"""Which leaves of a claim form a record, which one names it, and which are citations of the others."""
+"""Which leaves of a claim form a record, and which are citations of the others."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from fetchproof.answers.numbers import read_amount
 from fetchproof.answers.pointers import join
+from fetchproof.answers.values import MAX_DEPTH
 from fetchproof.errors import FetchproofError
 from fetchproof.grounding.search.needles import Needle
 from fetchproof.grounding.words import listed, mentions, name_words
 from fetchproof.records.storage import Json
+from fetchproof.text import without_surrogates
 
-MAX_DEPTH = 100
 _LONGEST_FIELD = 100
 """A list of more values than this is not one field of a record: each stands for itself."""
 
@@ -80,7 +80,7 @@ class Structure:
                 )
                 self._walk(item, f"{pointer}/{index}", inner, key, own, depth + 1)
         elif value is None or isinstance(value, str | int | float | dict | list):
-            pointer, value = _storable(pointer), _storable(value)
+            pointer, value = without_surrogates(pointer), without_surrogates(value) if isinstance(value, str) else value
             self.leaves.append(leaf := Leaf(pointer, value, key, column, "*" in column[len(record.collection) :]))
             record.leaves.append(leaf)
         else:
@@ -109,11 +109,6 @@ class Structure:
             _cite_wrapped(members, wrapped)
         elif any(mentions(name, "source") or mentions(name, "quote") for name in members):
             _cite_siblings(members, record)
-
-
-def _storable(value: Json) -> Json:
-    """Half of a surrogate pair, as a cut-off emoji leaves, cannot be written as UTF-8."""
-    return value.encode(errors="replace").decode() if isinstance(value, str) and not value.isascii() else value
 
 
 def _is_record(item: Json) -> bool:
@@ -210,32 +205,3 @@ def _cite_by_name(members: dict[str, list[Leaf]], name: str, record: Record) -> 
         elif _is_url(leaf) and _role(name) == "source":
             leaf.role = "source"
             record.sources += (leaf,)
-
-
-def choose_anchors(records: Sequence[Record]) -> None:
-    """Give each record the leaf that best tells it from its fellows. Records hold only leaves with needles by now."""
-    collections = defaultdict(list)
-    for record in records:
-        collections[record.collection].append(record)
-    for fellows in collections.values():
-        values = defaultdict(list)
-        for leaf in (leaf for record in fellows for leaf in record.leaves):
-            values[leaf.column].append(leaf.needle)
-        varied = {column: len(set(found)) >= 0.7 * len(found) for column, found in values.items()}
-        for number, record in enumerate(fellows):
-            record.number, record.is_lone = number, len(fellows) == 1
-            if single := [leaf for leaf in record.leaves if not leaf.in_list]:
-                record.anchor = anchor = max(single, key=lambda leaf: (varied[leaf.column], _naming(leaf)))
-                # A leading name outweighs two other fields; any other anchor only breaks a tie.
-                anchor.weight = 2.1 if anchor is single[0] and record.is_named and varied[anchor.column] else 1.2
-
-
-def _naming(leaf: Leaf) -> int:
-    assert leaf.needle
-    words = name_words(leaf.key)
-    is_text = leaf.needle.number is None and not leaf.needle.dates and not leaf.needle.is_link
-    if is_text and words and words <= listed("name"):
-        return 5
-    if words & listed("code"):
-        return 3
-    return (4 if words & {"name", "title"} else 2) if is_text else int(not words & listed("price"))

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from decimal import Decimal
+from itertools import zip_longest
 
 from fetchproof.answers.numbers import read_amount
 from fetchproof.answers.stance import is_plain_absence
@@ -62,6 +63,9 @@ def read_table(text: str, what: str) -> tuple[list[Row], tuple[str, ...]]:
     filled = [sum(map(bool, row)) for _, row in rows[:_MOST_TITLE_ROWS]]
     top = next(at for at, count in enumerate(filled) if count > min(1, max(filled) - 1) and 2 * count > max(filled))
     header = rows[top][1]
+    if rows[top + 1 :] and _continues(header, rows[top + 1][1]):
+        top += 1
+        header = [lower or upper for upper, lower in zip_longest(header, rows[top][1], fillvalue="")]
     if twice := next((name for at, name in enumerate(header) if name and name in header[:at]), None):
         raise FetchproofError(f"{what} has two columns named {twice!r}; rename one")
     records = [_record(header, row, number, what) for number, row in rows[top + 1 :]]
@@ -73,6 +77,12 @@ def read_table(text: str, what: str) -> tuple[list[Row], tuple[str, ...]]:
         notes.append(f"left out line {rows[-1][0]}, which adds up the others")
         records.pop()
     return records, tuple(f"Reading the claim: {note}." for note in notes)
+
+
+def _continues(header: list[str], row: list[str]) -> bool:
+    """Whether the header only names groups of columns, and the row under it the columns."""
+    fills_a_gap = any(cell and not name for name, cell in zip(header[1:], row[1:], strict=False))
+    return fills_a_gap and not any(map(read_amount, row))
 
 
 def _record(header: list[str], row: list[str], number: int, what: str) -> Row:

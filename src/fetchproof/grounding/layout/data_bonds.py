@@ -4,18 +4,23 @@ from fetchproof.grounding.layout.bond import Bond
 from fetchproof.grounding.layout.likeness import shape, twin
 from fetchproof.grounding.pages.tree import DATA, ITEM, KEY, Node, remembered
 
-Verdict = tuple[Bond, Node | None]
+_Bonded = tuple[Bond, Node | None]
 """The bond, and for APART what the anchor's own record holds instead."""
 
 
-def data_bond(left: list[Node], right: list[Node]) -> Verdict | None:
+def data_bond(left: list[Node], right: list[Node]) -> _Bonded | None:
     """The paths lead from their common ancestor to the anchor and to the value."""
     if not (left[-1].is_data and right[-1].is_data):
         return None
     return _by_key(left, right) or _by_position(left, right) or _by_holder(left, right)
 
 
-def _by_key(left: list[Node], right: list[Node]) -> Verdict | None:
+def holder(node: Node) -> Node:
+    """The element that holds a script's or an attribute's data, and so gives it a place in the page."""
+    return next((above for above in node.lineage() if not above.is_data), node)
+
+
+def _by_key(left: list[Node], right: list[Node]) -> _Bonded | None:
     if left[-1].tag != KEY and right[-1].tag != KEY:
         return None
     keyed, other = (left, right) if left[-1].tag == KEY else (right, left)
@@ -26,7 +31,7 @@ def _by_key(left: list[Node], right: list[Node]) -> Verdict | None:
     return None
 
 
-def _by_position(left: list[Node], right: list[Node]) -> Verdict | None:
+def _by_position(left: list[Node], right: list[Node]) -> _Bonded | None:
     if not (len(left) == len(right) == 2 and left[0].parent and _holds_columns(left[0].parent)):
         return None
     own = right[0].children[left[1].index]
@@ -42,7 +47,7 @@ def _holds_columns(node: Node) -> bool:
     return named and len(lengths) == 1 and min(lengths) > 2 and all(c.tag == ITEM and not c.children for c in cells)
 
 
-def _by_holder(left: list[Node], right: list[Node]) -> Verdict | None:
+def _by_holder(left: list[Node], right: list[Node]) -> _Bonded | None:
     """Each of two scripts or attributes holds both fields, with values of its own."""
     own, other = _below_holder(left), _below_holder(right)
     if not (own and other):

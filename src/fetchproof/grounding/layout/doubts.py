@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from fetchproof.answers.numbers import read_amount, readings
 from fetchproof.grounding.claims.structure import Leaf
-from fetchproof.grounding.folding import squash, tidy
 from fetchproof.grounding.layout.price_doubts import price_doubt
-from fetchproof.grounding.layout.subject import Subject
+from fetchproof.grounding.layout.topic import Topic
 from fetchproof.grounding.pages.page import Page
 from fetchproof.grounding.search.needles import Hit, Needle
+from fetchproof.grounding.squashing import squash, tidy
 from fetchproof.grounding.words import listed, name_words
 
 _ORDINARY_WORD = re.compile(r"(?:^|\s)(?:[^\W\d_][a-zà-ÿ]{3,}|[^\W\d_]{6,})(?:[\s,]|$)")
@@ -32,11 +32,11 @@ def declared_name(key: str) -> str | None:
     return next((name for name in ("sku", "mpn", "gtin", "brand") if plain == {name}), None)
 
 
-def doubt(leaf: Leaf, hits: Sequence[Hit], subject: Subject) -> Doubt | None:
+def doubt(leaf: Leaf, hits: Sequence[Hit], topic: Topic) -> Doubt | None:
     needle, name = leaf.needle, declared_name(leaf.key)
     if needle is None or name is None or leaf.in_list:
         return None
-    stated = [found.text for found in subject.declared.get(name, ())]
+    stated = [found.text for found in topic.declared.get(name, ())]
     if name == "price":
         stated = [text for text in stated if (amount := read_amount(text)) and amount.number]
     elif name == "sku":
@@ -48,15 +48,15 @@ def doubt(leaf: Leaf, hits: Sequence[Hit], subject: Subject) -> Doubt | None:
     if name == "price":
         if against or agrees or needle.number is None:
             return against
-        reason = price_doubt(needle.number, hits[:_MOST_CHECKED], subject.page)
+        reason = price_doubt(needle.number, hits[:_MOST_CHECKED], topic)
         return Doubt(reason) if reason else None
     if name == "brand":
         return against
     shown = [hit for hit in hits if hit.place.origin == "text"]
-    if name == "sku" and (found := _code_doubt(needle, hits, subject.page, is_stated=bool(shown) or agrees)):
+    if name == "sku" and (found := _code_doubt(needle, hits, topic.page, is_stated=bool(shown) or agrees)):
         return found
     # Shops often give machines an internal code and readers another. Both are the product's.
-    is_internal = bool(shown and stated) and squash(stated[0]) not in subject.page.main.squashed
+    is_internal = bool(shown and stated) and squash(stated[0]) not in topic.page.main.squashed
     return None if is_internal else against
 
 
@@ -81,7 +81,7 @@ def _is_named_a_sku(hit: Hit) -> bool:
 def _code_doubt(needle: Needle, hits: Sequence[Hit], page: Page, *, is_stated: bool) -> Doubt | None:
     if " " in needle.text and _ORDINARY_WORD.search(needle.text):
         return Doubt("it holds ordinary words, which a SKU does not")
-    if is_stated or any(map(_is_named_a_sku, hits)):
+    if is_stated or any(map(_is_named_a_sku, hits)) or needle.squashed in squash(page.address):
         return None
     visible = page.main
     labelled = _labelled_code().search(visible.joined.lower())
@@ -89,7 +89,7 @@ def _code_doubt(needle: Needle, hits: Sequence[Hit], page: Page, *, is_stated: b
         code = re.search(re.escape(labelled[1]), visible.joined, re.IGNORECASE)
         other = code[0] if code else labelled[1]
         return Doubt(f"no reader sees it, and the page labels {other} as the product's code", other)
-    if all(map(_is_inside_an_address, hits)) and needle.squashed not in squash(page.address):
+    if all(map(_is_inside_an_address, hits)):
         return Doubt("it stands only inside the address of an image or of another page")
     return None
 

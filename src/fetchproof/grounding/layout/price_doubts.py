@@ -7,17 +7,19 @@ from functools import cache
 from itertools import islice
 
 from fetchproof.answers.numbers import read_amount
-from fetchproof.grounding.folding import SEPARATOR, tidy
+from fetchproof.grounding.layout.topic import Topic
 from fetchproof.grounding.pages.page import HtmlPage, Page
 from fetchproof.grounding.pages.tree import Node, fork
+from fetchproof.grounding.search.money import is_money, price_spans
 from fetchproof.grounding.search.needles import Hit
-from fetchproof.grounding.search.numbers import is_money, price_spans
+from fetchproof.grounding.squashing import SEPARATOR, tidy
 from fetchproof.grounding.words import listed, mentions, name_words
 
 _MOST_RIVALS = 12
 
 
-def price_doubt(number: Decimal, hits: Sequence[Hit], page: Page) -> str | None:
+def price_doubt(number: Decimal, hits: Sequence[Hit], topic: Topic) -> str | None:
+    page = topic.page
     priced = [hit for hit in hits if is_money(hit) or _is_named_a_price(hit)]
     rivals = list(_other_prices(number, page))
     if not number and (rivals or not any(is_money(hit) and _is_named_a_price(hit) for hit in priced)):
@@ -28,7 +30,7 @@ def price_doubt(number: Decimal, hits: Sequence[Hit], page: Page) -> str | None:
         return "it stands only as a former price"
     if rivals and all(_is_struck_out(hit) or _is_another_amount(hit) for hit in priced):
         return "it stands only as a former price, a saving, an instalment or a threshold"
-    if _are_farther(priced, rivals, page):
+    if not any(_is_in_a_price_box(hit, topic) for hit in priced) and _are_farther(priced, rivals, page):
         return "it stands only away from the product's heading, which has another price beside it"
     return None
 
@@ -43,6 +45,13 @@ def _other_prices(number: Decimal, page: Page) -> Iterator[Hit]:
             is_offered = read_amount(tidy(hit.place.node.text)) or _is_named_a_price(hit)
             if is_offered and not _is_struck_out(hit) and not _is_another_amount(hit):
                 yield hit
+
+
+def _is_in_a_price_box(hit: Hit, topic: Topic) -> bool:
+    """Marked as a present price, and in no card: a shop may put that anywhere on the page."""
+    node = hit.place.node
+    is_former = any(_is_former(above.attribute("class")) for above in islice(node.lineage(), 3))
+    return _is_named_a_price(hit) and not is_former and topic.layout.unit(node) is None
 
 
 def _are_farther(hits: Sequence[Hit], rivals: Sequence[Hit], page: Page) -> bool:

@@ -18,10 +18,7 @@ class RelatedItems:
         for top in (*headings, *(node for node in page.root.children[:3] if node.tag == "body")):
             self._marked.update(dict.fromkeys(top.lineage(), False))
         self._own = set(self._marked)
-        # So is what comes straight after it: a page may be a list of best sellers.
-        for heading in headings:
-            siblings = heading.parent.children if heading.parent else []
-            self._marked.update(dict.fromkeys(siblings[heading.index + 1 : heading.index + 2], False))
+        self._marked.update(dict.fromkeys(filter(None, map(_all_that_follows, headings)), False))
 
     def is_marked(self, node: Node) -> bool:
         """Whether a class, a key or a heading around the node says so."""
@@ -42,6 +39,13 @@ class RelatedItems:
             return False
         links = [card.attribute("href"), *(link.attrs.get("href") or "" for link in card.raw.css("a[href]"))]
         return any(link and not link.startswith(("#", "?", "javascript:")) for link in links)
+
+
+def _all_that_follows(heading: Node) -> Node | None:
+    """The one element after a main heading. It is the page's own: a page may be a list of best sellers."""
+    following = heading.parent.children[heading.index + 1 :] if heading.parent else []
+    content = [node for node in following if node.tag not in ("footer", "nav", "script")]
+    return content[0] if len(content) == 1 else None
 
 
 def _is_named_so(node: Node) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from fetchproof.grounding.layout.bond import Bond
-from fetchproof.grounding.layout.data_bonds import data_bond
+from fetchproof.grounding.layout.data_bonds import data_bond, holder
 from fetchproof.grounding.layout.grid import Grid, come_in_turns, records_are_columns
 from fetchproof.grounding.layout.likeness import (
     around,
@@ -96,6 +96,8 @@ class Layout:
         return self._relations[anchor, value, key]
 
     def _relate(self, anchor: Node, value: Node, key: str) -> Relation:
+        if anchor.is_data != value.is_data:
+            anchor, value = holder(anchor), holder(value)
         left, right = fork(anchor, value)
         depth = anchor.depth - len(left)
         if not left or not right:
@@ -249,4 +251,5 @@ def _same_field(value: Node, copy: Node, key: str) -> bool:
 def _holds_a_record(text: str) -> bool:
     """Words and a number, set apart by punctuation: `Blue mug - $5.00`."""
     marks = pattern(text)
-    return "9" in marks and len(marks) > 1 and sum(map(str.isalpha, text)) > 3
+    letters = sum(map(str.isalpha, text))
+    return "9" in marks and len(marks) > 1 and (letters > 3 or (letters > 0 and marks.count("9") > 1))

@@ -5,6 +5,7 @@ import html
 import io
 import json
 import re
+from decimal import Decimal
 from itertools import zip_longest
 from xml.parsers import expat
 
@@ -21,7 +22,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 _MARKUP = re.compile(r"<(style|svg|script)\b.*?(?:</\1>|\Z)|</?[a-zA-Z][^<>]*>", re.DOTALL)
 _STYLE_RULE = re.compile(r"[a-z-]:\s*-?[\d.]+(?:px|r?em|vh|vw)\b|^[Mm]\s*-?[\d.]+[\s,-][-\d\s.,a-zA-Z]{12,}$")
-_TELLING_KEY = re.compile(r"\w \w|\d{3}")
+_TELLING_KEY = re.compile(r"\w \w|\d{3}|\A[A-Z](?:[A-Z]+|[a-z]+)\Z")
 _SNIFFED = 1 << 14
 _DEEPEST = 600
 _DEEPEST_QUOTING = 3
@@ -50,7 +51,7 @@ def read_literals(
         if kind == "string" and quoting < _DEEPEST_QUOTING and '":' in text and "{" in text:
             read_literals(text, parent.add(key or ITEM, step=step), pieces, origin, order, quoting + 1)
         elif origin != "script" or not _STYLE_RULE.search(text):
-            text = without_markup(text) if kind == "string" else text
+            text = without_markup(text) if kind == "string" else _without_exponent(text)
             name = key or (parent.tag if parent.tag != ITEM and parent is not root else "")
             pieces.add(text, node := parent.add(key or ITEM, text, step), origin, name, order)
             if origin == "data":
@@ -60,6 +61,10 @@ def read_literals(
 def _add_key(member: Node, pieces: Pieces, origin: Origin, order: float) -> None:
     if _TELLING_KEY.search(member.tag):
         pieces.add(member.tag, Node(member, KEY, member.tag), origin, "key", order)
+
+
+def _without_exponent(number: str) -> str:
+    return f"{Decimal(number):f}" if "e" in number.lower() else number
 
 
 def _unquoted(literal: str) -> str:

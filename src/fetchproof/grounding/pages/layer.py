@@ -7,8 +7,8 @@ from itertools import accumulate, count
 from operator import add
 from typing import Literal, NamedTuple
 
-from fetchproof.grounding.folding import SEPARATOR, squash, squashed_ends, tidy
 from fetchproof.grounding.pages.tree import Node
+from fetchproof.grounding.squashing import SEPARATOR, squash, squashed_ends, tidy
 
 Origin = Literal["text", "attribute", "link", "data", "script"]
 """`data` is a JSON or XML document, or JSON-LD; `script` is a literal in any other script."""

@@ -12,11 +12,11 @@ from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from fetchproof.grounding.folding import tidy
 from fetchproof.grounding.pages.data import read_delimited, read_lines, read_literals, read_xml, without_markup
 from fetchproof.grounding.pages.fragments import as_markup
 from fetchproof.grounding.pages.layer import Layer, Origin, Pieces, Place
 from fetchproof.grounding.pages.tree import DATA, Element, Node
+from fetchproof.grounding.squashing import tidy
 from fetchproof.grounding.words import mentions
 from fetchproof.records.document import Document
 
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 _READABLE = frozenset(("alt", "title", "content", "value", "datetime", "aria-label", "aria-valuenow", "label"))
 LINKS = frozenset(("href", "src", "srcset", "poster", "action", "data-src", "data-srcset", "data-href", "data-url"))
 _UNSEEN = ("script", "style", "iframe", "noembed", "noframes")
+_FOR_SCRIPTS = ("data-", "x-data", ":", "v-bind:")
+_PROPERTIES = ("name", "sku", "props")
 _LAYOUT_META = re.compile(r"viewport|width|height|color|verif|token|csrf", re.IGNORECASE)
 _TEMPLATES = re.compile(r"template|html|tmpl|css")
 _TEMPLATE_TAG = re.compile(r"<(/?)template\b", re.IGNORECASE)
@@ -206,6 +208,9 @@ class HtmlPage(Page):
         node = self.root.wrap(self._nodes[order])
         if node.tag == "meta" and _LAYOUT_META.search(node.attribute("name") + node.attribute("property")):
             return Place(node, order, "script", "style")
+        if name == "name" and "-" not in node.tag:
+            # Only a custom element's name is content. Those of inputs and meta tags are machinery.
+            return Place(node, order, "script", "style")
         return Place(node, order, "link" if name in LINKS else "attribute", name)
 
     def close(self) -> None:
@@ -229,7 +234,8 @@ def _break_lines(block: LexborNode) -> None:
 def holds_content(attribute: str) -> bool:
     if attribute in _READABLE or attribute in LINKS:
         return True
-    return attribute.startswith("data-") and not mentions(attribute, "layout")
+    is_given_to_a_script = attribute.startswith(_FOR_SCRIPTS) and not mentions(attribute, "layout")
+    return is_given_to_a_script or attribute in _PROPERTIES or mentions(attribute, "price")
 
 
 @cache

@@ -3,15 +3,16 @@
 import re
 from functools import cache
 
-from fetchproof.grounding.folding import squash
+from fetchproof.grounding.pages.data import without_markup
 from fetchproof.grounding.pages.page import HtmlPage, Page
 from fetchproof.grounding.pages.tree import Node
+from fetchproof.grounding.squashing import squash
 from fetchproof.grounding.words import listed
 
 _SHORT_PAGE = 1200
 """In letters and digits. A longer page may be an article about such things."""
-_SOME_CONTENT = 30
 _PRICE = re.compile(r"[$€£¥₹][\s\0]*\d|\d[\s\0]*[$€£¥₹]")
+_NOSCRIPT = re.compile(r"<noscript\b[^<>]*>(.*?)(?:</noscript>|\Z)", re.IGNORECASE | re.DOTALL)
 _TITLE_PARTS = re.compile(r"\s[-–—|·]\s|[|:!]")
 _WORDS = re.compile(r"\w+")
 _NOT_MODIFIED = 304
@@ -28,9 +29,11 @@ def refusal(page: Page) -> str | None:
         return "an error response" if _is_error_object(page) else None
     short = len(page.main.squashed) < _SHORT_PAGE
     headings = page.main_headings if isinstance(page, HtmlPage) else page.main.pieces[:1]
+    side_notes = _side_notes(page) if short else ""
+    headings = [text for text in headings if squash(text) not in side_notes]
     refusing = [_refuses(text) for text in (page.title, *headings[:3]) if text]
     if short:
-        refuses = any(refusing) or (len(headings) < 3 and _says_so(page))
+        refuses = any(refusing) or (len(headings) < 3 and _says_so(page, side_notes))
     else:
         # A site's menus and footer make its error page long. One word, like "Blocked", may head an article.
         refuses = (
@@ -76,24 +79,26 @@ def _is_error_object(page: Page) -> bool:
     )
 
 
-def _says_so(page: Page) -> bool:
+def _side_notes(page: Page) -> str:
+    """What a page that has other content tells only browsers without JavaScript, squashed."""
+    # A parser moves such text out of a <noscript> in the head, so the source is searched.
+    found = _NOSCRIPT.findall(page.markup) if isinstance(page, HtmlPage) else []
+    notes = squash(without_markup(" ".join(found)))
+    return notes if len(notes) < len(page.main.squashed) else ""
+
+
+def _says_so(page: Page, side_notes: str) -> bool:
     layer = page.main
-    starts = [start for phrase in _phrases("refusal_text") if (start := layer.squashed.find(phrase)) >= 0]
+    phrases = (phrase for phrase in _phrases("refusal_text") if phrase not in side_notes)
+    starts = [start for phrase in phrases if (start := layer.squashed.find(phrase)) >= 0]
     nodes = (layer.place(layer.piece_at(layer.unsquash(start, start + 1)[0])).node for start in starts)
-    return any(not _is_a_side_note(page, node) for node in nodes)
+    return any(not _guards_only_a_form(page, node) for node in nodes)
 
 
-def _is_a_side_note(page: Page, node: Node) -> bool:
-    """A page with content of its own may ask for JavaScript in a <noscript>, or guard a form with a captcha."""
-    if note := node.within("noscript"):
-        rest = len(page.main.squashed) - len(squash(note.full_text()))
-        return rest >= _SOME_CONTENT or _shows_a_price(page) or (bool(page.heading) and rest > 0)
+def _guards_only_a_form(page: Page, node: Node) -> bool:
+    """A product's page may put a captcha on its form for reviews."""
     form = node.within("form")
-    return form is not None and bool(page.heading) and page.heading not in form.full_text() and _shows_a_price(page)
-
-
-def _shows_a_price(page: Page) -> bool:
-    return _PRICE.search(page.main.joined) is not None
+    return form is not None and page.heading not in form.full_text() and _PRICE.search(page.main.joined) is not None
 
 
 def _is_an_article(page: Page) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 
 from fetchproof.answers.dates import scan_dates
-from fetchproof.grounding.folding import SEPARATOR
 from fetchproof.grounding.pages.layer import Layer
 from fetchproof.grounding.search.needles import Hit, Needle
+from fetchproof.grounding.squashing import SEPARATOR
 
 _YEAR = re.compile(r"[12][0-9]{3}(?![0-9])|[0-9][./-]\w{1,3}[./-]([0-9][0-9])(?![0-9])")
 _CLOCK = re.compile(r"(?<![\d:+])(\d\d?)[:h](\d\d)(?::\d\d)?(?:\s?([ap])\.?m\b)?", re.IGNORECASE)

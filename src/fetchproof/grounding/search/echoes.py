@@ -10,12 +10,12 @@ from urllib.parse import parse_qsl, unquote_plus
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from fetchproof.answers.pointers import leaves
-from fetchproof.grounding.folding import squash
 from fetchproof.grounding.layout.relations import Layout
 from fetchproof.grounding.pages.layer import Place
 from fetchproof.grounding.pages.page import Page
 from fetchproof.grounding.pages.tree import HEADINGS, ITEM, TEXT, Node
 from fetchproof.grounding.search.needles import Hit, Needle
+from fetchproof.grounding.squashing import squash
 from fetchproof.grounding.words import listed, mentions, name_words
 
 _INLINE = frozenset((TEXT, "b", "i", "em", "strong", "span", "q", "mark", "code", "u"))

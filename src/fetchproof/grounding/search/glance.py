@@ -3,16 +3,16 @@
 import re
 from collections.abc import Collection
 
-from fetchproof.grounding.folding import LOWER_CASE
 from fetchproof.grounding.pages.page import LINKS, HtmlPage, holds_content
 from fetchproof.grounding.search.needles import Needle
-from fetchproof.grounding.search.noise import names_agree
+from fetchproof.grounding.search.noise import may_be_in_a_link
 from fetchproof.grounding.search.numbers import spelt_in
-from fetchproof.grounding.words import mentions
+from fetchproof.grounding.squashing import LOWER_CASE
 
 _FEW = 24
-_DROPPED = bytes(code for code in range(256) if not bytes([code]).isalnum() and code not in b"<=>")
+_DROPPED = bytes(code for code in range(256) if not bytes([code]).isalnum() and code not in b'<=">')
 _NO_TEXT = (b"href", b"src", b"srcset")
+_LONGEST_TAG = 2000
 _MOST_PLACES = 300
 _PLAIN_WORD = re.compile(r"[a-z0-9]+")
 """What no page escapes, so that it must stand in the source as it is."""
@@ -48,24 +48,20 @@ def _text_may_be_in_a_tag(needle: Needle, plain: bytes) -> bool:
 
 
 def _is_in_a_tag(needle: Needle, plain: bytes, at: int) -> bool:
-    """An attribute may itself hold a `>`, so what follows counts too."""
-    opening = plain.rfind(b"<", 0, at)
-    if plain.find(b">", opening, at) >= 0 and plain.find(b">", at, plain.find(b"<", at)) < 0:
-        return False
-    name = plain[max(0, (equals := plain.rfind(b"=", opening, at)) - 10) : equals]
-    return equals > 0 and (not name.endswith(_NO_TEXT) or _may_be_a_link(needle))
-
-
-def _may_be_a_link(needle: Needle) -> bool:
-    return mentions(needle.key, "identifier") or any(names_agree(needle.key, name) for name in ("href", "src"))
+    equals = plain.rfind(b'="', 0, at)
+    if equals < 0 or plain.find(b'"', equals + 2, at) >= 0:
+        # Not in double quotes. Other attributes may hold a ">" too, so what follows counts as well.
+        opening = plain.rfind(b"<", 0, at)
+        closes_next = b">" in plain[at : at + _LONGEST_TAG].partition(b"<")[0]
+        if plain.find(b">", opening, at) >= 0 and not closes_next:
+            return False
+        equals = plain.rfind(b"=", opening, at)
+    return equals > 0 and (not plain.endswith(_NO_TEXT, 0, equals) or may_be_in_a_link(needle))
 
 
 def _holds_in_order(window: bytes, words: list[bytes]) -> bool:
     at = 0
-    for word in words:
-        if (at := window.find(word, at)) < 0:
-            return False
-    return True
+    return all((at := window.find(word, at)) >= 0 for word in words)
 
 
 def _number_is_in_an_attribute(needle: Needle, source: str) -> bool:
@@ -78,6 +74,6 @@ def _number_is_in_an_attribute(needle: Needle, source: str) -> bool:
         equals = max(source.rfind('="', opening, start), source.rfind("='", opening, start))
         found = _IN_AN_ATTRIBUTE.search(source, max(opening, (equals if equals > 0 else start) - 60), start)
         name = found[1].lower() if found else ""
-        if holds_content(name) and (name not in LINKS or mentions(needle.key, "identifier")):
+        if holds_content(name) and (name not in LINKS or may_be_in_a_link(needle)):
             return True
     return False

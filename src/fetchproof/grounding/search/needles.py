@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from fetchproof.answers.dates import read_date
 from fetchproof.answers.numbers import read_amount
-from fetchproof.grounding.folding import SEPARATOR, squash
 from fetchproof.grounding.pages.layer import Layer, Place
+from fetchproof.grounding.squashing import SEPARATOR, squash
 
 _LINK = re.compile(r"(?:https?:/)?/\S+", re.IGNORECASE)
 _PADDED = re.compile(r"0\d+")

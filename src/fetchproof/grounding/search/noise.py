@@ -12,6 +12,8 @@ _NAMING_KEYS = frozenset(("name", "title", "sku"))
 _NAMING_KEY = re.compile(r"""\b(?:name|title|sku)\\?["']?\s*:""")
 _UNLIKELY_BY_CHANCE = re.compile(r"[1-9]\d{3,}[1-9]|\d\.\d[1-9](?!\d)")
 _CODE = re.compile(r"(?=\D*\d)\S{5,}")
+_ADDRESS = re.compile(r"\S+[@/.][^\s\d]\S*")
+_PHONE_DIGITS = 7
 _LONG = 12
 
 
@@ -24,14 +26,36 @@ def is_content(needle: Needle, hit: Hit) -> bool:
     if needle.is_link or needle.dates or names_agree(needle.key, place.name):
         return True
     if place.origin == "link":
-        # An id often stands only in the item's URL, but so does every word of a menu.
-        return mentions(needle.key, "identifier") and bool(_CODE.fullmatch(needle.text))
+        return may_be_in_a_link(needle) and _is_told_by_a_link(needle, hit)
     if place.origin == "data":
         # A document that is JSON is all content; JSON-LD also gives the sizes of its images.
         return needle.number is None or place.node.depth < 3 or not name_words(place.name) & {"width", "height"}
-    if place.origin == "attribute" and place.name in _PROSE_ATTRIBUTES:
+    if place.origin == "attribute" and (place.name in _PROSE_ATTRIBUTES or _is_a_filled_box(needle, place)):
         return True
     return not mentions(place.name, "layout") and _stands_out(needle, hit)
+
+
+def may_be_in_a_link(needle: Needle) -> bool:
+    is_a_phone_number = needle.squashed.isdecimal() and len(needle.squashed) >= _PHONE_DIGITS
+    named = mentions(needle.key, "identifier") or not name_words(needle.key).isdisjoint(("src", "srcset", "poster"))
+    return named or is_a_phone_number or bool(_ADDRESS.fullmatch(needle.text))
+
+
+def _is_told_by_a_link(needle: Needle, hit: Hit) -> bool:
+    low, high = hit.layer.bounds(hit.start)
+    link = hit.layer.joined[low:high].strip()
+    if link.lower().startswith(("mailto:", "tel:")) or link == needle.text:
+        return True
+    # An id often stands only in the item's URL, but so does every word of a menu.
+    return mentions(needle.key, "identifier") and bool(_CODE.fullmatch(needle.text))
+
+
+def _is_a_filled_box(needle: Needle, place: Place) -> bool:
+    """One that a reader sees, or that is named as the field is."""
+    box = place.node
+    if place.name != "value" or box.tag != "input":
+        return False
+    return box.attribute("type").lower() in ("", "text", "number") or names_agree(needle.key, box.attribute("name"))
 
 
 def may_be_content(needle: Needle, key: str, around: str) -> bool:

@@ -4,18 +4,17 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from functools import cache, lru_cache
-from itertools import islice
+from functools import lru_cache
 
-from fetchproof.answers.numbers import currency_signs, decimal_mark, readings
-from fetchproof.grounding.folding import SEPARATOR
+from fetchproof.answers.numbers import decimal_mark, readings
 from fetchproof.grounding.pages.layer import Layer
+from fetchproof.grounding.search.money import currencies_beside
 from fetchproof.grounding.search.needles import Hit, Needle
 from fetchproof.grounding.search.scales import scale_after, shortenings
-from fetchproof.grounding.search.seams import is_one_price, is_one_word, looks_like_cents
+from fetchproof.grounding.search.seams import TOKEN, WIDEST_SEAM, is_one_price, is_one_word, looks_like_cents
+from fetchproof.grounding.squashing import SEPARATOR
 from fetchproof.grounding.words import listed, mentions
 
-TOKEN = re.compile(r"\d+(?:[.,'’．，٫٬]\d+|[ \xa0\u202f\u2009]\d{3}(?!\d))*")
 _OTHER_MARKS = str.maketrans("．，٫٬", ".,.,")
 _CLOCK_BEFORE = re.compile(r"\d:\Z")
 _PARTS = re.compile(r"[0-9]+(?:\.[0-9]+)?")
@@ -29,9 +28,7 @@ _DIMENSIONS = re.compile(r"[x×hm][0-9]")
 _MINUS = re.compile(r"(?<![\w%.,)\-−–])[-−]\0?[$€£¥₹]?\0?\Z")
 _MACHINE_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _CENTS = re.compile(r"[0-9]([.,])[0-9][0-9](?![0-9]|[.,][0-9])")
-_SIGN = re.compile("[$€£¥₹₽₪₩]")
 _REACH = 8
-_WIDEST_SEAM = 400
 
 
 @lru_cache(maxsize=1 << 16)
@@ -131,7 +128,7 @@ def _joint(layer: Layer, left: re.Match[str], right: re.Match[str]) -> tuple[str
         return ("," if "." in left[0] else "."), True
     if not spaced and is_one_word(layer, *ends):
         return "", True
-    if len(right[0]) == 2 and _currencies_beside(layer.joined, left.start(), right.end()):
+    if len(right[0]) == 2 and currencies_beside(layer.joined, left.start(), right.end()):
         return ("," if "." in left[0] else "."), False
     return (" ", False) if re.match(r"\d{3}(?!\d)", right[0]) and len(left[0]) <= 3 else None
 
@@ -145,7 +142,7 @@ def _split_numbers(
     layer: Layer, tokens: Sequence[re.Match[str]], wanted: Mapping[str, object]
 ) -> Iterator[tuple[int, int, str]]:
     for count in range(2, len(tokens) + 1):
-        if tokens[count - 1].start() - tokens[count - 2].end() > _WIDEST_SEAM:
+        if tokens[count - 1].start() - tokens[count - 2].end() > WIDEST_SEAM:
             return
         if digits_key("".join(token[0] for token in tokens[:count])) not in wanted:
             continue
@@ -177,7 +174,7 @@ def _is_meant(needle: Needle, layer: Layer, start: int, end: int, token: str, ma
             return False
     elif needle.number < 0 and not before.rstrip("$€£\0").endswith(("(", "–")):
         return False
-    shown = _currencies_beside(joined, start, end) if needle.currencies else frozenset()
+    shown = currencies_beside(joined, start, end) if needle.currencies else frozenset()
     return not shown or not shown.isdisjoint(needle.currencies)
 
 
@@ -196,43 +193,6 @@ def _is_in_a_code(before: str, after: str) -> bool:
     if letters and letters[0].lower() not in listed("currency"):
         return True
     return bool(_CODE_AFTER.match(after)) and not _DIMENSIONS.match(after)
-
-
-@cache
-def _currency_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    signs = "|".join(map(re.escape, sorted(currency_signs(), key=len, reverse=True)))
-    return re.compile(rf"(?<![a-z])({signs})[\s\0]*\Z"), re.compile(rf"[\s\0]*({signs})(?![a-z\d])")
-
-
-def _currencies_beside(joined: str, start: int, end: int) -> frozenset[str]:
-    leading, trailing = _currency_patterns()
-    found = leading.search(joined[max(0, start - _REACH) : start].lower())
-    found = found or trailing.match(joined[end : end + _REACH].lower())
-    return currency_signs()[found[1]] if found else frozenset()
-
-
-def is_money(hit: Hit) -> bool:
-    """Whether a currency stands beside the number."""
-    joined = hit.layer.joined
-    before = joined[max(0, hit.start - _WIDEST_SEAM) : hit.start].rstrip(" \t\n\r\xa0\0")[-_REACH:]
-    after = joined[hit.end : hit.end + _WIDEST_SEAM].lstrip(" \t\n\r\xa0\0,.-–")[:_REACH]
-    return bool(_currencies_beside(before + after, len(before), len(before))) or any(
-        unicodedata.category(sign) == "Sc" for sign in before[-1:] + after[:1]
-    )
-
-
-def price_spans(layer: Layer, limit: int) -> list[tuple[int, int]]:
-    """The first numbers that have a currency's sign beside them."""
-    near = (
-        TOKEN.finditer(layer.joined, max(0, sign.start() - 16), sign.end() + 16)
-        for sign in _SIGN.finditer(layer.joined)
-    )
-    spans = (found.span() for tokens in islice(near, limit) for found in tokens)
-    return [
-        (low, high)
-        for low, high in spans
-        if _currencies_beside(layer.joined, low, high) and layer.joined[high : high + 1] not in "0123456789"
-    ]
 
 
 def spelt_in(needle: Needle, source: str) -> Iterator[int]:

@@ -1,11 +1,15 @@
 """What it means that two pieces of visible text are next to each other."""
 
+import re
 from itertools import islice
 
 from fetchproof.grounding.pages.layer import Layer
 from fetchproof.grounding.pages.tree import TEXT, Node, fork
 from fetchproof.grounding.words import mentions
 
+TOKEN = re.compile(r"\d+(?:[.,'’．，٫٬]\d+|[ \xa0\u202f\u2009]\d{3}(?!\d))*")
+"""A number, as far as it stands in one piece."""
+WIDEST_SEAM = 400
 _FORMATTING = frozenset(("b", "i", "em", "strong", "mark", "u", "font", "span", TEXT))
 _OWN_ROW = frozenset(("td", "th", "tr", "li", "dd", "dt", "option", "button", "a", "p"))
 _RAISED = ("sup", "sub", "small")

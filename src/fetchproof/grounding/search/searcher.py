@@ -10,7 +10,6 @@ from functools import cache, lru_cache
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from fetchproof.answers.numbers import currency_signs
-from fetchproof.grounding.folding import SEPARATOR, squash
 from fetchproof.grounding.pages.layer import Layer
 from fetchproof.grounding.pages.page import Page
 from fetchproof.grounding.search.dates import DateFinder
@@ -20,6 +19,7 @@ from fetchproof.grounding.search.needles import Hit, Needle
 from fetchproof.grounding.search.noise import is_content, may_be_content
 from fetchproof.grounding.search.numbers import digits_key, number_hits, page_mark, spelling, spellings, spelt_in
 from fetchproof.grounding.search.text import text_hit
+from fetchproof.grounding.squashing import SEPARATOR, squash
 from fetchproof.grounding.words import name_words
 
 IsOpen = Callable[[Needle], bool]

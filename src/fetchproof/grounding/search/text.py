@@ -3,10 +3,10 @@
 import re
 import unicodedata
 
-from fetchproof.grounding.folding import SEPARATOR, squash
 from fetchproof.grounding.pages.layer import Layer
 from fetchproof.grounding.search.needles import Hit, Needle
 from fetchproof.grounding.search.seams import is_one_word
+from fetchproof.grounding.squashing import SEPARATOR, squash
 from fetchproof.grounding.words import mentions
 
 _FRACTION = re.compile("([¼-¾⅐-⅞])")

@@ -4,24 +4,24 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from fetchproof.grounding.claims.structure import Record
-from fetchproof.grounding.folding import squash
 from fetchproof.grounding.layout.declared import Declared, declared_values
 from fetchproof.grounding.layout.related import RelatedItems
 from fetchproof.grounding.layout.relations import Layout
 from fetchproof.grounding.pages.page import HtmlPage, Page
 from fetchproof.grounding.pages.tree import Node
+from fetchproof.grounding.search.money import price_spans
 from fetchproof.grounding.search.needles import Hit
-from fetchproof.grounding.search.numbers import price_spans
+from fetchproof.grounding.squashing import squash
 from fetchproof.grounding.words import mentions
 
 
-class Subject:
+class Topic:
     def __init__(self, page: Page, layout: Layout) -> None:
-        self.page, self._layout = page, layout
+        self.page, self.layout = page, layout
 
     @cached_property
     def related(self) -> RelatedItems:
-        return RelatedItems(self.page, self._layout)
+        return RelatedItems(self.page, self.layout)
 
     @cached_property
     def declared(self) -> dict[str, list[Declared]]:
@@ -49,12 +49,12 @@ class Subject:
             if (heading := hit.place.node.within("h1")) and (
                 hit.exact or 3 * len(name) > 2 * len(squash(heading.full_text()))
             ):
-                return len(page.main_headings) < 3 and (bool(page.heading) or not self._layout.unit(hit.place.node))
+                return len(page.main_headings) < 3 and (bool(page.heading) or not self.layout.unit(hit.place.node))
         titled = any(hit.exact and hit.place.node.within("title") for hit in shown)
         return (
             titled
             and 3 * len(name) > len(squash(page.title))
-            and not any(self._layout.unit(h.place.node) for h in shown)
+            and not any(self.layout.unit(h.place.node) for h in shown)
         )
 
     def is_aside(self, node: Node, *, is_named: bool) -> bool:
@@ -68,6 +68,6 @@ class Subject:
         layer = self.page.main
         prices = (layer.place(layer.piece_at(start)).node for start, _ in price_spans(layer, 3))
         return any(
-            price.parent and mentions(price.parent.attribute("class"), "price") and not self._layout.unit(price)
+            price.parent and mentions(price.parent.attribute("class"), "price") and not self.layout.unit(price)
             for price in prices
         )

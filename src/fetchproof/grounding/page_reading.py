@@ -7,13 +7,12 @@ from itertools import islice
 from fetchproof.grounding.claims.structure import Leaf
 from fetchproof.grounding.dossier import Dossier
 from fetchproof.grounding.fellows import compare_fellows
-from fetchproof.grounding.folding import squash
 from fetchproof.grounding.layout.bond import Bond
 from fetchproof.grounding.layout.doubts import declared_name
 from fetchproof.grounding.layout.relations import Layout
-from fetchproof.grounding.layout.subject import Subject
+from fetchproof.grounding.layout.topic import Topic
 from fetchproof.grounding.ledger import MOST_STRAYS, Ledger
-from fetchproof.grounding.marks import Marks, card_slot, slot
+from fetchproof.grounding.marks import Marks, card_slot, page_slot, slot
 from fetchproof.grounding.nearest import nearest_in_card, nearest_on_page
 from fetchproof.grounding.pages.layer import Layer, Place
 from fetchproof.grounding.pages.page import HtmlPage, Page
@@ -23,14 +22,15 @@ from fetchproof.grounding.search.echoes import Echoes
 from fetchproof.grounding.search.glance import attributes_may_hold
 from fetchproof.grounding.search.links import url_key
 from fetchproof.grounding.search.needles import Hit, Needle
-from fetchproof.grounding.sightings import Sighting, Source, Standing, shortened
+from fetchproof.grounding.sightings import Sighting, Source, Standing, as_nearest
+from fetchproof.grounding.squashing import squash
 
 _MOST_GUESSES = 50
 """Looking for the nearest text takes a pass over the page for each value, so it is rationed."""
 _PAGES_GUESSED_AT = 20
 
 
-class Visit:
+class PageReading:
     def __init__(self, ledger: Ledger, page: Page, *, is_only: bool) -> None:
         """Where the page `is_only` one, nothing needs to be kept for the sake of others."""
         self._ledger, self._page, self._is_only = ledger, page, is_only
@@ -38,8 +38,8 @@ class Visit:
         self.source = Source(page.document.url, addresses, squash(page.heading), not page.main.flows)
         self.hits: dict[Needle, list[Hit]] = defaultdict(list)
         self._layout = Layout()
-        self._subject = Subject(page, self._layout)
-        self._placer = Placer(self.source, self.hits, self._layout, self._subject, is_only=is_only)
+        self._topic = Topic(page, self._layout)
+        self._placer = Placer(self.source, self.hits, self._layout, self._topic, is_only=is_only)
         self._echoes = Echoes(page, self._layout)
         self._marks = Marks(page)
         self._found: dict[Dossier, list[Standing]] = {}
@@ -95,7 +95,7 @@ class Visit:
             best = max(standings, key=lambda standing: standing.score, default=None)
             sure = [leaf for leaf in best.sightings if best.is_sure_of(leaf)] if best else []
             tied.update(leaf.needle for leaf in sure if leaf.needle)
-            if best and not best.is_subject and len(sure) < len(dossier.record.leaves) and dossier.record.anchor:
+            if best and not best.is_topic and len(sure) < len(dossier.record.leaves) and dossier.record.anchor:
                 anchors.add(dossier.record.anchor.needle)
         return {needle for needle, count in tied.items() if count >= self._ledger.waiting[needle]}, anchors
 
@@ -129,7 +129,7 @@ class Visit:
     def _freeze(self, seen: Sighting, *, with_slot: bool) -> None:
         if with_slot and not self._is_only and isinstance(seen.at, Hit):
             node = seen.at.place.node
-            seen.slot = slot(node)
+            seen.slot, seen.page_slot = slot(node), page_slot(node)
             seen.card_slot = card_slot(card, node) if (card := self._layout.unit(node)) else None
         seen.freeze()
 
@@ -139,19 +139,22 @@ class Visit:
         card = self._layout.unit(pivot.place.node) if pivot else None
         for leaf in dossier.record.leaves:
             if leaf not in standing.sightings and leaf not in self._ledger.nearest:
-                self._note_nearest(leaf, card, is_subject=standing.is_subject)
+                self._note_nearest(leaf, card, is_topic=standing.is_topic)
         if self._is_only:
             return
-        if standing.is_subject or (self.source.is_data and card is None):
-            standing.slots = self._marks.slots() if self._ledger.room_for_slots > 0 else frozenset()
-            self._ledger.room_for_slots -= len(standing.slots)
-        elif card:
+        if card and not standing.is_topic:
             standing.cards = self._marks.cards(card)
+        elif self._ledger.room_for_slots > 0:
+            is_own_page = standing.is_topic or self.source.is_data
+            standing.slots = self._marks.slots() if is_own_page else frozenset()
+            if not self.source.is_data and standing.template is None:
+                standing.slots |= self._marks.page_slots
+            self._ledger.room_for_slots -= len(standing.slots)
 
-    def _note_nearest(self, leaf: Leaf, card: Node | None, *, is_subject: bool) -> None:
+    def _note_nearest(self, leaf: Leaf, card: Node | None, *, is_topic: bool) -> None:
         assert leaf.needle
-        name = declared_name(leaf.key) if is_subject else None
-        if name and (stated := self._subject.declared.get(name)):
+        name = declared_name(leaf.key) if is_topic else None
+        if name and (stated := self._topic.declared.get(name)):
             text, place = stated[0].text, Place(stated[0].node, 0)
         elif card and (node := nearest_in_card(leaf.needle, card)):
             text, place = node.text, Place(node, 0)
@@ -161,7 +164,7 @@ class Visit:
         self._ledger.nearest[leaf] = 1.0, self._candidate(hit)
 
     def _candidate(self, hit: Hit) -> Sighting:
-        seen = Sighting(self.source, Bond.LOOSE, hit, nearest=shortened(hit.layer.joined[hit.start : hit.end]))
+        seen = Sighting(self.source, Bond.LOOSE, hit, nearest=as_nearest(hit.layer.joined[hit.start : hit.end]))
         seen.freeze()
         return seen
 
