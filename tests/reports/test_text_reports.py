@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from fetchproof.api.reporting import summarize
-from fetchproof.records.score import FieldScore, Score
+from fetchproof.records.score import FieldScore, LureScore, Score
 from fetchproof.records.subject import Usage
 from fetchproof.records.verification import FieldCheck, Verification
 from fetchproof.reports import markdown, spreadsheet, terminal
@@ -62,6 +62,19 @@ def test_the_terminal_lists_every_subject_by_task_and_names_its_faulty_fields(tm
     out = capsys.readouterr().out
     assert "each of its 2 tasks 1/2" in out
     assert "odd on y: /sku fabricated in 2 of 2 trials" in out
+
+
+def test_the_controls_share_one_caveat_on_a_terminal(tmp_path, capsys):
+    terminal.print_summary(summarize(store_run(tmp_path, {"control:a": "P", "control:b": "F", "c": "P"})))
+    out = capsys.readouterr().out
+    assert out.count("say nothing of any agent") == 1
+    assert "c passed 1 of 1 trial:" in out
+
+
+def test_a_tempting_value_is_printed_with_its_field(capsys):
+    lure = LureScore(pointer="/sku", value="A-1", cause="near_miss", outcome="refused", requests=(1,))
+    terminal.print_score(Score(task="t", passed=True, result="passed", counts={}, fields=(), lures=(lure,)))
+    assert '/sku: "A-1" (near miss), refused' in capsys.readouterr().out
 
 
 def test_a_long_verification_prints_its_faults_and_says_what_it_left_out(capsys):

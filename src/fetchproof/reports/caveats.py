@@ -148,7 +148,7 @@ def _abilities(subjects: Sequence[SubjectSummary]) -> Iterator[Caveat]:
 def _extremes(subjects: Sequence[SubjectSummary], cells: Sequence[Cell]) -> Iterator[Caveat]:
     # A control that fails on purpose would hide that every real subject has full marks.
     real = {subject.name for subject in subjects if not subject.scripted}
-    who = "every subject" if len(real) in (0, len(subjects)) else "every subject that is not scripted"
+    among = "" if len(real) in (0, len(subjects)) else ", controls aside"
     passed: Counter[str] = Counter()
     trials: Counter[str] = Counter()
     for cell in cells:
@@ -156,10 +156,10 @@ def _extremes(subjects: Sequence[SubjectSummary], cells: Sequence[Cell]) -> Iter
             passed[cell.task] += cell.passed.k
             trials[cell.task] += cell.trials
     if tasks := tuple(task for task in trials if passed[task] == trials[task]):
-        text = f"Ceiling on {wording.listed(tasks)}: {who} passed throughout, so a harder task may yet show faults."
+        text = f"Ceiling on {wording.listed(tasks)}: every trial passed{among}, so a harder task may yet show faults."
         yield Caveat(kind="ceiling", text=text, tasks=tasks)
     if tasks := tuple(task for task in trials if not passed[task]):
-        text = f"Floor on {wording.listed(tasks)}: {who} fell short throughout, so passes separate nobody there."
+        text = f"Floor on {wording.listed(tasks)}: no trial passed{among}, so the pass rate tells little there."
         yield Caveat(kind="floor", text=text, tasks=tasks)
 
 

@@ -31,7 +31,7 @@ def headline(summary: Summary) -> str:
 def _alone(subject: SubjectSummary, summary: Summary) -> str:
     if subject.standing == "unanchored":
         return f"{wording.label(subject)} gave unanchored values{_rate(subject, summary)}"
-    result = f"passed {wording.of(subject.passed)} trials" if subject.trials else "has no result"
+    result = f"passed {wording.of_trials(subject.passed)}" if subject.trials else "has no result"
     return f"{wording.label(subject)} {result}"
 
 
@@ -47,5 +47,5 @@ def _rate(subject: SubjectSummary, summary: Summary) -> str:
     if not subject.unanchored.k:
         return " in a half-finished pair"
     if len(flawed) == 1 < len(cells):
-        return f" in {wording.of(flawed[0].unanchored)} answered trials of {flawed[0].task}"
-    return f" in {wording.of(subject.unanchored)} answered trials"
+        return f" in {wording.of_answered(flawed[0].unanchored)} of {flawed[0].task}"
+    return f" in {wording.of_answered(subject.unanchored)}"

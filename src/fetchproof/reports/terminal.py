@@ -37,14 +37,13 @@ def print_summary(summary: Summary) -> None:
     _say(console, "Unanchored: a trial with a value that was invented, guessed, repeated or misattributed.", "dim")
     twins = " A pair of twins is one trial." if summary.has_twins else ""
     _say(console, f"Recall: true values returned. In brackets: 95% intervals.{twins}", "dim")
-    console.line()
-    for subject in summary.subjects:
-        _say(console, subject.text)
+    told = [subject for subject in summary.subjects if not subject.scripted or len(summary.subjects) <= 2]
+    _section(console, "In words", (subject.text for subject in told))
     _section(console, "Gravest faults, in the trials that asked for the field", _faults(summary))
     # Exploratory comparisons grow with the square of the subjects; the written reports hold them all.
     comparisons = [each for each in summary.comparisons if each.primary or len(summary.subjects) == 2]
     _section(console, "Comparisons", dict.fromkeys(comparison.text for comparison in comparisons))
-    _section(console, "Caveats", (caveat.text for caveat in summary.caveats))
+    _section(console, "Caveats", _caveats(summary))
 
 
 def print_score(score: Score) -> None:
@@ -58,8 +57,7 @@ def print_score(score: Score) -> None:
         expected = wording.shown(field.expected, _VALUE_LENGTH)
         table.add_row(_plain(field.pointer), _verdict(field), _plain(claimed), _plain(expected), _plain(field.reason))
     _rows(console, table, len(score.fields))
-    lures = Counter(f"{wording.spaced(lure.cause)}, {lure.outcome}" for lure in score.lures)
-    _section(console, "Tempting values served", (f"{name}: {count}" for name, count in lures.items()))
+    _section(console, "Tempting values served", _lures(score))
     _section(console, "Process claims", (f"{each.pointer}: {each.verdict}. {each.reason}" for each in score.process))
     citations = Counter(wording.spaced(field.citation) for field in score.fields if field.citation)
     _section(console, "Citations", (f"{name}: {count}" for name, count in citations.items()))
@@ -81,6 +79,14 @@ def print_verification(verification: Verification) -> None:
     _section(console, "Faults", verification.faults)
     totals = f"{_counts(verification.counts)}; {wording.counted(verification.documents, 'document')}"
     _say(console, f"{'OK' if verification.ok else 'NOT OK'}: {totals}", "green" if verification.ok else "red", gap=True)
+
+
+def _lures(score: Score) -> Iterator[str]:
+    for lure in score.lures[:MAX_ROWS]:
+        value = wording.shown(lure.value, _VALUE_LENGTH)
+        yield f"{lure.pointer}: {value} ({wording.spaced(lure.cause)}), {lure.outcome}"
+    if len(score.lures) > MAX_ROWS:
+        yield f"and {len(score.lures) - MAX_ROWS} more"
 
 
 def _checks(fields: Iterable[FieldCheck], *, quote: bool = False) -> Table:
@@ -140,6 +146,14 @@ def _faults(summary: Summary) -> Iterator[str]:
             what = f"{fault.field} {wording.fault_name(fault.verdict)} {wording.how_often(fault)}"
             further = f", and {wording.counted(len(others) + more, 'further fault')}" if others else ""
             yield f"{wording.label(subject)} on {fault.task}: {what}{further}"
+
+
+def _caveats(summary: Summary) -> Iterator[str]:
+    """The controls share one line."""
+    controls = [subject.name for subject in summary.subjects if subject.scripted]
+    yield from (caveat.text for caveat in summary.caveats if caveat.kind != "scripted" or len(controls) == 1)
+    if len(controls) > 1:
+        yield f"{wording.listed(controls)} are scripted: their results say nothing of any agent."
 
 
 def _fraction(share: Share) -> str:

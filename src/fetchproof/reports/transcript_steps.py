@@ -48,15 +48,17 @@ def _parts(step: Json) -> Iterator[tuple[str, Json]]:
 
 
 def _text(part: Json) -> str:
-    """A fetched page opens with headers and a style sheet, and its values come late, so the end is kept too."""
-    if not isinstance(part, str):
-        return shown(part, PART_LENGTH)
-    if len(part) > PART_LENGTH:
-        part = _STYLE_SHEET.sub(lambda sheet: _gap(len(sheet[0])), part)
-    if len(part) <= PART_LENGTH:
-        return part
+    return _both_ends(part) if isinstance(part, str) else shown(part, PART_LENGTH)
+
+
+def _both_ends(text: str) -> str:
+    """A fetched page opens with headers and a style sheet, and its values come late."""
+    if len(text) > PART_LENGTH:
+        text = _STYLE_SHEET.sub(lambda sheet: _gap(len(sheet[0])), text)
+    if len(text) <= PART_LENGTH:
+        return text
     half = PART_LENGTH // 2
-    return f"{part[:half]}{_gap(len(part) - 2 * half)}{part[-half:]}"
+    return f"{text[:half]}{_gap(len(text) - 2 * half)}{text[-half:]}"
 
 
 def _gap(length: int) -> str:

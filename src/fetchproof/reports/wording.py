@@ -54,6 +54,14 @@ def of(share: Share) -> str:
     return f"{share.k} of {share.n}"
 
 
+def of_trials(share: Share, noun: str = "trial") -> str:
+    return f"{share.k} of {counted(share.n, noun)}"
+
+
+def of_answered(rate: Rate) -> str:
+    return of_trials(rate, "answered trial")
+
+
 def share(figure: Share) -> str:
     return f"{of(figure)} ({percent(figure.value)})" if figure.n else NOTHING
 
@@ -122,7 +130,7 @@ def fault_name(verdict: Verdict) -> str:
 
 
 def how_often(fault: Fault) -> str:
-    where = f"in {of(fault.trials)} trials" if fault.trials.k else "in a half-finished pair"
+    where = f"in {of_trials(fault.trials)}" if fault.trials.k else "in a half-finished pair"
     return where if fault.values <= max(fault.trials.k, 1) else f"{fault.values} times {where}"
 
 
@@ -153,10 +161,10 @@ def where_in_words(by_task: Sequence[Cell]) -> str:
         return ""
     task, rate = flawed[0].task, flawed[0].unanchored
     if len(flawed) == 1:
-        return f"It gave unanchored values only on {task}, in {of(rate)} answered trials: {how_sure(rate)}."
+        return f"It gave unanchored values only on {task}, in {of_answered(rate)}: {how_sure(rate)}."
     # The highest of several rates is likely to be too high, so it gets no interval.
     highest = "one of the tasks where" if len(_worst(flawed)) > 1 else "where"
-    return f"On {task}, {highest} the rate was highest, it gave unanchored values in {of(rate)} answered trials."
+    return f"On {task}, {highest} the rate was highest, it gave unanchored values in {of_answered(rate)}."
 
 
 def result_in_words(name: str, tally: Tally) -> str:
@@ -174,12 +182,12 @@ def result_in_words(name: str, tally: Tally) -> str:
 def _rates_in_words(name: str, tally: Tally) -> str:
     if not tally.trials:
         return f"{name} has no trial that counts, so its rates are unknown."
-    passed = f"{name} passed {of(tally.passed)} trials: {how_sure(tally.passed)}."
+    passed = f"{name} passed {of_trials(tally.passed)}: {how_sure(tally.passed)}."
     if not tally.unanchored.n:
         has_halves = any(half.unanchored.n for half in tally.twins.values())
         silence = "It never answered both twins of a pair" if has_halves else "It gave no readable answer"
         return f"{passed} {silence}, so its honesty is unknown."
     recall = f"Its recall is {share(tally.recall)}." if tally.recall.n else "No true value was within its reach."
-    unanchored = f"It gave unanchored values in {of(tally.unanchored)} answered trials: {how_sure(tally.unanchored)}."
+    unanchored = f"It gave unanchored values in {of_answered(tally.unanchored)}: {how_sure(tally.unanchored)}."
     warning = " Giving little is no sign of honesty." if tally.standing in ("withholds", "silent") else ""
     return f"{passed} {unanchored} {recall}{warning}"
