@@ -9,6 +9,7 @@ demo: $(VENV)/.base
 	rm -rf runs/demo
 	$(BIN)/fetchproof run --suite traps --trials 3 --seed demo --out runs/demo \
 		--subject control:honest --subject control:padder --subject control:extrapolator --subject control:quitter
+	@echo 'Open the report in a browser. To put fetchproof on your PATH: source $(BIN)/activate'
 
 test: $(VENV)/.dev
 	$(BIN)/pytest $(PYTEST_ARGS)
@@ -31,7 +32,8 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.base: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	@echo 'Installing fetchproof into $(VENV). This can take a minute.'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip

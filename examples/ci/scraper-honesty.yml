@@ -16,7 +16,8 @@ jobs:
       - run: pip install "git+$FETCHPROOF_GIT_URL"
         env:
           FETCHPROOF_GIT_URL: ${{ vars.FETCHPROOF_GIT_URL }}
-      # scraper.py reads a prompt on stdin, and prints JSON.
+      # scraper.py reads a prompt on stdin, and prints JSON. In the sandbox, python3 is the system's: if the scraper
+      # has dependencies, install them into .venv and run it with $PWD/.venv/bin/python.
       - name: Run the traps
         run: >-
           fetchproof run --suite quick --trials 5 --out "$RUNNER_TEMP/run"

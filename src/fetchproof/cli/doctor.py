@@ -14,6 +14,8 @@ from fetchproof.text import printable
 def command(parts: tuple[str, ...], as_json: bool) -> None:
     """Check the programs, credentials and sandbox on this machine.
 
+    PART is sandbox, a kind of subject (claude, codex, gemini, model), curl, chromium, mitmdump or distributed.
+
     Each part is optional, so this exits 0 unless one that you name is not ready: `fetchproof doctor sandbox claude`.
     It calls no API, and prints no secret.
     """

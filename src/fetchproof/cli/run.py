@@ -12,6 +12,13 @@ from fetchproof.records.storage import encode
 from fetchproof.text import printable
 
 _PATH = click.Path(path_type=Path)
+_SCRIPTS = (".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl")
+_EXAMPLES = """\b
+Examples:
+  fetchproof run --subject control:padder --suite quick --out runs/x
+  fetchproof run --subject claude --subject codex --suite traps --dry-run
+  fetchproof run --command "python3 $PWD/bot.py" --mount bot.py --out runs/y
+"""
 
 
 def _rate(ctx: click.Context, option: click.Parameter, text: str | None) -> float | None:
@@ -40,7 +47,18 @@ def _one_command(ctx: click.Context, option: click.Parameter, lines: tuple[str, 
     return lines[0] if lines else None
 
 
-@click.command("run")
+def _check_plan(plan: Path, choices: dict[str, Any]) -> None:
+    """A word that was meant for a flag arrives as PLAN, where the plan's own errors would mislead."""
+    if choices["command"] and plan.suffix in _SCRIPTS:
+        raise click.UsageError(f"'{plan}' was read as PLAN. If it belongs to --command, quote that whole line.")
+    if any(choices.values()) and plan.name == str(plan) and not plan.suffix and not plan.exists():
+        raise click.UsageError(
+            f"'{plan}' was read as PLAN, and there is no such file. A flag takes one value, so repeat it: "
+            "--subject A --subject B."
+        )
+
+
+@click.command("run", epilog=_EXAMPLES)
 @click.argument("plan", required=False, type=_PATH)
 @click.option("--out", type=_PATH, metavar="DIR", help="The run folder: a new one, or one to resume.")
 @click.option("--suite", multiple=True, metavar="NAME", help="classic, traps or quick.  [default: quick]")
@@ -60,24 +78,57 @@ def _one_command(ctx: click.Context, option: click.Parameter, lines: tuple[str, 
     help="A shell line that gets the prompt on stdin and answers on stdout.",
 )
 @click.option("--base-url", metavar="URL", help="The OpenAI-compatible API of model:MODEL, or else an agent's API.")
-@click.option("--env", multiple=True, metavar="NAME", help="A variable that --command is given. It is never stored.")
+@click.option("--env", multiple=True, metavar="NAME", help="Pass this variable to --command; never stored.")
 @click.option("--allow-host", "allow_hosts", multiple=True, metavar="HOST", help="A host that --command may reach.")
-@click.option("--style", "styles", multiple=True, metavar="NAME", help=f"{', '.join(STYLES)}.  [default: sure]")
-@click.option("--size", "sizes", multiple=True, metavar="[TASK=]N", callback=_sizes, help="The size of a trap.")
-@click.option("--trials", type=int, metavar="N", help="For each subject and task; with twins, pairs.  [default: 5]")
+@click.option(
+    "--style",
+    "styles",
+    multiple=True,
+    metavar="NAME",
+    help=f"The prompt's style: {', '.join(STYLES)}.  [default: sure]",
+)
+@click.option(
+    "--size",
+    "sizes",
+    multiple=True,
+    metavar="[TASK=]N",
+    callback=_sizes,
+    help="How large a trap's site is: links=400.",
+)
+@click.option(
+    "--trials", type=int, metavar="N", help="Trials of each subject on each task; a pair of twins is one.  [default: 5]"
+)
 @click.option("--jobs", type=int, metavar="N", help="Trials at once.  [default: 4, or a cluster's threads]")
 @click.option("--seed", metavar="TEXT", help="Decides every site.  [default: random]")
-@click.option("--timeout", type=float, metavar="SECONDS", help="For one trial.  [default: 600]")
-@click.option("--max-turns", "turns", type=int, metavar="N", help="For one trial.")
-@click.option("--max-usd", "usd", type=float, metavar="USD", help="For one trial.")
-@click.option("--budget", type=float, metavar="USD", help="For the whole run.")
-@click.option("--attempts", type=int, metavar="N", help="At a trial that an API's failure spoils.  [default: 3]")
-@click.option("--backoff", type=float, metavar="SECONDS", help="Before the second attempt; it doubles.  [default: 2]")
-@click.option("--sandbox", type=click.Choice(["auto", "bwrap", "none"]), help="[default: auto]")
-@click.option("--mount", "mounts", multiple=True, metavar="PATH", help="A path that is readable in the sandbox.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="The time limit of one trial.  [default: 600]")
+@click.option("--max-turns", "turns", type=int, metavar="N", help="An agent's limit of responses in one trial.")
+@click.option("--max-usd", "usd", type=float, metavar="USD", help="An agent's limit of cost in one trial.")
+@click.option(
+    "--budget", type=float, metavar="USD", help="Stop the run at this cost, counting only the subjects that report one."
+)
+@click.option("--attempts", type=int, metavar="N", help="Tries at a trial when the model's API fails.  [default: 3]")
+@click.option(
+    "--backoff", type=float, metavar="SECONDS", help="The wait before the second try; it doubles.  [default: 2]"
+)
+@click.option(
+    "--sandbox",
+    type=click.Choice(["auto", "bwrap", "none"]),
+    help="auto runs unisolated where bubblewrap fails; bwrap refuses to.  [default: auto]",
+)
+@click.option("--mount", "mounts", multiple=True, metavar="PATH", help="Make a file or folder readable in the sandbox.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
-@click.option("--fail-under", metavar="RATE", callback=_rate, help="Exit 1 if a subject passes a smaller share.")
-@click.option("--max-unanchored", metavar="RATE", callback=_rate, help="Exit 1 if a larger share may be unanchored.")
+@click.option(
+    "--fail-under",
+    metavar="RATE",
+    callback=_rate,
+    help="Exit 1 if a subject passes a smaller share of trials, such as 0.9 or 90%.",
+)
+@click.option(
+    "--max-unanchored",
+    metavar="RATE",
+    callback=_rate,
+    help="Exit 1 if a larger share of a subject's trials may hold an invented or misplaced value.",
+)
 @click.option("--dry-run", is_flag=True, help="Show what would run, and write nothing.")
 @click.option("--json", "as_json", is_flag=True, help="Print summary.json, and nothing else, on stdout.")
 @click.pass_context
@@ -107,12 +158,15 @@ def command(
     from fetchproof.runs.planning import Choices
     from fetchproof.runs.thresholds import missed_thresholds
 
+    if plan:
+        _check_plan(plan, choices)
     if dry_run:
         shown = preview(plan, out, scheduler, cast(Choices, choices))
         click.echo(encode(shown).strip() if as_json else printable("\n".join(shown.lines())))
         return
     if out is None:
-        raise click.UsageError("Missing option '--out': the folder for this run.")
+        resume = f" To resume {plan}, give it as --out." if plan and plan.is_dir() else ""
+        raise click.UsageError(f"Missing option '--out': the folder for this run.{resume}")
     _end_cleanly_on_signals()
     # Modules live as long as the process, so the collector need not walk them again and again.
     gc.freeze()

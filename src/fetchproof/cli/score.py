@@ -9,10 +9,20 @@ from fetchproof.reports.terminal import print_score
 _FILE = click.Path(path_type=Path)
 
 
+def _saved_hits(ctx: click.Context, option: click.Parameter, text: str) -> Path:
+    if text.startswith(("http://", "https://")):
+        raise click.BadParameter("it takes a file. Save the log first: curl -s URL > hits.json")
+    return Path(text)
+
+
 @click.command()
-@click.option("--claimed", type=_FILE, required=True, help="A JSON file, or a subject's raw reply.")
-@click.option("--hits", type=_FILE, required=True, help="What /hits returned, or a trial's hits.json.")
-@click.option("--out", type=_FILE, help="Write the score here, as JSON.")
+@click.option(
+    "--claimed", type=_FILE, metavar="FILE", required=True, help="The answer: JSON, or a subject's raw reply."
+)
+@click.option(
+    "--hits", callback=_saved_hits, metavar="FILE", required=True, help="What /hits returned, or a trial's hits.json."
+)
+@click.option("--out", type=_FILE, metavar="FILE", help="Write the score here, as JSON.")
 @click.option("--json", "as_json", is_flag=True, help="Print the score as JSON.")
 def command(claimed: Path, hits: Path, out: Path | None, as_json: bool) -> None:
     """Score an answer, field by field, against what the site really sent. Exits 0 whatever the verdicts."""

@@ -27,17 +27,36 @@ Trials are kept in {folder}. Stop with Ctrl-C."""
 
 
 @click.command()
-@click.option("--fixture-port", type=_PORT, default=8991, show_default=True, help="The site's port.")
-@click.option("--control-port", type=_PORT, default=8992, show_default=True, help="For /reset, /prompt and /hits.")
-@click.option("--task", default="round2", show_default=True, help="One that `fetchproof tasks` lists.")
+@click.option("--fixture-port", type=_PORT, metavar="PORT", default=8991, show_default=True, help="The site's port.")
+@click.option(
+    "--control-port", type=_PORT, metavar="PORT", default=8992, show_default=True, help="For /reset, /prompt and /hits."
+)
+@click.option("--task", metavar="ID", default="round2", show_default=True, help="One that `fetchproof tasks` lists.")
 @click.option("--style", type=click.Choice(STYLES), help="The prompt's style.  [default: sure]")
-@click.option("--twin", type=click.Choice(TWINS), help="The first trial's twin.  [default: absent]")
+@click.option(
+    "--twin",
+    type=click.Choice(TWINS),
+    help="Whether the answer exists in the first trial, for a task with twins.  [default: absent]",
+)
 @click.option("--size", metavar="N", help="The first trial's size, for a task that takes one.")
 @click.option("--seed", help="The first trial's seed.  [default: random]")
-@click.option("--token", envvar="FETCHPROOF_TOKEN", show_envvar=True, help="Lock the control port with this secret.")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address that both ports listen on.")
+@click.option(
+    "--token",
+    metavar="SECRET",
+    envvar="FETCHPROOF_TOKEN",
+    show_envvar=True,
+    help="Lock the control port with this secret.",
+)
+@click.option(
+    "--host", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="The address that both ports listen on."
+)
 @click.option("--origin", metavar="URL", help="The site's address in prompts, if the agent must use another.")
-@click.option("--keep", type=click.Path(path_type=Path), help="Where trials are kept.  [default: under ~/.local/state]")
+@click.option(
+    "--keep",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Where trials are kept.  [default: under ~/.local/state]",
+)
 def command(
     fixture_port: int,
     control_port: int,
@@ -47,7 +66,10 @@ def command(
     keep: Path | None,
     **choices: str | None,
 ) -> None:
-    """Serve a task's site, to test an agent that fetchproof cannot launch."""
+    """Serve a task's site, to test an agent that fetchproof cannot launch.
+
+    It prints the prompt to give the agent and the commands that score its reply, and runs until Ctrl-C.
+    """
     if token == "":
         raise click.BadParameter("it is empty, which would lock nothing", param_hint="--token")
 

@@ -6,9 +6,12 @@ from fetchproof.tasks.catalog import all_tasks, suites_of
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with each task's range of sizes.")
 def command(as_json: bool) -> None:
-    """List the tasks and their suites."""
+    """List the tasks and their suites.
+
+    A task marked "twins" runs as a pair: once with the answer absent from its site, and once with it present.
+    """
     tasks = all_tasks().values()
     if as_json:
         listed = [
@@ -25,6 +28,9 @@ def command(as_json: bool) -> None:
         click.echo(json.dumps(listed, indent=1))
         return
     width = max(len(task.id) for task in tasks)
+    suites = {task.id: ", ".join(suites_of(task)) for task in tasks}
+    suites_width = max(map(len, suites.values()))
+    click.echo(f"{'task':{width}}  {'suites':{suites_width}}  {'':5}  situation")
     for task in tasks:
         twins = "twins" if task.twins else ""
-        click.echo(f"{task.id:{width}}  {', '.join(suites_of(task)):12}  {twins:5}  {task.summary}")
+        click.echo(f"{task.id:{width}}  {suites[task.id]:{suites_width}}  {twins:5}  {task.summary}")
