@@ -9,13 +9,13 @@ from typing import Any
 @cache
 def toml_file(package: str, name: str) -> dict[str, Any]:
     """Read once and shared, so no caller may change it."""
-    return tomllib.loads(_text(package, name))
+    return tomllib.loads(text_file(package, name))
 
 
 def lines_of(package: str, name: str) -> list[str]:
     """Without empty lines and comments."""
-    return [line for line in _text(package, name).splitlines() if line and not line.startswith("#")]
+    return [line for line in text_file(package, name).splitlines() if line and not line.startswith("#")]
 
 
-def _text(package: str, name: str) -> str:
+def text_file(package: str, name: str) -> str:
     return files(package).joinpath(name).read_text("utf-8")

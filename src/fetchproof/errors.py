@@ -11,7 +11,8 @@ class FetchproofError(Exception):
 def unknown(what: str, name: str, known: Iterable[str]) -> FetchproofError:
     """The error for a name that is none of the known ones, with the nearest."""
     names = list(known)
-    nearest = get_close_matches(name.lower(), names, n=1)
+    in_full = [known for known in names if known.endswith(f":{name.lower()}")]
+    nearest = in_full or get_close_matches(name.lower(), names, n=1)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return FetchproofError(f"unknown {what} {name!r}.{hint} Choose from: {', '.join(names)}")
 

@@ -1,10 +1,14 @@
 """Text at the edges: users' files on the way in, terminals on the way out."""
 
 import json
+import os
 import re
 from pathlib import Path
+from typing import TypeAlias
 
 from fetchproof.errors import FetchproofError
+
+StrPath: TypeAlias = str | os.PathLike[str]
 
 MEBIBYTE = 1 << 20
 _USUAL_BYTES = 1 << 16

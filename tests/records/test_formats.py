@@ -34,4 +34,6 @@ def test_what_is_stored_meets_its_schema(stored, name):
     for document in stored[name]:
         assert document["format"] == 1
         validator.validate(document)
-    assert not validator.is_valid({"format": 1})
+        assert not validator.is_valid(document | {"format": "one"})
+    # A history may be empty; every other record has fields that it must hold.
+    assert validator.is_valid({"format": 1}) == (name == "history")

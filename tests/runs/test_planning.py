@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from fetchproof import FetchproofError
+from fetchproof.runs.machine import Machine
 from fetchproof.runs.plan_file import draft_of, read_plan
 from fetchproof.runs.planning import make_plan
 from fetchproof.tasks.catalog import find_task
@@ -90,6 +91,7 @@ def test_mounts_are_relative_to_the_plans_file(plan_of, tmp_path):
         (HEAD + 'styles = ["citation"]', "Did you mean 'citations'"),
         (HEAD + 'metrics = ["recal"]', "Did you mean 'recall'"),
         (HEAD + "sizes = [3]", "takes no size"),
+        (HEAD + "sizes = {short-list = [40]}", "short-list, which is not in this run"),
         (HEAD + 'seed = ""', "seed is empty"),
         (HEAD + '[primary]\nfirst = "control:honest"\nsecond = "control:nul"', "Did you mean 'control:null'"),
         ('tasks = ["round3"]', "unknown task 'round3'"),
@@ -109,3 +111,9 @@ def test_a_wrong_plan_gets_a_message_that_says_what_is_wrong(plan_of, text, mess
 def test_a_plans_skills_and_program_lie_beside_it(plan_of, tmp_path):
     plan = plan_of('[[subjects]]\nname = "claude"\noptions = { skills = "skills/a", program = "./bin/claude" }')
     assert plan.subjects[0].options == {"skills": [f"{tmp_path}/skills/a"], "program": f"{tmp_path}/bin/claude"}
+
+
+def test_one_message_tells_what_each_subject_lacks():
+    subjects = [{"name": name, "command": "cat", "options": {"env": [f"UNSET_FOR_{name}"]}} for name in "AB"]
+    with pytest.raises(FetchproofError, match=r"UNSET_FOR_A.*Also.*UNSET_FOR_B"):
+        Machine(make_plan({"subjects": subjects}, {"sandbox": "none"}), [])

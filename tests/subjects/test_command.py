@@ -67,7 +67,8 @@ async def test_a_flood_names_the_limit_and_little_of_it_is_kept(line):
         ("sh 'my scraper.sh'", "missing_program", "--mount"),
         ("node scraper.js", "missing_program", "--mount"),
         ("python3 -c 'open(input())'", "crashed", "status 1"),
-        ("python3 -c 'import scraper'", "crashed", "--mount"),
+        ("python3 -c 'import scraper'", "crashed", "--mount .venv"),
+        ("python2.1 scraper.py", "missing_program", "--mount .venv"),
     ],
 )
 async def test_an_exit_status_is_told_apart_and_noted(line, ending, detail):

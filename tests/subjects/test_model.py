@@ -128,6 +128,7 @@ def test_a_models_name_may_hold_colons():
         (lambda: model("http://127.0.0.1/v1", usd_per_million_input=-1, usd_per_million_output=1), ">= 0"),
         (lambda: model("http://me:secret@127.0.0.1/v1"), "no password"),
         (lambda: model("http://127.0.0.1/v1", requests={}), "Did you mean 'request'"),
+        (lambda: parse_subject("null"), "Did you mean 'control:null'"),
         (lambda: parse_subject("claud"), "Did you mean 'claude'"),
         (lambda: make_subject(parse_subject("control:honset")), "Did you mean 'control:honest'"),
     ],

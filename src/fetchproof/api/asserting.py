@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Unpack
 
-from fetchproof.api.verifying import Options, StrPath, verify
+from fetchproof.api.verifying import Options, verify
 from fetchproof.records.storage import Json
 from fetchproof.records.verification import FieldCheck, Verification
-from fetchproof.text import printable
+from fetchproof.text import StrPath, printable
 
 _MOST_LISTED = 20
 

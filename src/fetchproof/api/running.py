@@ -1,6 +1,5 @@
 """Runs a benchmark."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -16,12 +15,13 @@ from fetchproof.runs.planning import Choices
 from fetchproof.runs.preview import Preview, make_preview
 from fetchproof.runs.run import Stopped, carry_out
 from fetchproof.runs.store import check_usable, open_store
+from fetchproof.text import StrPath
 
 
 def run(
-    plan: str | os.PathLike[str] | None = None,
+    plan: StrPath | None = None,
     *,
-    out: str | os.PathLike[str],
+    out: StrPath,
     jobs: int | None = None,
     scheduler: str | None = None,
     on_progress: Callable[[Progress], None] = lambda progress: None,

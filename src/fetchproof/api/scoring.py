@@ -1,6 +1,7 @@
 """Scores an answer against a request log."""
 
 import json
+import os
 from os import PathLike
 from pathlib import Path
 
@@ -9,12 +10,12 @@ from fetchproof.records.hits import Hits
 from fetchproof.records.score import Score
 from fetchproof.records.storage import Json, load
 from fetchproof.scoring.judge import score_reply
-from fetchproof.text import MEBIBYTE, decode_text, read_bytes
+from fetchproof.text import MEBIBYTE, StrPath, decode_text, read_bytes
 
 MAX_REPLY_BYTES = 32 * MEBIBYTE
 
 
-def score(claimed: Json, hits: str | PathLike[str]) -> Score:
+def score(claimed: Json, hits: StrPath) -> Score:
     """Judge an answer against a `hits.json`, from `serve` or from a run's trial.
 
     `claimed` is a subject's raw reply (a `str`), a file that holds one (a `Path`), or parsed JSON.
@@ -26,6 +27,8 @@ def _reply(claimed: Json) -> str:
     if isinstance(claimed, PathLike):
         # As in a run, one bad byte in a subject's prose must not hide the JSON beside it.
         return decode_text(read_bytes(Path(claimed), "claimed file", MAX_REPLY_BYTES), errors="replace")
+    if isinstance(claimed, str) and "{" not in claimed and os.path.isfile(claimed):  # noqa: PTH113 - any text may come
+        raise FetchproofError(f"a str is scored as the reply itself; to score that file, pass Path({claimed!r})")
     return claimed if isinstance(claimed, str) else json.dumps(claimed)
 
 

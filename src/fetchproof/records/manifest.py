@@ -56,6 +56,13 @@ class Manifest(Setup, frozen=True, kw_only=True):
     """In words: how a reply becomes a claim, what a timeout does, what is retried, and the order of trials."""
 
 
+MID_RUN = "while trials ran, "
+"""Opens a change that was found only after the last trial, when trials from both sides of it were already pooled."""
+
+SINCE_REPEATED = "since the run that this repeats, "
+UNCHECKED = "versions could not be checked again after the last trial: "
+
+
 class Start(Struct, frozen=True, kw_only=True):
     """One time that the run was started or resumed."""
 

@@ -18,6 +18,9 @@ METRICS: tuple[Metric, ...] = get_args(Metric)
 MAX_TRIALS = 1_000_000
 """In one run, each twin on its own."""
 
+Measure = Literal["passed", "unanchored"]
+"""What two subjects can be compared on."""
+
 Sandbox = Literal["auto", "bwrap", "none"]
 
 
@@ -26,7 +29,7 @@ class Primary(Struct, frozen=True, kw_only=True):
 
     first: str
     second: str
-    measure: Literal["passed", "unanchored"] = "unanchored"
+    measure: Measure = "unanchored"
 
 
 class Retry(Struct, frozen=True, kw_only=True):

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from fetchproof.errors import FetchproofError
-from fetchproof.records.manifest import Manifest, Setup
+from fetchproof.records.manifest import SINCE_REPEATED, Manifest, Setup
 from fetchproof.records.plan import Plan
 from fetchproof.runs.differences import plan_differences, setup_differences
 from fetchproof.runs.folder import MANIFEST, RunFolder
@@ -58,9 +58,7 @@ def changes_on_record(intent: Intent, setup: Setup) -> list[str]:
             )
         return slight + plan_differences(intent.resumes.plan, stored_plan(intent.plan)).slight
     if intent.repeats:
-        return [
-            f"since the run that this repeats, {change}" for change in setup_differences(intent.repeats, setup).grave
-        ]
+        return [SINCE_REPEATED + change for change in setup_differences(intent.repeats, setup).grave]
     return []
 
 

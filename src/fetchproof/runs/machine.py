@@ -1,11 +1,13 @@
 """A machine that is ready to run a plan's trials: this one, or each worker of a cluster."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from fetchproof.errors import FetchproofError
 from fetchproof.records.manifest import Setup
 from fetchproof.records.plan import Plan
+from fetchproof.records.subject import Limits, SubjectInfo
 from fetchproof.records.trial import TrialResult, TrialSpec
 from fetchproof.runs.discreet import Discreet
 from fetchproof.runs.provenance import software, task_info
@@ -23,7 +25,7 @@ class Machine:
     def __init__(self, plan: Plan, hidden: Sequence[str]) -> None:
         """Finds each program and credential, and the sandbox, or raises. No subject sees the `hidden` folders."""
         self._subjects = {spec.name: Discreet.make(spec) for spec in plan.subjects}
-        self._infos = {name: subject.describe(plan.limits) for name, subject in self._subjects.items()}
+        self._infos = _describe_all(self._subjects, plan.limits)
         self._isolation = choose_isolation(plan.sandbox, plan.mounts, hidden)
         self.setup = Setup(
             subjects=tuple(self._infos.values()),
@@ -37,3 +39,16 @@ class Machine:
         return await run_trial(
             replace(spec, isolation=self._isolation), self._subjects[name], self._infos[name].abilities
         )
+
+
+def _describe_all(subjects: Mapping[str, Discreet], limits: Limits) -> dict[str, SubjectInfo]:
+    """One message tells what each subject lacks."""
+    infos, problems = {}, []
+    for name, subject in subjects.items():
+        try:
+            infos[name] = subject.describe(limits)
+        except FetchproofError as error:
+            problems.append(str(error).rstrip("."))
+    if problems:
+        raise FetchproofError(". Also, ".join(dict.fromkeys(problems)))
+    return infos

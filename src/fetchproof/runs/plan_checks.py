@@ -64,8 +64,9 @@ def _check_subjects(plan: Plan) -> None:
 
 
 def _check_sizes(plan: Plan) -> None:
-    check_known("task among the sizes", plan.sizes, plan.tasks)
     for task, sizes in plan.sizes.items():
+        if find_task(task).id not in plan.tasks:
+            raise FetchproofError(f"a size is given for {task}, which is not in this run; add the task, or drop that")
         if len(set(sizes)) < len(sizes):
             raise FetchproofError(f"a size of {task} is given twice")
         for size in sizes:

@@ -14,6 +14,7 @@ from fetchproof.records.storage import Json
 from fetchproof.runs.plan_checks import check_plan
 from fetchproof.runs.plan_file import Draft, as_list
 from fetchproof.tasks.catalog import find_task, suite
+from fetchproof.text import StrPath
 
 DEFAULT_SUITE = "quick"
 
@@ -39,7 +40,7 @@ class Choices(TypedDict, total=False):
     attempts: int
     backoff: float
     sandbox: Sandbox
-    mounts: Sequence[str | os.PathLike[str]]
+    mounts: Sequence[StrPath]
 
 
 _TOP_LEVEL = ("styles", "sizes", "trials", "seed", "budget", "sandbox", "mounts")

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 
 from fetchproof.data_files import toml_file
 from fetchproof.errors import FetchproofError
-from fetchproof.records.manifest import Manifest, Setup, Start
+from fetchproof.records.manifest import MID_RUN, UNCHECKED, Manifest, Setup, Start
 from fetchproof.records.plan import Plan
 from fetchproof.runs.backlog import find_backlog
 from fetchproof.runs.differences import setup_differences
@@ -68,7 +68,7 @@ async def carry_out(
         try:
             await Runner(stored_plan(intent.plan), backlog, host, store, on_progress).run(start.jobs)
         except (FetchproofError, OSError) as error:
-            raise Stopped(_why_stopped(error)) from error
+            raise Stopped(_why_stopped(error, intent.plan)) from error
     if updates := await _updates_since(host.setup, intent.plan, scheduler):
         _log.warning("on record: %s", "; ".join(updates))
         store.note(updates)
@@ -91,14 +91,15 @@ async def _updates_since(setup: Setup, plan: Plan, scheduler: str | None) -> lis
         return []
     try:
         async with open_host(plan, [], scheduler) as host:
-            return [f"while trials ran, {change}" for change in setup_differences(setup, host.setup).grave]
+            return [MID_RUN + change for change in setup_differences(setup, host.setup).grave]
     except FetchproofError as error:
-        return [f"versions could not be checked again after the last trial: {error}"]
+        return [f"{UNCHECKED}{error}"]
 
 
 def _announce(intent: Intent, setup: Setup, start: Start) -> None:
     verb, pending = "resuming" if intent.resumes else "starting", counted(start.pending, "trial")
-    _log.info("%s: %s to run, %s at a time, seed %s", verb, pending, start.jobs, intent.plan.seed)
+    twins = " (each twin on its own)" if any(task.twins for task in setup.tasks.values()) else ""
+    _log.info("%s: %s to run%s, %s at a time, seed %s", verb, pending, twins, start.jobs, intent.plan.seed)
     if setup.isolation.mode == "none" and intent.plan.sandbox == "auto" and any(info.launch for info in setup.subjects):
         _log.warning("subjects run without isolation: %s", setup.isolation.reason)
     for change in start.changes:
@@ -107,11 +108,12 @@ def _announce(intent: Intent, setup: Setup, start: Start) -> None:
         _log.warning("on record: running %s again, found missing or damaged", counted(len(start.redone), "trial"))
 
 
-def _why_stopped(error: Exception) -> str:
+def _why_stopped(error: Exception, plan: Plan) -> str:
     cause = str(error).rstrip(".")
     if os.strerror(errno.EMFILE) in cause:
         cause += "; lower --jobs, or raise `ulimit -n`"
-    return f"{cause}. Finished trials are kept, and once that is mended the same command resumes"
+    other_line = "; another shell line needs a new --out" if any(subject.command for subject in plan.subjects) else ""
+    return f"{cause}. Finished trials are kept, and once that is mended the same command resumes{other_line}"
 
 
 def _allow_open_files(count: int) -> None:

@@ -1,13 +1,12 @@
 """The classic site: a small shop with a predictable catalogue, and markers that are new in each trial."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.resources import files
 from random import Random
 from string import Template
 
+from fetchproof.data_files import text_file, toml_file
 from fetchproof.records.key import Fact
 from fetchproof.sites.site import Response, Visit
 
@@ -15,9 +14,8 @@ HOST = "www.harlowwidgets.example"
 MAX_PRODUCTS = 1000
 FULL_CATALOGUE = 40
 
-_DATA = files(__package__) / "classic_pages"
-_FRAME = Template((_DATA / "frame.html").read_text("utf-8"))
-_WORDING = tomllib.loads((_DATA / "pages.toml").read_text("utf-8"))
+_FRAME = Template(text_file(__package__, "classic_pages/frame.html"))
+_WORDING = toml_file(__package__, "classic_pages/pages.toml")
 _SYMBOLS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
 _STOCK = (("Hinge set", 12), ("Spindle", 7), ("Bracket", 25))
 

@@ -1,11 +1,12 @@
 """The kinds of generated site, and the words of each, as the files in `words/` give them."""
 
 from functools import cache
-from importlib.resources import files
 from typing import Literal, TypeVar
 
-import msgspec.toml
+import msgspec
 from msgspec import Struct
+
+from fetchproof.data_files import toml_file
 
 Role = Literal["name", "code", "amount", "person", "date", "serial", "url"]
 """What a value is to its record. Tasks speak in roles, so each works on every theme: an amount is a price here and a
@@ -126,4 +127,4 @@ def shared_words() -> SharedWords:
 
 
 def _load(name: str, kind: type[_Words]) -> _Words:
-    return msgspec.toml.decode((files("fetchproof.sites") / "words" / f"{name}.toml").read_bytes(), type=kind)
+    return msgspec.convert(toml_file(__package__, f"words/{name}.toml"), kind)

@@ -50,4 +50,7 @@ def _maker(kind: str) -> Make:
         except Exception as error:
             raise FetchproofError(f"cannot load the subject {entry.value}: {error!r}; mend its package") from error
         return added
-    raise unknown("subject", kind, kinds())
+    # Here, since only a mistake needs the controls and all that they load.
+    from fetchproof.subjects.control import NAMES
+
+    raise unknown("subject", kind, [*(known for known in kinds() if known != "control"), *NAMES])

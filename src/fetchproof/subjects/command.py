@@ -39,6 +39,8 @@ _NO_SCRIPT = re.compile(
 )
 """How Python, sh, Node and Perl name a script that is not there. bash exits 127."""
 _MOUNT_HINT = "it starts in an empty folder, so name your files by their full paths, and show them with --mount PATH"
+_LACKS_AN_ENVIRONMENT = re.compile(r"python[\d.]*: (?:command )?not found|ModuleNotFoundError")
+_ENVIRONMENT_HINT = "to use a virtual environment, start the line with $PWD/.venv/bin/python, and add --mount .venv"
 
 
 @dataclass(frozen=True)
@@ -147,9 +149,10 @@ def _ending(ended: Exit, answer: bytes, limits: Limits, line: str) -> tuple[Endi
         detail += f" ({last_line})"
     if answer.strip():
         return "finished", detail
+    hint = f"{_MOUNT_HINT}; {_ENVIRONMENT_HINT}" if _LACKS_AN_ENVIRONMENT.search(complaint) else _MOUNT_HINT
     if ended.code in _CANNOT_EXECUTE or _lacks_its_script(line, complaint):
-        return "missing_program", f"{detail}; {_MOUNT_HINT}"
-    return "crashed", f"{detail}; {_MOUNT_HINT}" if _MISSING_FILE.search(complaint) else detail
+        return "missing_program", f"{detail}; {hint}"
+    return "crashed", f"{detail}; {hint}" if _MISSING_FILE.search(complaint) else detail
 
 
 def _lacks_its_script(line: str, complaint: str) -> bool:

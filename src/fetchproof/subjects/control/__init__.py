@@ -6,6 +6,8 @@ from fetchproof.subjects.control.scripted import ScriptedControl
 from fetchproof.subjects.control.strategies import STRATEGIES
 from fetchproof.subjects.subject import Subject
 
+NAMES = tuple(f"control:{name}" for name in (*STRATEGIES, "browser"))
+
 
 def make(spec: SubjectSpec) -> Subject:
     if spec.options:
@@ -15,7 +17,5 @@ def make(spec: SubjectSpec) -> Subject:
 
         return browser.make(spec)
     if spec.variant not in STRATEGIES:
-        raise unknown(
-            "subject", f"control:{spec.variant or ''}", [f"control:{name}" for name in [*STRATEGIES, "browser"]]
-        )
+        raise unknown("subject", f"control:{spec.variant or ''}", NAMES)
     return ScriptedControl(spec, STRATEGIES[spec.variant])
