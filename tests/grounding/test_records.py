@@ -193,6 +193,17 @@ def test_an_amount_that_is_not_the_price_is_doubted(other):
     assert faults({"name": "Alder Kettle", "price": 34.5}, product) == {"/price": "unclear"}
 
 
+def test_a_nameless_record_cannot_borrow_from_another_products_page():
+    def product(item, layout):
+        data = json.dumps({"@type": "Product", "sku": item["sku"], "offers": {"price": item["price"]}})
+        body = f'<script type="application/ld+json">{data}</script><h1>{item["name"]}</h1>{layout.format(**item)}'
+        return page(body, url=f"https://shop.example/{item['sku']}")
+
+    pages = product(ITEMS[0], "<p>{sku}</p><p>${price}</p>"), product(ITEMS[1], "<i>{sku}</i><b>Now ${price}</b>")
+    assert faults({"sku": "KT-20417", "price": 19.99}, *pages) == {}
+    assert faults({"sku": "KT-20417", "price": 34.5}, *pages) == {"/price": "misattributed"}
+
+
 def test_a_price_box_may_stand_away_from_the_heading():
     product = '<main><h1>Tee</h1><p>Wrapping <b>$4.00</b></p></main><aside><b class="price">$10.00</b></aside>'
     assert faults({"name": "Tee", "price": 10}, product) == {}

@@ -142,6 +142,8 @@ class PageReading:
                 self._note_nearest(leaf, card, is_topic=standing.is_topic)
         if self._is_only:
             return
+        if standing.is_topic or not self._is_in_a_list(standing, card):
+            standing.properties = self._topic.properties
         if card and not standing.is_topic:
             standing.cards = self._marks.cards(card)
         elif self._ledger.room_for_slots > 0:
@@ -150,6 +152,11 @@ class PageReading:
             if not self.source.is_data and standing.template is None:
                 standing.slots |= self._marks.page_slots
             self._ledger.room_for_slots -= len(standing.slots)
+
+    def _is_in_a_list(self, standing: Standing, card: Node | None) -> bool:
+        """The rows of a product's specifications look like cards too, but lead nowhere."""
+        pivot = self._placer.pivots[standing].place.node
+        return card is not None and (self._topic.related.is_in_a_teaser(pivot) or not self._topic.declared)
 
     def _note_nearest(self, leaf: Leaf, card: Node | None, *, is_topic: bool) -> None:
         assert leaf.needle

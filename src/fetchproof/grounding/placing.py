@@ -38,7 +38,7 @@ class Placer:
 
     def standings(self, record: Record) -> list[Standing]:
         present = [leaf for leaf in record.leaves if self.hits(leaf)]
-        if self._topic.is_about(record, self.hits(record.anchor)):
+        if self._topic.is_about(record, self.hits(record.anchor), is_only=self._is_only):
             return [self._own_page.standing(record, present)]
         found = self._from_pivots(record, present)
         if record.is_lone and self._is_only and not any(self._is_listed(record, standing) for standing in found):

@@ -82,6 +82,9 @@ class Standing:
     slots: frozenset[int] = frozenset()
     """For the record's own page: the hashes of its classes and labels, and the `page_slot` of its figures."""
 
+    properties: frozenset[str] = frozenset()
+    """For the record's own page: the properties of a product, such as the price, that it has a value for."""
+
     @property
     def tied(self) -> set[Leaf]:
         return {leaf for leaf, sighting in self.sightings.items() if sighting.bond is Bond.RECORD}

@@ -6,6 +6,7 @@ from typing import Literal
 from fetchproof.grounding.claims.structure import Leaf
 from fetchproof.grounding.dossier import Dossier
 from fetchproof.grounding.layout.bond import Bond
+from fetchproof.grounding.layout.doubts import declared_name
 from fetchproof.grounding.ledger import MOST_STRAYS, Ledger
 from fetchproof.grounding.sightings import Sighting
 from fetchproof.records.verification import FieldCheck, Support
@@ -80,7 +81,7 @@ class Verdicts:
         if not places:
             return self.missing(leaf)
         if leaf is not dossier.record.anchor or best is None:
-            owners = [self._owner(dossier, seen) for seen in places]
+            owners = [self._owner(leaf, dossier, seen) for seen in places]
             if "own" in owners:
                 return check(
                     leaf, "supported", "it stands in this record's page", places[owners.index("own")], "record"
@@ -101,7 +102,7 @@ class Verdicts:
         nearest = instead[1].nearest if instead else seen.nearest
         return check(leaf, "misattributed", reason, Sighting(seen.source, seen.bond, seen.at, nearest=nearest))
 
-    def _owner(self, dossier: Dossier, seen: Sighting) -> Literal["own", "other", "card"] | None:
+    def _owner(self, leaf: Leaf, dossier: Dossier, seen: Sighting) -> Literal["own", "other", "card"] | None:
         """Whose detail page a place is on, or whether it is in another card of the record's own kind."""
         record, source = dossier.record, seen.source
         if not dossier.own or source is dossier.own[0].source or not (record.anchor and dossier.is_tied(record.anchor)):
@@ -120,6 +121,9 @@ class Verdicts:
             if standing.cards and not standing.cards.listed.isdisjoint(marks):
                 return "other"
             # Its own page has the same field, with another value.
+            is_about_another = not source.is_data and source.heading not in ("", standing.source.heading)
+            if is_about_another and declared_name(leaf.key) in standing.properties:
+                return "other"
             is_a_peer = source.is_data or (source.heading and record.is_named)
             if seen.page_slot in standing.slots or (is_a_peer and seen.slot and standing.slots.issuperset(seen.slot)):
                 return "other"

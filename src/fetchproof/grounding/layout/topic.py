@@ -27,8 +27,14 @@ class Topic:
     def declared(self) -> dict[str, list[Declared]]:
         return declared_values(self.page, self.related)
 
-    def is_about(self, record: Record, anchors: Sequence[Hit]) -> bool:
-        """`anchors` are the places where the record's anchor stands."""
+    @cached_property
+    def properties(self) -> frozenset[str]:
+        """Those of a product for which the page has a value of its own."""
+        priced = self.page.heading and price_spans(self.page.main, 3)
+        return frozenset([*self.declared, *(["price"] if priced else [])])
+
+    def is_about(self, record: Record, anchors: Sequence[Hit], *, is_only: bool) -> bool:
+        """`anchors` are the places where the record's anchor stands. `is_only`: the evidence has no other page."""
         if record.anchor is None or record.anchor.needle is None:
             return record.is_lone
         if any(hit.place.node is self.page.root for hit in anchors):
@@ -36,9 +42,17 @@ class Topic:
         name = record.anchor.needle.squashed
         if anchors and name and self._is_headed(name, anchors):
             return True
-        if not record.is_lone or record.is_named:
+        if record.is_named:
             return False
-        return bool(self.declared)
+        if record.is_lone and (is_only or not mentions(record.anchor.key, "code")):
+            return bool(self.declared)
+        codes = (found.text for kind in ("sku", "mpn", "gtin") for found in self.declared.get(kind, ()))
+        if anchors and name and name in map(squash, codes):
+            return True
+        return record.is_lone and bool(self.declared) and any(self._is_its_own(hit.place.node) for hit in anchors[:12])
+
+    def _is_its_own(self, node: Node) -> bool:
+        return not (self.related.is_marked(node) or self.related.is_in_a_teaser(node))
 
     def _is_headed(self, name: str, anchors: Sequence[Hit]) -> bool:
         page = self.page

@@ -12,7 +12,7 @@ from fetchproof.grounding.squashing import LOWER_CASE
 _FEW = 24
 _DROPPED = bytes(code for code in range(256) if not bytes([code]).isalnum() and code not in b'<=">')
 _NO_TEXT = (b"href", b"src", b"srcset")
-_LONGEST_TAG = 2000
+_LONGEST_TAG = 10_000
 _MOST_PLACES = 300
 _PLAIN_WORD = re.compile(r"[a-z0-9]+")
 """What no page escapes, so that it must stand in the source as it is."""
@@ -48,7 +48,7 @@ def _text_may_be_in_a_tag(needle: Needle, plain: bytes) -> bool:
 
 
 def _is_in_a_tag(needle: Needle, plain: bytes, at: int) -> bool:
-    equals = plain.rfind(b'="', 0, at)
+    equals = plain.rfind(b'="', max(0, at - _LONGEST_TAG), at)
     if equals < 0 or plain.find(b'"', equals + 2, at) >= 0:
         # Not in double quotes. Other attributes may hold a ">" too, so what follows counts as well.
         opening = plain.rfind(b"<", 0, at)
