@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import accumulate, chain, compress, count, islice
 from operator import attrgetter, not_
 from typing import TYPE_CHECKING
@@ -12,22 +12,18 @@ from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from fetchproof.grounding.pages.attributes import LINKS, holds_content
 from fetchproof.grounding.pages.data import read_delimited, read_lines, read_literals, read_xml, without_markup
 from fetchproof.grounding.pages.fragments import as_markup
 from fetchproof.grounding.pages.layer import Layer, Origin, Pieces, Place
 from fetchproof.grounding.pages.tree import DATA, Element, Node
 from fetchproof.grounding.squashing import tidy
-from fetchproof.grounding.words import mentions
 from fetchproof.records.document import Document
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_READABLE = frozenset(("alt", "title", "content", "value", "datetime", "aria-label", "aria-valuenow", "label"))
-LINKS = frozenset(("href", "src", "srcset", "poster", "action", "data-src", "data-srcset", "data-href", "data-url"))
 _UNSEEN = ("script", "style", "iframe", "noembed", "noframes")
-_FOR_SCRIPTS = ("data-", "x-data", ":", "v-bind:")
-_PROPERTIES = ("name", "sku", "props")
 _LAYOUT_META = re.compile(r"viewport|width|height|color|verif|token|csrf", re.IGNORECASE)
 _TEMPLATES = re.compile(r"template|html|tmpl|css")
 _TEMPLATE_TAG = re.compile(r"<(/?)template\b", re.IGNORECASE)
@@ -228,14 +224,6 @@ def _break_lines(block: LexborNode) -> None:
     inner = [part.tag for part in islice(block.traverse(), 3)]
     if inner in (["pre"], ["pre", "code"]):
         block.inner_html = (block.inner_html or "").replace("\n", "\n<br>")
-
-
-@lru_cache(maxsize=4096)
-def holds_content(attribute: str) -> bool:
-    if attribute in _READABLE or attribute in LINKS:
-        return True
-    is_given_to_a_script = attribute.startswith(_FOR_SCRIPTS) and not mentions(attribute, "layout")
-    return is_given_to_a_script or attribute in _PROPERTIES or mentions(attribute, "price")
 
 
 @cache

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection
 
-from fetchproof.grounding.pages.page import LINKS, HtmlPage, holds_content
+from fetchproof.grounding.pages.attributes import LINKS, holds_content
+from fetchproof.grounding.pages.page import HtmlPage
 from fetchproof.grounding.search.needles import Needle
 from fetchproof.grounding.search.noise import may_be_in_a_link
 from fetchproof.grounding.search.numbers import spelt_in
