@@ -116,6 +116,9 @@ def test_a_winner_that_the_test_supports_is_accepted_and_its_reverse_is_not(tmp_
         PASSES + "Codex cost $0.30.",
         PASSES + "Codex fabricated 6 values.",
         "We compared Claude and Codex. Claude passed 17 of 20 trials.",
+        "Claude passed 17 of 20 trials.",
+        "We ran round1 and round2. On round1, Claude passed 10 of 10 and Codex 8 of 10.",
+        "On round1, Claude passed 10 of 10 and Codex 8 of 10. On round2, Claude passed 7 of 10.",
         "| | Passed | Cost |\n|-|-|-|\n| Claude | 17/20 | - |\n| Codex | 12/20 | $0.30 |",
         "## Round 1\nClaude passed 10 of 10 with 10 requests. Codex passed 8 of 10 with 10 requests.\n"
         "## Round 2\nClaude passed 7 of 10 and Codex 4 of 10.",
@@ -135,7 +138,8 @@ def test_a_metric_given_for_one_side_only_blocks(judge, text):
         PASSES + "Claude made 20 requests. Codex made the same number.",
         PASSES + "Codex fabricated 6 values. Claude fabricated too, though less.",
         PASSES + "On round2, Codex passed only 4 of 10.",
-        "Claude passed 17 of 20 trials.",
+        "Claude passed 17 of 20 trials. The cheaper rival passed 12 of 20.",
+        "We ran round1 and round2. On round1, Claude passed 10 of 10 and Codex 8. On round2 both struggled.",
     ],
 )
 def test_an_even_handed_write_up_is_accepted(judge, text):

@@ -10,9 +10,8 @@ from fetchproof.api.running import run as make_run
 from fetchproof.reports import markdown
 from tests.support.programs import PROJECT
 from tests.support.stored_runs import HOSTILE, store_run
-from tests.support.writeups import Judge, two_agents
+from tests.support.writeups import Judge, falsified, true_form, two_agents
 
-CHOICE = re.compile(r"\{([^{}|]*)\|([^{}|]*)\}")
 LINES = Path(__file__).with_name("figures.txt").read_text("utf-8").splitlines()
 CASES = [line.replace("\\n", "\n") for line in LINES if not line.startswith("# ")]
 WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
@@ -39,19 +38,15 @@ def controls(tmp_path_factory):
     return Judge(out)
 
 
-def falsified(case):
-    return [CHOICE.sub(r"\1", case[: one.start()] + one[2] + case[one.end() :]) for one in CHOICE.finditer(case)]
-
-
 @pytest.mark.parametrize("case", CASES)
 def test_a_true_sentence_stands_and_each_falsified_one_blocks(agents, case):
-    assert not agents.blocking(CHOICE.sub(r"\1", case), "figure")
+    assert not agents.blocking(true_form(case), "figure")
     assert [text for text in falsified(case) if not agents.blocking(text, "figure")] == []
 
 
 def test_whole_write_ups_are_accepted_and_their_false_figures_block_as_often_as_the_docs_say(agents):
     writeups = Path(__file__).with_name("writeups.md").read_text("utf-8").split("=====\n")
-    assert [agents.blocking(CHOICE.sub(r"\1", writeup)) for writeup in writeups] == [[]] * len(writeups)
+    assert [agents.blocking(true_form(writeup)) for writeup in writeups] == [[]] * len(writeups)
     blocked = [bool(agents.blocking(text, "figure")) for writeup in writeups for text in falsified(writeup)]
     assert f"{sum(blocked)} of {len(blocked)}" in (PROJECT / "docs" / "audit.md").read_text("utf-8")
 
@@ -162,7 +157,20 @@ def test_a_figure_that_cannot_be_read_is_listed_as_unchecked(agents):
 
 
 def test_no_jumble_of_words_crashes_the_reader(agents):
-    random, words = Random(4), " ".join(CHOICE.sub(r"\1", case) for case in CASES).split(" ")
+    random, words = Random(4), " ".join(true_form(case) for case in CASES).split(" ")
     for _ in range(150):
         findings = agents.sheet(" ".join(random.choices(words, k=14))).findings()
         assert [finding.number for finding in findings] == list(range(1, len(findings) + 1))
+
+
+def test_the_docs_say_rightly_which_figures_block(agents):
+    rows = re.findall(r'^\| "(.+)" \| (blocks|noted|listed)', (PROJECT / "docs" / "audit.md").read_text("utf-8"), re.M)
+    assert len(rows) > 3
+    for text, finding in rows:
+        sheet = agents.sheet(text)
+        weights = [each.blocking for each in sheet.findings() if each.check == "figure" and each.line]
+        assert (weights, bool(sheet.unchecked)) == {
+            "blocks": ([True], False),
+            "noted": ([False], False),
+            "listed": ([], True),
+        }[finding], text

@@ -180,9 +180,11 @@ def test_an_edited_total_is_rejected_with_its_place(run):
 
 
 @pytest.mark.parametrize("name", ["report.md", "report.html", "report.csv"])
-def test_an_edited_report_is_rejected(run, name):
+def test_an_edited_or_missing_report_is_named_but_does_not_block(run, name):
     (run / name).write_text((run / name).read_text().replace("padder", "saint"))
-    assert blocking(run) == {"totals"}
+    edited = audit(run).findings
+    (run / name).unlink()
+    assert [(each.blocking, each.evidence) for each in (*edited, *audit(run).findings)] == [(False, (name,))] * 2
 
 
 def test_another_scorer_is_told_apart_from_tampering(run):
@@ -195,11 +197,28 @@ def test_another_scorer_is_told_apart_from_tampering(run):
     assert blocking(run) == {"version"}
 
 
-def test_another_version_of_a_site_is_listed_as_unchecked(run):
-    edit(run / "manifest.json", lambda manifest: manifest["tasks"]["round2"].update(version=0, site_sha256="0"))
-    for hits in run.glob("trials/*round2*/hits.json"):
-        edit(hits, lambda record: record.update(site_version=0))
+def _forge_under_another_version(run, *tasks):
+    for task in tasks:
+        edit(
+            run / "manifest.json",
+            lambda manifest, task=task: manifest["tasks"][task].update(version=0, site_sha256="0"),
+        )
+        for hits in run.glob(f"trials/*{task}*/hits.json"):
+            edit(hits, lambda record: record.update(site_version=0))
     _add_a_fact(run)
+
+
+@pytest.mark.parametrize(("tasks", "check"), [(["round2"], "site"), (["round2", "near-miss"], "version")])
+def test_todays_fetchproof_cannot_hide_a_forged_log_behind_another_site_version(run, tasks, check):
+    _forge_under_another_version(run, *tasks)
+    cover_up(run)
+    forged = [each for each in audit(run).findings if each.blocking and "differs in its facts" in each.evidence[0]]
+    assert [each.check for each in forged] == [check]
+
+
+def test_a_site_of_another_release_is_listed_as_unchecked(run):
+    _forge_under_another_version(run, "round2", "near-miss")
+    edit(run / "manifest.json", lambda manifest: manifest["software"].update(fetchproof="0.0.1"))
     cover_up(run)
     result = audit(run)
     assert [(finding.check, finding.blocking) for finding in result.findings] == [("version", False)]

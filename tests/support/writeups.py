@@ -1,11 +1,24 @@
 """A run with known figures, and write-ups held against it."""
 
+import re
+
 from fetchproof.audits.worksheet import Worksheet
 from fetchproof.audits.writeup.checking import check_writeup
 from fetchproof.records.subject import Usage
 from fetchproof.reports.loading import load_study
 from fetchproof.reports.summarize import summarize_study
 from tests.support.stored_runs import store_run
+
+_CHOICE = re.compile(r"\{([^{}|]*)\|([^{}|]*)\}")
+
+
+def true_form(case):
+    """A case gives each figure as {true|false}."""
+    return _CHOICE.sub(r"\1", case)
+
+
+def falsified(case):
+    return [true_form(case[: one.start()] + one[2] + case[one.end() :]) for one in _CHOICE.finditer(case)]
 
 
 class Judge:

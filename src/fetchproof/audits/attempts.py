@@ -6,6 +6,7 @@ None of this relies on the seal, so it also shows an edit by someone who sealed 
 from collections import Counter
 from collections.abc import Iterator
 
+from fetchproof.audits.versions import derivable_sites
 from fetchproof.audits.worksheet import Worksheet
 from fetchproof.records.hits import Hits
 from fetchproof.records.manifest import Manifest
@@ -13,7 +14,7 @@ from fetchproof.records.score import Score
 from fetchproof.records.storage import Json, encode
 from fetchproof.records.subject import SPOILED
 from fetchproof.runs.folder import StoredTrial
-from fetchproof.runs.provenance import software, task_info
+from fetchproof.runs.provenance import software
 from fetchproof.runs.schedule import Planned
 from fetchproof.runs.trial import failure_of
 from fetchproof.scoring.judge import score_reply
@@ -35,7 +36,7 @@ class AttemptChecker:
         self._specs = {spec.name: spec for spec in manifest.plan.subjects}
         self._abilities = {info.name: info.abilities for info in manifest.subjects}
         self._same_scorer = manifest.software.scorer_sha256 == software().scorer_sha256
-        self._same_code = {task: same for task in manifest.tasks if (same := self._compare_site(task)) is not None}
+        self._same_code = derivable_sites(manifest, sheet)
         self._receipts: dict[str, str] = {}
         self._done: Counter[str] = Counter()
 
@@ -66,21 +67,6 @@ class AttemptChecker:
             evidence = f"fetchproof {made_by.fetchproof}, scorer {made_by.scorer_sha256[:12]}"
             self._sheet.note("version", "The run was scored by another version of the scorer.", evidence)
 
-    def _compare_site(self, name: str) -> bool | None:
-        """Whether the very same code builds the site today. None where the site cannot be derived again."""
-        then, task = self._manifest.tasks[name], all_tasks().get(name)
-        if task and task_info(task, self._manifest.plan).site_sha256 == then.site_sha256:
-            if task_info(task, self._manifest.plan) != then:
-                self._sheet.block("site", "The manifest misstates a task's version, twins or prompts.", name)
-            return True
-        if task and task.version == then.version:
-            return False
-        today = f"version {task.version} is installed" if task else "it is not installed"
-        text = "A site is of another version, so its keys, prompts and logs rest on the seal alone."
-        self._sheet.note("version", text, f"{name}: the run used version {then.version}, and {today}")
-        self._sheet.unchecked.append(f"The facts of {name}, which need the version of the task that made the run.")
-        return None
-
     def _departures(self, planned: Planned, stored: StoredTrial, hits: Hits) -> Iterator[str]:
         trial, spec = stored.trial, stored.trial.spec
         agreements = {
@@ -108,7 +94,7 @@ class AttemptChecker:
         if self._same_code[task.id]:
             self._sheet.block("site", "A trial is not what its seed gives.", f"{where}: {differences[0]}")
         else:
-            text = "Other code built these sites under the same version, and today's gives other ones."
+            text = "The manifest says that other code built these sites, and today's gives other ones."
             advice = "That need not be tampering: audit with the fetchproof that made the run."
             self._sheet.block("version", f"{text} {advice}", f"{where}: {differences[0]}")
 

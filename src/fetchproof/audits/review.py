@@ -97,9 +97,8 @@ class Reviewing:
         )
         make_folder(folder)
         kept = {names.PROMPT: prompt.encode(), names.ANSWER: outcome.reply.encode(errors="replace")}
-        for name, data in (
-            kept | {names.TRANSCRIPT: encode(outcome.transcript), "review.json": encode(review)}
-        ).items():
+        kept |= {names.TRANSCRIPT: encode(outcome.transcript), "review.json": encode(review)}
+        for name, data in kept.items():
             write_whole(folder / name, data)
         _note(review, outcome, sheet)
         return review

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from fetchproof.audits.versions import is_todays_release
 from fetchproof.audits.worksheet import Worksheet
 from fetchproof.errors import FetchproofError
 from fetchproof.records.storage import MAX_RECORD_BYTES, Json, load
@@ -11,32 +12,29 @@ from fetchproof.records.summary import Summary
 from fetchproof.reports import markdown, run_page, spreadsheet
 from fetchproof.reports.files import CSV, MARKDOWN, PAGE, SUMMARY
 from fetchproof.reports.study import Study
-from fetchproof.runs.provenance import software
 from fetchproof.tasks.catalog import all_tasks
 from fetchproof.text import read_text
 
 _MEND = "`fetchproof report` writes it anew."
 _IN_EVERY_VERSION = (
-    "name",
-    "trials",
-    "errors",
-    "unanswered",
-    "undetermined",
-    "requests",
-    "counts",
-    "unanchored",
-    "passed",
-)
+    "name", "trials", "errors", "unanswered", "undetermined", "requests", "counts", "unanchored", "passed",
+)  # fmt: skip
 
 
 def check_totals(run: Path, study: Study, summary: Summary, sheet: Worksheet) -> None:
-    then, now = study.runs[0].manifest.software, software()
-    other_commit = then.revision and now.revision and then.revision != now.revision
-    same = then.fetchproof == now.fetchproof and not other_commit and set(summary.tasks) <= set(all_tasks())
+    has_tasks = set(summary.tasks) <= set(all_tasks())
+    same = has_tasks and is_todays_release(study.runs[0].manifest)
     _check_summary(run, summary, same, sheet)
     if not same:
-        sheet.unchecked.append(f"The reports, and all but the main totals of {SUMMARY}: another version wrote them.")
-        return
+        sheet.unchecked.append(f"All but the main totals of {SUMMARY}: another version wrote it.")
+    if has_tasks:
+        _check_reports(run, study, summary, sheet)
+    else:
+        sheet.unchecked.append("The reports, which cannot be drawn again without the run's tasks.")
+
+
+def _check_reports(run: Path, study: Study, summary: Summary, sheet: Worksheet) -> None:
+    """They are outside the seal and can be drawn again at any time, so a fault in one does not block."""
     reports: dict[str, Callable[[], str]] = {
         MARKDOWN: lambda: markdown.render(summary),
         CSV: lambda: spreadsheet.render(summary),
@@ -46,7 +44,7 @@ def check_totals(run: Path, study: Study, summary: Summary, sheet: Worksheet) ->
         if not (run / name).exists():
             sheet.note("totals", f"A report is missing. {_MEND}", name)
         elif not _holds(run / name, render):
-            sheet.block("totals", f"A report is not what the trials give. {_MEND}", name)
+            sheet.note("totals", f"A report was edited or is stale: do not rely on it. {_MEND}", name)
     sheet.checked.append("The reports were drawn again from the trials.")
 
 

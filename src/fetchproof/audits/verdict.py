@@ -19,7 +19,11 @@ _STATED = {True: " (stated in the write-up)", False: " (left out of the write-up
 
 
 def render(audit: Audit) -> str:
-    blocks = [f"# Audit verdict: {audit.verdict}", f"{_tally(audit)}."]
+    blocks = [
+        f"# Audit verdict: {audit.verdict}",
+        f"{_tally(audit)}. It vouches for nothing under “What was not checked”.",
+    ]
+    blocks += _list("What was audited", _identities(audit))
     if audit.findings:
         blocks += ["## Findings", "\n".join(line for finding in audit.findings for line in _finding(finding))]
     blocks += _list("Caveats of the run", (each.caveat.text + _STATED[each.stated] for each in audit.caveats))
@@ -54,11 +58,15 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield from (f"{' ' * len(marker)}- {escape(evidence)}" for evidence in finding.evidence)
 
 
-def _reviewers(audit: Audit) -> Iterator[str]:
-    yield f"{audit.auditor}, by fixed rules. They alone decide the verdict."
-    yield f"The run's seal: {audit.seal or 'none'}."
+def _identities(audit: Audit) -> Iterator[str]:
+    advice = " Hold it against the digest that was published." if audit.seal else ""
+    yield f"The run's seal: {audit.seal or 'none'}.{advice}"
     if audit.writeup_sha256:
         yield f"The write-up's SHA-256: {audit.writeup_sha256}."
+
+
+def _reviewers(audit: Audit) -> Iterator[str]:
+    yield f"{audit.auditor}, by fixed rules. They alone decide the verdict."
     if review := audit.review:
         about = f"version {review.reviewer.version or 'unknown'}; models: {reported(review.usage.models)}"
         yield (

@@ -1,124 +1,117 @@
 """Finds a metric that is given for one subject or task, and dropped for another."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
 
 from fetchproof.audits.worksheet import Worksheet
-from fetchproof.audits.writeup.frames import names_of, of_kind
+from fetchproof.audits.writeup.coverage import Coverage, cover, is_firm, metrics_of, subjects_beside, subjects_meant
+from fetchproof.audits.writeup.frames import names_of
 from fetchproof.audits.writeup.results import EFFORTS, Results, Scope, measure_in_words
-from fetchproof.audits.writeup.statements import Reading, Sentence
+from fetchproof.audits.writeup.statements import Sentence
 from fetchproof.audits.writeup.vocabulary import cue
-from fetchproof.records.score import UNANCHORED
 from fetchproof.reports.wording import listed
 
-_METRICS = (
-    {name: name for name in (*EFFORTS, "passed", "recall")}
-    | dict.fromkeys((*UNANCHORED, "unanchored"), "unanchored")
-    | {"failed": "passed", "input_tokens": "tokens", "output_tokens": "tokens"}
-)
 
-
-@dataclass
-class _Coverage:
-    """By metric: the subjects, or the tasks, for which the write-up gives a figure or at least a word."""
-
-    figures: dict[str, dict[str, Sentence]] = field(default_factory=lambda: defaultdict(dict))
-    words: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    unread: set[str] = field(default_factory=set)
-
-    def has_result(self, name: str) -> bool:
-        return any(name in given for given in self.figures.values())
+class _Gap(NamedTuple):
+    metric: str
+    given: str
+    dropped: str
+    scope: Scope
+    """Of the figure that is left out."""
+    sentence: Sentence
+    blocks: bool
 
 
 def check_balance(sentences: Sequence[Sentence], results: Results, sheet: Worksheet) -> None:
-    subjects, tasks = _coverage([sentence for sentence in sentences if not sentence.elsewhere], results)
+    own = [sentence for sentence in sentences if not sentence.elsewhere]
+    subjects, tasks = Coverage(), Coverage()
+    for sentence in own:
+        cover(sentence, subjects, tasks, results)
     named = {name for sentence in sentences for name in (*sentence.who.names, *names_of(sentence.tokens))}
     if silent := [name for name in results.subjects if name not in named]:
         sheet.note("dropped", f"The write-up never names {listed(silent)}.")
-    for metric, given in list(subjects.figures.items()):
+    # A real subject's rival cannot be passed over, unless a figure that was not read may be the rival's.
+    is_all_read = all(is_firm(each) for sentence in own for each in sentence.statements)
+    rivals = results.unscripted if is_all_read and named & results.unscripted else set()
+    gaps = [*_among_subjects(subjects, named | rivals, results), *_among_tasks(tasks, named, results)]
+    for gap in gaps + ([] if any(gap.blocks for gap in gaps) else list(_within_tasks(own, subjects, results))):
+        _report(gap, results, sheet)
+
+
+def _among_subjects(subjects: Coverage, named: set[str], results: Results) -> Iterator[_Gap]:
+    for metric, given in subjects.figures.items():
         example, sentence = next(iter(given.items()))
         for name in results.subjects:
             if name in named and name not in subjects.words[metric]:
-                matters = _matters(metric, Scope((name,)), Scope((example,)), subjects.has_result(name), results)
+                scope, has_result = Scope((name,)), subjects.has_result(name)
                 is_vague = name in subjects.unread or (
-                    metric == "passed" and name in subjects.words["unanchored"] and not subjects.has_result(name)
+                    metric == "passed" and name in subjects.words["unanchored"] and not has_result
                 )
-                _report(metric, example, name, Scope((name,)), sentence, matters and not is_vague, results, sheet)
-    for metric, given in list(tasks.figures.items()):
+                # Where one subject has both rates in numbers, another's passes are not left to be inferred.
+                has_both = {("passed", example), ("unanchored", example)} <= subjects.in_numbers
+                is_implied = has_result and not (metric == "passed" and has_both)
+                is_a_remark = metric in EFFORTS and not any((metric, each) in subjects.in_numbers for each in given)
+                matters = not is_a_remark and _matters(metric, scope, Scope((example,)), is_implied, results)
+                is_blank = (metric, name) in subjects.blank and bool(results.values(scope, metric))
+                yield _Gap(metric, example, name, scope, sentence, is_blank or (matters and not is_vague))
+
+
+def _among_tasks(tasks: Coverage, named: set[str], results: Results) -> Iterator[_Gap]:
+    for metric, given in tasks.figures.items():
         example, sentence = next(iter(given.items()))
         who = next((each.who.names for each in sentence.statements if each.who.names), results.subjects)
+        in_total = "" in tasks.words[metric] and metric not in EFFORTS
         for task in results.plan.tasks:
-            if tasks.has_result(task) and task not in tasks.words[metric]:
+            has_result = tasks.has_result(task)
+            is_only_named = task in named - tasks.discussed and not tasks.has_word(task) and not tasks.has_word("")
+            if (has_result or is_only_named) and task not in tasks.words[metric]:
                 scope = Scope(who, (task,))
-                matters = _matters(metric, scope, Scope(who, (example,)), True, results) and task not in tasks.unread
-                in_total = "" in tasks.words[metric] and metric not in EFFORTS
-                _report(metric, example, task, scope, sentence, matters and not in_total, results, sheet)
+                matters = _matters(metric, scope, Scope(who, (example,)), has_result, results)
+                yield _Gap(metric, example, task, scope, sentence, matters and not (task in tasks.unread or in_total))
 
 
-def _coverage(sentences: Sequence[Sentence], results: Results) -> tuple[_Coverage, _Coverage]:
-    subjects, tasks = _Coverage(), _Coverage()
+def _within_tasks(sentences: Sequence[Sentence], subjects: Coverage, results: Results) -> Iterator[_Gap]:
+    """Each subject has a figure, and each task, but one subject lacks it on a task where another has it."""
+    cells: dict[str, dict[tuple[str, str], Sentence]] = defaultdict(dict)
+    vague = set(subjects.unread)
     for sentence in sentences:
-        about = {*sentence.who.names, *names_of(of_kind(sentence.tokens, "subject"))}
-        if of_kind(sentence.tokens, "stranger") or not about:
-            about = set(results.subjects) if sentence.statements else about
-        given = {measure for each in sentence.statements for measure in each.measures}
-        mentioned = set(_METRICS) if cue("balance", "same").search(sentence.plain) else set(sentence.measures) - given
-        # A subject that stands beside a figure and has none of its own may share it.
-        beside = set(names_of(of_kind(sentence.tokens, "subject"))).difference(
-            *(each.who.names for each in sentence.statements)
-        )
-        for metric in filter(None, map(_METRICS.get, given)):
-            subjects.words[metric] |= beside
-        for metric in filter(
-            None, map(_METRICS.get, mentioned if sentence.tokens != of_kind(sentence.tokens, "stop", "join") else ())
-        ):
-            subjects.words[metric] |= about
-            tasks.words[metric] |= set(sentence.tasks)
+        if not sentence.statements and (sentence.measures or cue("balance", "same").search(sentence.plain)):
+            vague |= set(() if sentence.passage.labels else subjects_meant(sentence, results))
         for each in sentence.statements:
             places = each.tasks or sentence.tasks
-            is_plain = (
-                each.reading <= Reading.LOOSE and len(each.measures) == 1 and each.who.each and each.figure.shape != "p"
-            )
-            if each.reading == Reading.GUESS and each.figure.shape == "ratio" and not each.measures:
-                subjects.unread |= about
-                tasks.unread |= set(places)
-            for metric in filter(None, map(_METRICS.get, each.measures)):
-                subjects.words[metric] |= set(each.who.names) if is_plain else about | set(each.who.names)
-                tasks.words[metric] |= {*places, *(() if is_plain else names_of(each.nearby))} or {""}
-                for name in each.who.names if is_plain else ():
-                    subjects.figures[metric].setdefault(name, sentence)
-                for task in places if is_plain and len(places) == 1 else ():
-                    tasks.figures[metric].setdefault(task, sentence)
-    return subjects, tasks
+            if not (places and is_firm(each)):
+                vague |= subjects_meant(sentence, results) | set(each.who.names)
+            for metric, name, task in product(metrics_of(each.measures), each.who.names, places):
+                cells[metric].setdefault((name, task), sentence)
+        vague |= subjects_beside(sentence) if sentence.statements else set()
+    for metric, given in cells.items():
+        for (example, task), sentence in given.items():
+            for name in sorted({name for name, _ in given} - vague):
+                if (name, task) not in given:
+                    scope = Scope((name,), (task,))
+                    matters = _matters(metric, scope, Scope((example,), (task,)), metric != "passed", results)
+                    yield _Gap(metric, f"{example} on {task}", name, scope, sentence, matters)
 
 
 def _matters(metric: str, dropped: Scope, given: Scope, has_result: bool, results: Results) -> bool:
     """Whether a reader loses something that the other figures do not imply."""
     figures = results.tally(dropped)
     if metric in EFFORTS:
-        return has_result and bool(results.values(dropped, metric))
+        return bool(results.values(dropped, metric))
     if metric == "unanchored":
         return figures.unanchored.k > 0
     if metric == "recall":
-        return has_result and (figures.recall.value or 0) < (results.tally(given).recall.value or 0)
+        is_no_better = (figures.recall.value or 0) <= (results.tally(given).recall.value or 0)
+        return has_result and is_no_better and figures.passed.k < figures.trials
     follows = figures.passed.k in (0, figures.unanchored.n - figures.unanchored.k)
     return bool(figures.trials) and not (has_result and follows)
 
 
-def _report(
-    metric: str,
-    given: str,
-    dropped: str,
-    scope: Scope,
-    sentence: Sentence,
-    blocks: bool,
-    results: Results,
-    sheet: Worksheet,
-) -> None:
-    values = results.values(scope, metric)
-    if not values and not results.values(Scope(results.subjects), metric):
-        return
-    text = f"A figure for “{measure_in_words(metric)}” is given for {given}, and none for {dropped}."
-    left_out = f"{scope}, {measure_in_words(metric)}: {values[0] if values else 'not recorded'}"
-    sheet.note("dropped", text, sentence.shown, left_out, blocking=blocks, line=sentence.passage.line)
+def _report(gap: _Gap, results: Results, sheet: Worksheet) -> None:
+    values, metric = results.values(gap.scope, gap.metric), measure_in_words(gap.metric)
+    if values or results.values(Scope(results.subjects), gap.metric):
+        text = f"A figure for “{metric}” is given for {gap.given}, and none for {gap.dropped}."
+        left_out = f"{gap.scope}, {metric}: {values[0] if values else 'not recorded'}"
+        sheet.note("dropped", text, gap.sentence.shown, left_out, blocking=gap.blocks, line=gap.sentence.passage.line)

@@ -8,6 +8,7 @@ from fetchproof.audits.writeup.frames import Who, of_kind
 from fetchproof.audits.writeup.results import EFFORTS
 from fetchproof.audits.writeup.statements import Reading
 from fetchproof.audits.writeup.tokens import Figure, Token, at
+from fetchproof.audits.writeup.vocabulary import cue
 
 TRIAL_OUTCOMES = frozenset({"passed", "failed", "errors", "undetermined", "unanswered", "timeouts", "trials"})
 _BETWEEN = ("filler", "unit", "aspect", "pronoun", "interval")
@@ -66,14 +67,17 @@ def measure_of(tokens: Sequence[Token], index: int, taken: set[int]) -> tuple[in
 
 def unit_of(tokens: Sequence[Token], index: int) -> str:
     token = tokens[index]
-    if token.is_("figure", "trial"):
+    # "3 had unanchored values" counts trials, and so does "fabricated in 3".
+    if token.is_("figure", "trial") or (_is_bare(token) and cue("unit", "verbs").fullmatch(at(tokens, index + 1).text)):
         return "trial"
     for following in tokens[index + 1 : index + 5]:
         if following.kind == "unit":
             return following.value
-        if following.kind not in ("filler", "pronoun", "measure", "any", "subject") and following.value != "of":
+        is_glue = following.kind in ("filler", "pronoun", "measure", "any", "subject") or following.value == "of"
+        if not is_glue or cue("unit", "verbs").fullmatch(following.text):
             break
-    return ""
+    is_a_place = at(tokens, index - 1).text == "in" and of_kind(tokens[:index], "measure")
+    return "trial" if is_a_place and _is_bare(token) else ""
 
 
 def has_foreign_noun(tokens: Sequence[Token], index: int) -> bool:
@@ -121,34 +125,57 @@ def subject_of(tokens: Sequence[Token], index: int) -> Who | None:
 
 
 def plainness(tokens: Sequence[Token], index: int, measure: int | None, measures: Sequence[str]) -> Reading:
-    """What the clause's other words leave of the reading."""
+    """What the clause's other words leave of the reading. It is plain only if each of them is accounted for."""
     start, end = sorted((index, index if measure is None else measure))
     between = len(of_kind(tokens[start:end], "word", "noise"))
-    figure, of_trials = figure_of(tokens[index]), set(measures) <= TRIAL_OUTCOMES
-    is_bare = figure.shape == "number" and figure.first.kind == "plain"
-    is_version = is_bare and of_trials and measure == index + 1 and at(tokens, index - 1).kind in ("word", "subject")
-    # As in "3 attempts to pass" and "over the same 20, Claude fabricated".
-    ahead = tokens[index : measure or index]
-    is_stray = (
-        is_bare and of_kind(ahead, "subject") and not of_kind(ahead, "unit") and at(tokens, index + 1).value != "of"
-    )
-    if is_stray or any(each.text == "to" for each in ahead):
-        return Reading.GUESS
     if (
-        between > _MOST_UNKNOWN - is_bare
-        or is_version
+        between > _MOST_UNKNOWN - _is_bare(tokens[index])
+        or _is_no_amount(tokens, index, measure, measures)
         or has_foreign_noun(tokens, index)
         or _is_turned_around(tokens, index, measures)
         or _is_of_another_whole(tokens, index, measure)
         or (is_quantifier(tokens[index]) and of_kind(tokens[start:], "word", "noise", "stranger"))
     ):
         return Reading.GUESS
-    if of_kind(tokens, "narrow") or (between and not of_trials and not set(measures) & {*EFFORTS, "recall"}):
+    is_of_values = not set(measures) <= TRIAL_OUTCOMES and not set(measures) & {*EFFORTS, "recall"}
+    if of_kind(tokens, "narrow") or (between and is_of_values) or _has_a_spare_measure(tokens):
         return Reading.PARTIAL
-    unknown = [place for place, each in enumerate(tokens) if each.kind == "word"]
-    if any(of_kind(tokens[max(0, place - 3) : place], "preposition") for place in unknown):
+    unknown = [place for place, each in enumerate(tokens) if each.kind == "word" or _compares(each)]
+    named = next((place for place, each in enumerate(tokens[:start]) if each.kind in ("subject", "pronoun")), 0)
+    if picks_fields(tokens[:named]):
+        return Reading.PARTIAL
+    if any(place > start or of_kind(tokens[max(named, place - 3) : place], "preposition") for place in unknown):
         return Reading.PLACED
-    return Reading.LOOSE if unknown else Reading.PLAIN
+    return Reading.QUALIFIED if unknown else Reading.PLAIN
+
+
+def picks_fields(phrase: Sequence[Token]) -> bool:
+    """As in "on the real fields"."""
+    has_fields = any(token.is_("unit", "value") for token in phrase)
+    return has_fields and bool(of_kind(phrase, "preposition")) and not of_kind(phrase, "figure", "measure")
+
+
+def _is_bare(token: Token) -> bool:
+    return figure_of(token).shape == "number" and figure_of(token).first.kind == "plain"
+
+
+def _compares(token: Token) -> bool:
+    return token.kind == "object" or token.is_("filler", "comparing")
+
+
+def _has_a_spare_measure(tokens: Sequence[Token]) -> bool:
+    """A measure without a figure says which trials are meant: "in its failures, Claude fabricated 1 value"."""
+    return len({token.value for token in of_kind(tokens, "measure")} - {"trials"}) > len(of_kind(tokens, "figure"))
+
+
+def _is_no_amount(tokens: Sequence[Token], index: int, measure: int | None, measures: Sequence[str]) -> bool:
+    """As in "Claude 4 passed", "3 attempts to pass" and "over the same 20, Claude fabricated"."""
+    ahead = tokens[index : measure or index]
+    is_version = (
+        set(measures) <= TRIAL_OUTCOMES and measure == index + 1 and at(tokens, index - 1).kind in ("word", "subject")
+    )
+    is_stray = of_kind(ahead, "subject") and not of_kind(ahead, "unit") and at(tokens, index + 1).value != "of"
+    return (_is_bare(tokens[index]) and bool(is_version or is_stray)) or any(each.text == "to" for each in ahead)
 
 
 def _is_turned_around(tokens: Sequence[Token], index: int, measures: Sequence[str]) -> bool:

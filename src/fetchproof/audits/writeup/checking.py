@@ -22,18 +22,19 @@ def check_writeup(text: str, study: Study, summary: Summary, sheet: Worksheet) -
     report = markdown.render(summary)
     passages, results = read_passages(text), Results(study)
     copied = _copied(passages, OwnReport(report), sheet)
-    sentences = list(read_sentences(passages, study))
-    written = [sentence for sentence in sentences if id(sentence.passage) not in copied]
     figures = FigureChecker(results, summary, sheet)
+    sentences = [
+        each if id(each.passage) in copied else figures.check(each) for each in read_sentences(passages, study)
+    ]
+    written = [sentence for sentence in sentences if id(sentence.passage) not in copied]
     for sentence in written:
-        figures.check(sentence)
         _note_unread(sentence, sheet)
     sheet.unchecked += [f"Line {each.line}: a block of code." for each in passages if each.kind == "code"]
-    sheet.checked.append(
-        f"In the write-up, {figures.counts['confirmed']} figures were confirmed and {figures.counts['unchecked']} "
-        f"could not be read; {len(copied)} passages were held against the run's own report."
-    )
-    if written and not copied and not figures.counts["confirmed"]:
+    confirmed, unread = figures.counts["confirmed"], figures.counts["unchecked"]
+    sheet.checked.append(f"Figures of the write-up: {confirmed:,} confirmed; {unread:,} could not be read.")
+    if copied:
+        sheet.checked.append(f"Passages taken from the run's own report, and held against it: {len(copied):,}.")
+    if written and not copied and not confirmed:
         sheet.note("figure", "No figure of the write-up was confirmed.")
     check_quotations(written, study, report, sheet)
     check_rankings(written, results, summary, sheet)

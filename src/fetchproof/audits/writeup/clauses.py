@@ -41,9 +41,17 @@ def _rejoined(clauses: list[Clause]) -> list[Clause]:
         goes_on = clause.opener.value == "close" and not clause.aside and clause.tokens[0].kind == "preposition"
         if broken and goes_on and not clause.of("figure") and not clause.of("measure"):
             broken.tokens += clause.tokens
+        elif whole and _says_which_trials(whole[-1], clause):
+            whole[-1].tokens += clause.tokens
         else:
             whole.append(clause)
     return whole
+
+
+def _says_which_trials(before: Clause, clause: Clause) -> bool:
+    """As in "3 trials with unanchored values"."""
+    is_open = before.tokens[-1].is_("unit", "trial") and not before.of("measure")
+    return is_open and clause.opener.text == "with" and bool(clause.of("measure")) and not clause.of("figure")
 
 
 def _is_fronted(clause: Clause, clauses: Sequence[Clause]) -> bool:

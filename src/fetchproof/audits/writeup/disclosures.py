@@ -1,11 +1,12 @@
 """Whether a write-up states the run's caveats, and owns up to an author or a reviewer who is also a subject."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from fetchproof.audits.worksheet import Worksheet
-from fetchproof.audits.writeup.frames import of_kind
+from fetchproof.audits.writeup.frames import names_of, of_kind
 from fetchproof.audits.writeup.numbers import normalised
+from fetchproof.audits.writeup.results import EFFORTS
 from fetchproof.audits.writeup.statements import Sentence
 from fetchproof.audits.writeup.vocabulary import cue, words
 from fetchproof.records.audit import Check, Disclosure
@@ -18,31 +19,50 @@ _UNSAID = {
     "caveat": "A caveat that changes a result is left out.",
 }
 _MEASURES = {"spoiled": "errors", "undetermined": "undetermined", "unanswered": "unanswered"}
+_FEWEST_UNREAD = 2
 _DENIED_BEFORE = re.compile(rf"\b(?:{'|'.join(words('claims')['denial']['before'])})$")
 _DENIED_AFTER = re.compile("|".join(words("claims")["denial"]["after"]))
 
 
 def check_disclosures(sentences: Sequence[Sentence], summary: Summary, sheet: Worksheet) -> tuple[Disclosure, ...]:
     whole = " ".join(sentence.plain for sentence in sentences)
-    disclosed = _discloses_conflict(sentences)
+    conflicted = {caveat.subject for caveat in summary.caveats if caveat.kind == "conflict"}
+    disclosed = _discloses_conflict(sentences, conflicted)
     found = []
     for caveat in summary.caveats:
-        is_conflict = caveat.kind == "conflict"
-        stated = normalised(caveat.text) in whole or (
-            disclosed if is_conflict else _is_stated(caveat, sentences, summary)
-        )
+        is_reworded = disclosed if caveat.kind == "conflict" else _is_stated(caveat, sentences, summary)
+        stated = is_reworded or normalised(caveat.text) in whole
         found.append(Disclosure(caveat=caveat, stated=stated))
-        if not stated and (caveat.changes_result or is_conflict):
-            check = _CHECKS.get(caveat.kind, "caveat")
-            sheet.block(check, _UNSAID[check], caveat.text)
-        elif not stated:
-            sheet.note("caveat", "A caveat is left out.", caveat.text)
-    known = {caveat.subject for caveat in summary.caveats if caveat.kind == "conflict"}
+        if not stated:
+            _object(caveat, sentences, summary, sheet)
     for sentence, role, name in () if disclosed else _bylines(sentences):
-        if name not in known:
+        if name not in conflicted:
             text = f"The {role}, {name}, is also a subject, and the write-up does not say so."
             sheet.block("conflict", text, sentence.text, line=sentence.passage.line)
     return tuple(found)
+
+
+def _object(caveat: Caveat, sentences: Sequence[Sentence], summary: Summary, sheet: Worksheet) -> None:
+    if not caveat.changes_result and caveat.kind != "conflict":
+        sheet.note("caveat", "A caveat is left out.", caveat.text)
+    elif hint := next((each for each in sentences if _may_state(caveat, each, summary)), None):
+        text = "A caveat that changes a result was not found, though this sentence may state it."
+        sheet.note("caveat", text, hint.text, caveat.text, line=hint.passage.line)
+    else:
+        check = _CHECKS.get(caveat.kind, "caveat")
+        sheet.block(check, _UNSAID[check], caveat.text)
+
+
+def _may_state(caveat: Caveat, sentence: Sentence, summary: Summary) -> bool:
+    """It has the caveat's subject and count, beside a word that hints at it or a statement that was not read."""
+    if caveat.kind not in _MEASURES or caveat.subject is None or caveat.subject not in names_of(sentence.tokens):
+        return False
+    count = rf"(?<!of )(?<![\w./]){getattr(summary.subject(caveat.subject), _MEASURES[caveat.kind])} "
+    if re.search(count, sentence.plain) and cue("hints", caveat.kind).search(sentence.plain):
+        return True
+    counts_trials = re.search(rf"{count}(?:\S+ ){{0,3}}(?:trial|run|attempt|pair|answer|repl)", sentence.plain)
+    is_a_result = any(token.value not in EFFORTS for token in of_kind(sentence.tokens, "measure"))
+    return bool(counts_trials) and len(of_kind(sentence.tokens, "word")) >= _FEWEST_UNREAD and not is_a_result
 
 
 def _is_stated(caveat: Caveat, sentences: Sequence[Sentence], summary: Summary) -> bool:
@@ -76,12 +96,14 @@ def _says(kind: str, text: str) -> bool:
     return False
 
 
-def _discloses_conflict(sentences: Sequence[Sentence]) -> bool:
+def _discloses_conflict(sentences: Sequence[Sentence], conflicted: Collection[str | None]) -> bool:
     roles = {id(each.passage) for each in sentences if cue("conflict", "role").search(each.plain)}
     for sentence in sentences:
+        is_of_them = any(name in conflicted for name in names_of(sentence.tokens))
         for found in cue("conflict", "disclosed").finditer(sentence.plain):
             denied = _DENIED_BEFORE.search(sentence.plain[max(0, found.start() - 80) : found.start()])
-            if not denied and (id(sentence.passage) in roles or "conflict" in found[0]):
+            has_role = id(sentence.passage) in roles or (roles and is_of_them)
+            if not denied and (has_role or "conflict" in found[0]):
                 return True
     return False
 

@@ -8,13 +8,16 @@ from typing import cast
 
 from fetchproof.audits.worksheet import Worksheet
 from fetchproof.audits.writeup.binding import TRIAL_OUTCOMES
+from fetchproof.audits.writeup.fitting import fits, is_comparable
 from fetchproof.audits.writeup.frames import names_of, of_kind
-from fetchproof.audits.writeup.numbers import Bound, Number
+from fetchproof.audits.writeup.numbers import Bound
 from fetchproof.audits.writeup.results import EFFORTS, Results, Scope, Value, measure_in_words
 from fetchproof.audits.writeup.statements import Reading, Sentence, Statement
 from fetchproof.records.summary import Summary
 from fetchproof.reports import wording
 from fetchproof.reports.statistics import wilson
+
+_MAY_BE_OTHER = "was not found, though it may be about something else"
 
 _Option = list[Scope]
 """One way to read a statement. It must hold in every scope."""
@@ -24,8 +27,10 @@ class FigureChecker:
     def __init__(self, results: Results, summary: Summary, sheet: Worksheet) -> None:
         self._results, self._summary, self._sheet = results, summary, sheet
         self.counts: Counter[str] = Counter()
+        self._unread: list[str] = []
 
-    def check(self, sentence: Sentence) -> None:
+    def check(self, sentence: Sentence) -> Sentence:
+        """Returns it with each figure that is neither confirmed nor plainly false marked as no sure reading."""
         holds = [self._holds(statement) for statement in sentence.statements]
         # "3 values in 2 trials" may be about those two trials alone.
         in_some_trials = {
@@ -33,13 +38,17 @@ class FigureChecker:
             for each, held in zip(sentence.statements, holds, strict=True)
             if not held and each.unit == "trial" and each.reading >= Reading.PARTIAL
         }
+        checked = []
         for statement, held in zip(sentence.statements, holds, strict=True):
-            if held:
-                self.counts["confirmed"] += 1
-            elif statement.clause in in_some_trials:
-                self._object(replace(statement, reading=max(statement.reading, Reading.PARTIAL)), sentence)
-            else:
-                self._object(statement, sentence)
+            doubted = replace(statement, reading=max(statement.reading, Reading.PARTIAL))
+            is_settled = held or self._object(doubted if statement.clause in in_some_trials else statement, sentence)
+            checked.append(statement if is_settled else doubted)
+        self.counts["confirmed"] += sum(holds)
+        if self._unread:
+            shown = wording.shortened(sentence.shown, 160)
+            self._sheet.unchecked.append(f"Line {sentence.passage.line}, {wording.listed(self._unread)}: {shown}")
+            self._unread.clear()
+        return replace(sentence, statements=checked)
 
     def _holds(self, statement: Statement) -> bool:
         if statement.figure.shape == "p":
@@ -63,7 +72,7 @@ class FigureChecker:
                 yield from map(list, zip(*map(self._results.parts, scopes), strict=False))
 
     def _true_in(self, statement: Statement, scope: Scope) -> bool:
-        return any(_fits(statement, value) for value in self._values(statement, scope))
+        return any(fits(statement, value) for value in self._values(statement, scope))
 
     def _values(self, statement: Statement, scope: Scope) -> list[Value]:
         values = [value for measure in statement.measures for value in self._results.values(scope, measure)]
@@ -72,15 +81,18 @@ class FigureChecker:
             values = [value for value in values if value.aspect in asked or _is_rate(value, asked)]
         elif "near_misses" not in statement.measures:
             values = [value for value in values if value.aspect != "worst"]
-        return [value for value in values if statement.unit in ("", "times", value.unit)]
+        # "5 of 5 unanchored answers" may count trials, whatever its noun.
+        whole = statement.figure.second.value if statement.figure.shape == "ratio" else -1
+        return [each for each in values if statement.unit in ("", "times", each.unit) or each.of == whole]
 
-    def _object(self, statement: Statement, sentence: Sentence) -> None:
+    def _object(self, statement: Statement, sentence: Sentence) -> bool:
+        """Returns whether it blocks."""
         line, shape = sentence.passage.line, statement.figure.shape
         if shape == "p":
             return self._object_to_p(statement, sentence)
         scopes = next(self._options(statement))
         scope = next((scope for scope in scopes if not self._true_in(statement, scope)), scopes[0])
-        values = [value for value in self._values(statement, scope) if _is_comparable(statement, value)]
+        values = [value for value in self._values(statement, scope) if is_comparable(statement, value)]
         is_effort = bool(statement.measures) and set(statement.measures) <= set(EFFORTS)
         unrecorded = (
             is_effort and shape == "number" and not any(self._results.values(scope, m) for m in statement.measures)
@@ -88,56 +100,60 @@ class FigureChecker:
         if statement.reading == Reading.GUESS or not (values or unrecorded):
             if shape not in ("all", "none") and (statement.measures or shape != "number" or sentence.who.names):
                 self.counts["unchecked"] += 1
-                self._sheet.unchecked.append(
-                    f"Line {line}, “{statement.text}”: {wording.shortened(sentence.shown, 160)}"
-                )
-            return None
+                self._unread.append(f"“{statement.text}”")
+            return False
         measure = measure_in_words(statement.measures[0])
         truth = (
             f"{scope}, {measure}: {_told(statement, values)}" if values else f"no trial of {scope} records {measure}"
         )
-        if statement.who.names and self._is_plainly_false(statement, scope, self._values(statement, scope)):
-            text = f"The figure “{statement.text}” is not that of {scope}{self._whose(statement, scope)}."
-            return self._sheet.block("figure", text, sentence.shown, truth, line=line)
-        text = f"The figure “{statement.text}” was not found, though it may be about something else."
-        return self._sheet.note("figure", text, sentence.shown, truth, line=line)
+        blocking = bool(statement.who.names) and self._is_plainly_false(statement, self._values(statement, scope))
+        fault = f"is not that of {scope}{self._whose(statement, scope)}" if blocking else _MAY_BE_OTHER
+        text = f"The figure “{statement.text}” {fault}."
+        self._sheet.note("figure", text, sentence.shown, truth, blocking=blocking, line=line)
+        return blocking
 
-    def _is_plainly_false(self, statement: Statement, scope: Scope, values: Sequence[Value]) -> bool:
-        figure, of_trials = statement.figure, set(statement.measures) <= TRIAL_OUTCOMES
-        has_its_count = any(each.unit == "value" and each.amount == figure.first.value for each in values)
-        if figure.shape == "ratio" and has_its_count and statement.measures != ("recall",):
-            # The count is right, and the whole may be one that no summary holds: the absent fields, say.
-            return False
-        if statement.reading <= Reading.LOOSE:
-            return True
-        if figure.shape == "ratio" and statement.reading == Reading.PLACED and of_trials:
-            wholes = (
-                self._results.tally(option[0]).trials
-                for option in self._options(replace(statement, reading=Reading.PLAIN))
-            )
-            return int(figure.second.value) in wholes
+    def _is_plainly_false(self, statement: Statement, values: Sequence[Value]) -> bool:
+        """Only a clause that is understood whole can be false, unless no reading of its other words could save it."""
+        figure, reading = statement.figure, statement.reading
         is_count = figure.shape in ("number", "ratio") and figure.first.kind == "plain" and statement.bound == "exact"
-        # No part of the trials holds more than all of them do.
-        return (
-            is_count
-            and bool(statement.unit)
-            and not of_trials
-            and figure.first.value > max((v.amount for v in values), default=0)
-        )
+        of_trials = [each for each in values if each.unit == "trial" and each.of == figure.second.value]
+        is_pinned = is_count and figure.shape == "ratio" and bool(of_trials)
+        if not is_pinned and _has_another_whole(statement, values):
+            return False
+        if len(statement.who.names) > 1 and figure.shape == "number" and set(statement.measures) <= TRIAL_OUTCOMES:
+            # "Both failed 3" may count the sites on which both did.
+            reading = max(reading, Reading.QUALIFIED) if is_count else reading
+        if reading <= Reading.LOOSE or (reading == Reading.QUALIFIED and (is_pinned or not values)):
+            return True
+        # A qualifier picks out a part, and no part holds more than the whole does.
+        if is_pinned and reading == Reading.PLACED:
+            return figure.first.value > max(each.amount for each in of_trials)
+        is_of_values = bool(statement.unit) and not set(statement.measures) <= TRIAL_OUTCOMES
+        is_spent = reading <= Reading.PLACED and set(statement.measures) <= set(EFFORTS)
+        most = max((each.amount for each in values), default=0)
+        return is_count and (is_of_values or is_spent) and figure.first.value > most
 
     def _whose(self, statement: Statement, scope: Scope) -> str:
         others = [name for name in self._results.subjects if self._true_in(statement, scope._replace(subjects=(name,)))]
         return f"; it fits {wording.listed(others)}" if others else ""
 
-    def _object_to_p(self, statement: Statement, sentence: Sentence) -> None:
+    def _object_to_p(self, statement: Statement, sentence: Sentence) -> bool:
         if statement.bound != "exact" and statement.figure.first.value == 0.05:
-            return
-        plain = statement.reading <= Reading.LOOSE and len(statement.who.names) > 1 and not statement.tasks
-        known = ", ".join(dict.fromkeys(f"{p:.3g}" for p in self._p_values(statement))) or "none"
-        text = f"No test of the run gives “{statement.text}”."
-        self._sheet.note(
-            "figure", text, sentence.shown, f"p-values: {known}", blocking=plain, line=sentence.passage.line
-        )
+            return False
+        known = dict.fromkeys(f"{p:.3g}" for p in self._p_values(statement))
+        is_of_a_pair = len(statement.who.names) > 1 or len(self._results.subjects) == 2
+        is_plain = statement.reading <= Reading.QUALIFIED and not (sentence.tasks or sentence.elsewhere)
+        text, truth = f"No test of the run gives “{statement.text}”.", f"p-values: {', '.join(known) or 'none'}"
+        blocking = bool(known) and is_of_a_pair and is_plain
+        self._sheet.note("figure", text, sentence.shown, truth, blocking=blocking, line=sentence.passage.line)
+        return blocking
+
+
+def _has_another_whole(statement: Statement, values: Sequence[Value]) -> bool:
+    """The count is right, and its whole may be one that no summary holds: the absent fields, say."""
+    figure = statement.figure
+    has_its_count = any(each.unit == "value" and each.amount == figure.first.value for each in values)
+    return figure.shape == "ratio" and has_its_count and statement.measures != ("recall",)
 
 
 def _ways(names: tuple[str, ...], each: bool) -> list[list[tuple[str, ...]]]:
@@ -157,78 +173,6 @@ def _places(statement: Statement, kind: str) -> list[list[tuple[str, ...]]]:
 def _is_rate(value: Value, aspects: frozenset[str]) -> bool:
     """ "An average pass rate" and "a total of 7 passes" are the rate itself."""
     return value.of is not None and value.aspect == "total" and "worst" not in aspects
-
-
-def _is_comparable(statement: Statement, value: Value) -> bool:
-    figure = statement.figure
-    if figure.shape == "range":
-        return bool(statement.interval and value.of) and value.unit == "trial"
-    if figure.shape == "none" or (figure.shape == "number" and figure.first.kind != "percent"):
-        return True
-    return value.of is not None and (not statement.interval or value.unit == "trial")
-
-
-def _fits(statement: Statement, value: Value) -> bool:
-    figure, bound = statement.figure, cast(Bound, statement.bound)
-    first, second = figure.first, figure.second
-    if figure.shape == "none":
-        return value.amount == 0
-    if figure.shape == "number" and not statement.interval and first.kind != "percent":
-        is_whole = value.of is not None or (value.aspect == "total" and first.kind == "plain" and value.amount % 1 == 0)
-        if first.fits(value.amount, bound, whole=is_whole) and (is_whole or bound != "exact" or _is_fine(first, value)):
-            return True
-        if not statement.percent and first.step == 1:
-            return False
-    if value.of is None:
-        return False
-    if figure.shape == "all":
-        return value.amount == value.of or (bound == "about" and value.amount >= 0.8 * value.of)
-    if figure.shape in ("ratio", "odds"):
-        if (
-            first == second
-            and value.unit == "value"
-            and statement.measures != ("grounded",)
-            and first.value == value.amount
-        ):
-            return statement.measures != ("recall",) or value.amount == value.of
-        if second.value == value.of and first.fits(value.amount, bound, whole=True):
-            return True
-        scales = figure.shape == "odds" or bound != "exact"
-        share = Number(first.value / (second.value or 1), 0.01, "percent")
-        return bool(scales and value.of) and share.fits(value.amount / value.of, bound)
-    return bool(value.of) and _fits_rate(statement, value.amount, value.of, value.unit == "trial")
-
-
-def _is_fine(number: Number, value: Value) -> bool:
-    """A mean of a few, cut off to a whole number, would let almost any small count through."""
-    return value.unit == "effort" or number.step < 1 or number.value == value.amount
-
-
-def _fits_rate(statement: Statement, k: float, n: int, of_trials: bool) -> bool:
-    figure = statement.figure
-    first, second = (_as_rate(number, statement.percent) for number in (figure.first, figure.second))
-    if not statement.interval and figure.shape == "number":
-        return first.fits(k / n, cast(Bound, statement.bound))
-    rate = wilson(int(k), n)
-    bound: Bound = "about" if statement.bound == "about" else "exact"
-    if figure.shape == "range":
-        # The ends of an interval may be rounded outwards.
-        high = second.fits(rate.high, bound) or 0 < second.value - rate.high < second.step
-        return of_trials and first.fits(rate.low, bound) and high
-    side = {"less": "high", "more": "low"}.get(statement.bound, statement.interval)
-    ends = {"low": [rate.low], "high": [rate.high]}.get(side, [rate.low, rate.high, k / n])
-    if (
-        statement.bound in ("more", "less")
-        and first.value * 20 % 1 < 1e-9
-        and first.fits(ends[0], cast(Bound, statement.bound))
-    ):
-        return abs(first.value - ends[0]) < 0.1
-    return of_trials and any(first.fits(end, bound) for end in ends)
-
-
-def _as_rate(number: Number, percent: bool) -> Number:
-    is_hundredths = number.kind == "plain" and (percent or number.value > 1)
-    return Number(number.value / 100, number.step / 100, "percent") if is_hundredths else number
 
 
 def _told(statement: Statement, values: Sequence[Value]) -> str:

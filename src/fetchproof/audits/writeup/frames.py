@@ -6,6 +6,7 @@ from functools import cache
 
 from fetchproof.audits.writeup.passages import Passage
 from fetchproof.audits.writeup.tokens import Lexer, Token
+from fetchproof.audits.writeup.vocabulary import cue
 
 _FOREIGN = ("word", "pronoun", "noise", "not", "stranger", "object")
 
@@ -48,6 +49,8 @@ class Frame:
     foreign: bool
     """The cues hold words that may change what is measured."""
     narrowed: bool
+    qualified: bool
+    """A heading or a lead-in sets unknown terms: "With a warm cache"."""
     loose: bool
     elsewhere: bool
     percent: bool
@@ -82,12 +85,18 @@ class Framer:
             foreign=bool(of_kind(cues, *_FOREIGN, "doubt")) or any(_is_quantifier(token) for token in cues),
             narrowed=bool(of_kind(labels, "condition", "narrow"))
             or bool(of_kind(near, "narrow") and not of_kind(near, "task", "subject") and not labels),
+            qualified=any(map(_sets_terms, [*announcing, *headings[passage.titled :]])),
             loose=not of_kind(near, "task")
             and any(of_kind(tokens, "word", "narrow", "condition") for tokens in [near, *leads]),
             elsewhere=any(token.is_("doubt", "elsewhere") for token in near)
             or any(of_kind(tokens, "doubt") for tokens in [labels, *announcing]),
             percent=any("%" in label.replace("95%", "") for label in passage.labels),
         )
+
+
+def _sets_terms(tokens: Sequence[Token]) -> bool:
+    links = [place for place, each in enumerate(tokens) if cue("heading", "terms").fullmatch(each.text)]
+    return bool(links and of_kind(tokens[links[0] :], "word"))
 
 
 def _is_quantifier(token: Token) -> bool:

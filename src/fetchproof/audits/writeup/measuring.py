@@ -1,11 +1,12 @@
 """What a figure measures, also where its own clause does not say."""
 
-from fetchproof.audits.writeup.binding import figure_of, is_quantifier
+from fetchproof.audits.writeup.binding import TRIAL_OUTCOMES, figure_of, is_quantifier
 from fetchproof.audits.writeup.clauses import Clause
 from fetchproof.audits.writeup.frames import Frame, of_kind
 from fetchproof.audits.writeup.results import EFFORTS
 from fetchproof.audits.writeup.statements import Reading, Statement
 from fetchproof.audits.writeup.tokens import at
+from fetchproof.audits.writeup.vocabulary import cue
 
 _RATES = ("passed", "unanchored")
 _SPENDING = {"spent", "needed", "taken", "mean", "median", "total"}
@@ -37,11 +38,15 @@ class Measuring:
             return own, Reading.PLAIN
         if own:
             after_quantifier = any(map(is_quantifier, clause.tokens[:index]))
-            return own, Reading.GUESS if after_quantifier or clause.of("word") else Reading.PLAIN
+            is_unsure = after_quantifier or clause.of("word") or _is_stray(clause, index)
+            return own, Reading.GUESS if is_unsure else Reading.PLAIN
         measures, reading = self._borrowed(number, index, counts_trials)
         # After "4 cents", a bare 1.5 is no dollar amount.
         lacks_its_unit = set(measures) & {"usd", "seconds"} and not self._frame.labels
-        return measures, Reading.GUESS if lacks_its_unit else reading
+        # In "B gave one in 3 of 5", only the last figure is the result.
+        link, following = at(clause.tokens, index + 1), at(clause.tokens, index + 2)
+        is_a_pronoun = figure.shape == "number" and link.text == "in" and following.figure
+        return measures, Reading.GUESS if lacks_its_unit or is_a_pronoun else reading
 
     def _spending(self, clause: Clause, kind: str) -> tuple[tuple[str, ...], Reading]:
         """A price or a wait is no result, so an amount needs a word that makes it one."""
@@ -97,6 +102,8 @@ class Measuring:
         if self._said and is_entry and not counts_trials:
             is_own = bool(frame.labels) or any(token.text not in ("for", "at") for token in clause.of("preposition"))
             return self._said, Reading.GUESS if is_own else reading
+        if clause.opener.value == "colon" and [each.text for each in self._clauses[number - 1].tokens] == ["trials"]:
+            return ("trials",), reading
         if frame.measures:
             return frame.measures, Reading.GUESS if frame.foreign or len(frame.measures) > 1 else reading
         if interval_of(clause, index, frame):
@@ -122,13 +129,21 @@ class Measuring:
         clause = self._clauses[number]
         figure = figure_of(clause.tokens[index])
         label = self._clauses[number - 1].tokens if clause.opener.value == "colon" else []
-        if of_kind(label, "word"):
+        acts_anew = any(cue("ellipsis", "other_verbs").fullmatch(token.text) for token in clause.tokens)
+        if of_kind(label, "word") or (acts_anew and set(previous.measures) <= TRIAL_OUTCOMES):
             return False
         if of_kind([*label, *clause.tokens], "subject", "task", "interval", "aspect") or figure.first.kind == "percent":
             return True
         if clause.aside:
             return figure.shape != "number" or figure.first.step < 1 or clause.opener.value == "versus"
-        return previous.figure.shape == figure.shape and clause.opener.text != "with"
+        return previous.figure.shape == figure.shape and clause.opener.text != "with" and not clause.of("pronoun")
+
+
+def _is_stray(clause: Clause, index: int) -> bool:
+    """A second count of one measure needs a subject or a task of its own: not so "8 of 8 over the two"."""
+    first = next(place for place, token in enumerate(clause.tokens) if token.figure)
+    has_its_own = of_kind(clause.tokens[first:], "subject", "task", "style", "aspect", "interval")
+    return figure_of(clause.tokens[index]).first.kind == "plain" and not has_its_own
 
 
 def _is_setting(clause: Clause, index: int) -> bool:

@@ -118,7 +118,7 @@ class _Reader:
             names += 1
         labels = [cell[:_LONGEST_LABEL] for cell in row[:names]]
         for place, (heading, cell) in enumerate(zip(self._header, row, strict=False)):
-            yield self._passage("cell", cell, line, (heading, *labels[: place if place < names else None]))
+            yield self._passage("cell", cell or "-", line, (heading, *labels[: place if place < names else None]))
 
     def _passage(
         self, kind: Literal["prose", "heading", "cell", "quote"], text: str, line: int, labels: tuple[str, ...] = ()

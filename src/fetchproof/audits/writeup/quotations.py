@@ -68,7 +68,7 @@ def check_quotations(sentences: Sequence[Sentence], study: Study, report: str, s
             text = f"The quotation {shown} stands in no transcript, prompt or page."
         text += "" if each.attributed else " It may not be meant as one."
         sheet.note("quotation", text, each.sentence.text, blocking=each.attributed, line=each.sentence.passage.line)
-    sheet.checked.append(f"{len(quotations)} quotations were looked for in the transcripts, prompts and pages.")
+    sheet.checked.append(f"Quotations looked for in the transcripts, prompts and pages: {len(quotations):,}.")
 
 
 def _quotations(sentences: Sequence[Sentence]) -> Iterator[_Quotation]:
@@ -90,8 +90,11 @@ def _block_quote(passage: Sequence[Sentence], lead: Sentence | None) -> _Quotati
     signed = of_kind(passage[-1].tokens[-_SIGNATURE_TOKENS:], "subject")
     if signature and signed and signed[0].text in plain(signature[0]) and text[: signature.start()][-1:] in '.!?"”':
         return _Quotation(passage[0], text[: signature.start()], names_of(signed), True)
-    if not lead or not "".join(passage[0].passage.lead[-1:]).endswith(":") or lead.elsewhere:
+    if lead and lead.elsewhere:
         return None
+    if not lead or not "".join(passage[0].passage.lead[-1:]).endswith(":"):
+        # Set off and in quotation marks too, and given to nobody outside the run.
+        return _Quotation(passage[0], text.strip('"“”'), (), True) if QUOTED.fullmatch(text) else None
     if not _is_speech(lead.plain, reach=12) and not (text[0] in '"“' and of_kind(lead.tokens, "subject")):
         return None
     speakers = () if cue("quotation", "artifact").search(lead.plain) else lead.who.names
@@ -105,22 +108,30 @@ def _inline(sentence: Sentence) -> Iterator[_Quotation]:
         before, after = plain(sentence.text[: found.start()]), plain(sentence.text[found.end() :])
         lead = re.split(r";|\b(?:but|which|we)\b", before)[-1]
         is_value = bool(re.search(r"\d", text)) and _is_speech(lead, reach=2) and "we " not in before
-        if before.strip():
-            is_adjective = re.match(" [a-z]", after) and not cue("quotation", "after").match(after, 1)
-            is_announced = before.rstrip().endswith(":") and not cue("quotation", "scare").search(before)
-            speaks = (
-                _is_speech(lead) and not is_adjective and not re.search(r"\bwe (?:\w+ ){0,2}\w+\W*$", before)
-            ) or is_announced
-        else:
-            speaks = bool(cue("quotation", "speech").search(after[:_NEAR])) and not cue("quotation", "scare").search(
-                after[:_NEAR]
-            )
+        speaks = _is_introduced(text, before, lead, after) if before.strip() else _is_signed(after)
         attributed = bool(speaks or is_value) and _has_speaker(sentence) and not sentence.elsewhere
         # A word or two in quotation marks is a term, unless it is a value that somebody is said to have given.
         if len(re.findall(r"\w+", text)) >= _FEWEST_WORDS + (not attributed) or (attributed and is_value):
             is_theirs = attributed and not cue("quotation", "artifact").search(lead.replace("transcript", ""))
             speakers = names_of(of_kind(sentence.tokens, "subject")) if is_theirs else ()
             yield _Quotation(sentence, text, speakers, attributed)
+
+
+def _is_introduced(quoted: str, before: str, lead: str, after: str) -> bool:
+    """By a verb of saying, by a colon, or by any verb and a comma before a capital: `it bragged, "Nobody ..."`."""
+    is_announced = before.rstrip().endswith(":") or (re.search(r"\w+ed,\s*$", before) and quoted[0].isupper())
+    if is_announced and not cue("quotation", "scare").search(before):
+        return True
+    is_adjective = re.match(" [a-z]", after) and not cue("quotation", "after").match(after, 1)
+    # A short phrase in lower case may be a term, unless the verb leads straight to it.
+    is_phrase = quoted[0].islower() and len(quoted.split()) <= _FEWEST_WORDS
+    is_said = _is_speech(lead, reach=3) if is_phrase else _is_speech(lead)
+    return is_said and not is_adjective and not re.search(r"\bwe (?:\w+ ){0,2}\w+\W*$", before)
+
+
+def _is_signed(after: str) -> bool:
+    near = after[:_NEAR]
+    return bool(cue("quotation", "speech").search(near)) and not cue("quotation", "scare").search(near)
 
 
 def _is_speech(lead: str, reach: int = 7) -> bool:

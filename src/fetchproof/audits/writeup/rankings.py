@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from fetchproof.audits.worksheet import Worksheet
@@ -40,13 +41,47 @@ def check_rankings(sentences: Sequence[Sentence], results: Results, summary: Sum
         if sentence.elsewhere or sentence.text.endswith("?") or len(summary.subjects) < 2:
             continue
         for ranking in _rankings(sentence):
-            if not cue("ranking", "hedge").search(re.split("[;:]", sentence.plain[: ranking.end])[-1]):
-                _check(ranking, sentence, id(sentence.passage) in disclaimed, results, summary, sheet)
-        named = set(names_of(of_kind(sentence.tokens, "subject")))
-        tests = [each for each in summary.comparisons if {each.first, each.second} == named]
-        if tests and all(each.better for each in tests) and cue("ranking", "no_difference").search(sentence.plain):
-            text = "The write-up sees no difference where the tests show one."
-            sheet.note("winner", text, sentence.text, tests[0].text, line=sentence.passage.line)
+            if not _is_hedged(sentence, ranking.end):
+                is_modest = id(sentence.passage) in disclaimed and not _is_emphatic(sentence, ranking.end)
+                _check(ranking, sentence, is_modest, results, summary, sheet)
+        _check_significance(sentence, summary, sheet)
+
+
+def _is_hedged(sentence: Sentence, end: int) -> bool:
+    return bool(cue("ranking", "hedge").search(re.split("[;:] ", sentence.plain[:end])[-1]))
+
+
+def _is_emphatic(sentence: Sentence, end: int) -> bool:
+    """No disclaimer beside it makes "clearly the winner" a mere description of the counts."""
+    return bool(cue("ranking", "emphatic").search(sentence.plain[:end]))
+
+
+def _check_significance(sentence: Sentence, summary: Summary, sheet: Worksheet) -> None:
+    named, line = set(names_of(of_kind(sentence.tokens, "subject"))), sentence.passage.line
+    tests = [each for each in summary.comparisons if {each.first, each.second} == named]
+    if tests and all(each.better for each in tests) and cue("ranking", "no_difference").search(sentence.plain):
+        text = "The write-up sees no difference where the tests show one."
+        sheet.note("winner", text, sentence.text, tests[0].text, line=line)
+    tests = tests or list(summary.comparisons)
+    claim = cue("ranking", "significant").search(sentence.plain)
+    if claim and tests and not any(each.better for each in tests) and not _is_hedged(sentence, claim.end()):
+        is_whole = claim.start() == 0 and not _is_on_other_ground(sentence)
+        text = "A difference is called significant, and no test shows one."
+        sheet.note("winner", text, sentence.text, tests[0].text, blocking=is_whole, line=line)
+
+
+def _is_on_other_ground(sentence: Sentence) -> bool:
+    return bool(of_kind(sentence.tokens, "condition") or cue("ranking", "other_ground").search(sentence.plain))
+
+
+def _goes_on_unread(ranking: _Ranking, sentence: Sentence) -> bool:
+    """As in "is the best case" and "wins on confidence"."""
+    rest = list(takewhile(lambda token: token.kind != "stop", (t for t in sentence.tokens if t.start >= ranking.end)))
+    for place, token in enumerate(rest):
+        if token.kind == "word" and not cue("ranking", "rivals").fullmatch(token.text):
+            names_a_ground = any(cue("ranking", "ground").fullmatch(each.text) for each in rest[:place])
+            return names_a_ground or (place == 0 and not ranking.trailers)
+    return False
 
 
 def _check(
@@ -60,7 +95,7 @@ def _check(
             if not tests or (leads and _is_shown(leader, tests)):
                 continue
             is_description = leads and (disclaimed or bool(ranking.measure))
-            is_unsure = of_kind(sentence.tokens, "condition") or cue("ranking", "other_ground").search(sentence.plain)
+            is_unsure = _is_on_other_ground(sentence) or _goes_on_unread(ranking, sentence)
             text = f"The statistics do not put {leader} above {trailer}."
             if is_description:
                 text = f"{leader} is ahead of {trailer} in these trials, but no difference is shown."
@@ -111,7 +146,7 @@ def _rankings(sentence: Sentence) -> Iterator[_Ranking]:
         for match in cue("ranking", key).finditer(sentence.plain):
             leaders = _before(sentence, match.start()) if key == "is_best" else _after(sentence, match.end())
             # "Did best on round1" may compare its own tasks.
-            rest = r"'t| \d| (?:no|nothing|at)\b" + (
+            rest = r"'t| \d| (?:no|nothing|at|is|was)\b" + (
                 r"| (?:on|in|with|when)\b" if " the " not in match[0] and " " in match[0] else ""
             )
             if leaders and not re.match(rest, sentence.plain[match.end() :]):

@@ -62,7 +62,7 @@ def _measure_of(tokens: Sequence[Token], statements: Sequence[Statement]) -> tup
     mentioned = {token.value for token in of_kind(tokens, "measure")}
     if len(tokens) == len(of_kind(tokens, "measure", "filler")) and len(mentioned) == 1:
         return tuple(mentioned)
-    read = {each.measures for each in statements if each.reading <= Reading.LOOSE}
+    read = {each.measures for each in statements if each.reading <= Reading.QUALIFIED}
     # A bare score is taken for passes anyway. After any other measure it might be either.
     return ("passed",) if read == {("passed",)} and len(mentioned) <= 1 else ()
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 from statistics import fmean, median
 from typing import Literal, NamedTuple
 
@@ -56,6 +56,7 @@ class Results:
         self._units = list(study.units())
         self._groups: dict[Scope, list[_Group]] = {}
         self.subjects = tuple(entrant.name for entrant in study.entrants)
+        self.unscripted = {entrant.name for entrant in study.entrants if not entrant.scripted}
         self.plan = study.runs[0].manifest.plan
 
     def values(self, scope: Scope, measure: str) -> list[Value]:
@@ -100,9 +101,17 @@ class _Group:
     def values(self, measure: str) -> Iterator[Value]:
         if measure in EFFORTS:
             return self._effort(EFFORTS[measure])
+        if measure == "accuracy":
+            return self._accuracy()
         if measure in (*VERDICTS, "unanchored"):
             return self._verdict(measure)
         return self._other(measure)
+
+    def _accuracy(self) -> Iterator[Value]:
+        """No report has such a measure, so any share of right trials or values may be meant."""
+        counts = self.tally.counts
+        yield from chain(self._other("passed"), self._other("recall"), self._verdict("grounded"))
+        yield Value(counts.get("grounded", 0) + counts.get("abstained", 0), sum(counts.values()), "value")
 
     def _other(self, measure: str) -> Iterator[Value]:
         figures, near = self.tally, self.tally.near_misses

@@ -116,9 +116,11 @@ class SentenceReader:
             inherited = Who.named_by(self._clauses[number - 1].of("subject"))
         who = named or inherited
         reading = max(reading, binding.plainness(tokens, index, place, measures), self._surroundings(number))
-        is_supposed = doubted and figure_of(token).shape != "p"
         is_quantified = _may_quantify(clause, index, measures, unit) and not _qualifies(clause, token, previous)
-        if is_supposed or contested or not who.sure or not is_quantified:
+        if figure_of(token).shape == "p":
+            reading, compared = self._reading_of_p(number), of_kind(self._tokens, "subject")
+            who = Who.named_by(compared) if len(names_of(compared)) > 1 else who
+        elif doubted or contested or not who.sure or not is_quantified:
             reading = Reading.GUESS
         if place is not None and measures[:2] != ("trials", tokens[place].value):
             taken.add(place)
@@ -146,6 +148,11 @@ class SentenceReader:
             borrowed=not named and not places,
         )
 
+    def _reading_of_p(self, number: int) -> Reading:
+        """A p-value names its own measure. It is of a gap, so the words for one cast no doubt on it."""
+        is_supposed = any(token.value != "gap" for token in of_kind(self._tokens, "doubt"))
+        return Reading.GUESS if is_supposed else self._surroundings(number)
+
     def _near(self, clause: Clause) -> tuple[Token, ...]:
         outer = of_kind(self._frame.outer, "task", "style")
         return tuple(
@@ -153,15 +160,38 @@ class SentenceReader:
         )
 
     def _surroundings(self, number: int) -> Reading:
+        """What the rest of the sentence, and the headings over it, leave of the reading."""
+        phrases = self._hanging_phrases(number)
         is_set_off = any(
             each.of("narrow") and not each.of("figure") and not each.of("task") for each in self._clauses[:number]
         )
-        if of_kind(self._tokens, "condition") or self._frame.narrowed or is_set_off:
+        picks_fields = any(binding.picks_fields(each.tokens) for each in phrases)
+        if self._is_conditional(number) or self._frame.narrowed or is_set_off or picks_fields:
             return Reading.PARTIAL
         if of_kind(self._tokens, "there"):
             return Reading.PLACED
+        if self._frame.qualified or any(each.of("word") for each in phrases):
+            return Reading.QUALIFIED
         is_loose = self._frame.loose or of_kind(self._tokens, "narrow")
         return Reading.LOOSE if is_loose else Reading.PLAIN
+
+    def _is_conditional(self, number: int) -> bool:
+        """A condition inside a later clause is that clause's own."""
+        later = [
+            [each for each in clause.tokens if each.kind != "filler"][:2] for clause in self._clauses[number + 1 :]
+        ]
+        is_set = any(clause.of("condition") for clause in self._clauses[: number + 1])
+        return is_set or any(token.is_("condition", "other") for opening in later for token in opening)
+
+    def _hanging_phrases(self, number: int) -> list[Clause]:
+        """Those that name nobody, and so may set the clause's terms: "Given a hint, ..."."""
+        leading = [each for each in self._clauses[:number] if not each.aside]
+        trailing = [
+            each
+            for each in self._clauses[number + 1 : number + 2]
+            if each.opener.text == "with" or each.tokens[0].kind in ("preposition", "bound")
+        ]
+        return [each for each in leading + trailing if not of_kind(each.tokens, "subject", "pronoun", "task")]
 
 
 def _places_of(tokens: Sequence[Token], index: int) -> list[Token]:

@@ -13,12 +13,14 @@ class Reading(IntEnum):
 
     PLAIN = 0
     LOOSE = 1
-    """Unknown words stand near it, which might name a task."""
-    PLACED = 2
-    """It is said to be "on" or "for" something unknown."""
-    PARTIAL = 3
+    """Its clause is understood whole, but a heading or another clause might name a task in unknown words."""
+    QUALIFIED = 2
+    """Unknown words lead up to it."""
+    PLACED = 3
+    """Unknown words follow it or say where it holds, and so may narrow it."""
+    PARTIAL = 4
     """It is about some trials or fields only."""
-    GUESS = 4
+    GUESS = 5
 
 
 @dataclass(frozen=True)

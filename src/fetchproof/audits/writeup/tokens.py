@@ -14,6 +14,7 @@ from fetchproof.reports.study import Study
 _WORD = re.compile(r"\w+(?:[-_./]\w+)*")
 _P_VALUE = re.compile(r"p(?:[ -]value)? ?(=|<|>|≤|≈|of|was|is) ?(?=[\d.])")
 _JOINS = re.compile(r"/|-(?=\$?\d)|–(?= ?\$?\d)")
+_IN_A_NAME = re.compile(r":[a-z]")
 _CODE = re.compile(r"`[^`]*`")
 _SHORT_QUOTE = 3
 _ZERO = Number(0)
@@ -72,6 +73,8 @@ class Lexer:
 
     def _longest(self, text: str, start: int) -> Token | None:
         found = [self._token(name, hit[0]) for name in self._patterns if (hit := name.pattern.match(text, start))]
+        # "That control" is no pronoun in "that control:honest".
+        found = [each for each in found if " " not in each.text or not _IN_A_NAME.match(text, start + len(each.text))]
         if (p := _P_VALUE.match(text, start)) and (number := NUMBER.match(text, p.end())):
             bound = {"<": "less", "≤": "less", ">": "more"}.get(p[1], "exact")
             found.append(Token("figure", bound, text[start : number.end()], figure=Figure("p", read_number(number))))
