@@ -3,7 +3,7 @@
 import gc
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import chain, islice
 
 from msgspec.structs import replace
@@ -35,13 +35,14 @@ def judge(
     records = _searchable(structure, checks)
     citations = Citations(records)
     ledger = Ledger(records, citations.quotes)
-    _read(documents, ledger, citations)
-    verdicts = Verdicts(ledger)
-    for record in records:
-        for leaf in record.leaves:
-            found = verdicts.of(leaf, ledger.dossiers[record])
-            checks[leaf] = citations.applied(leaf, found, ledger, required=rules.require_citations)
-    fields = [checks.get(leaf) or citations.of(leaf, ledger, verdicts) for leaf in structure.leaves]
+    with ExitStack() as still_open:
+        _read(documents, ledger, citations, still_open)
+        verdicts = Verdicts(ledger)
+        for record in records:
+            for leaf in record.leaves:
+                found = verdicts.of(leaf, ledger.dossiers[record])
+                checks[leaf] = citations.applied(leaf, found, ledger, required=rules.require_citations)
+        fields = [checks.get(leaf) or citations.of(leaf, ledger, verdicts) for leaf in structure.leaves]
     values = [leaf.role == "value" for leaf in structure.leaves]
     left_out = [f"{count} of the documents supported nothing, as {what}." for what, count in ledger.refusals.items()]
     return conclude(fields, values, rules, ledger.documents, [*claim.notes, *evidence_notes(), *left_out])
@@ -95,7 +96,8 @@ def _searchable(structure: Structure, decided: dict[Leaf, FieldCheck]) -> list[R
     return records
 
 
-def _read(documents: Iterable[Document], ledger: Ledger, citations: Citations) -> None:
+def _read(documents: Iterable[Document], ledger: Ledger, citations: Citations, still_open: ExitStack) -> None:
+    """Each page is closed before the next is read. An only page is left to `still_open`."""
     stream = iter(documents)
     first = list(islice(stream, 2))
     is_only = len(first) == 1
@@ -103,8 +105,10 @@ def _read(documents: Iterable[Document], ledger: Ledger, citations: Citations) -
     for document in chain(first, stream):
         ledger.documents += 1
         if ledger.waiting:
-            with _collector_paused():
-                _read_page(open_page(document), ledger, citations, is_only=is_only)
+            with ExitStack() as this_page:
+                stack = still_open if is_only else this_page
+                stack.enter_context(_collector_paused())
+                _read_page(stack.enter_context(closing(open_page(document))), ledger, citations, is_only=is_only)
 
 
 def _read_page(page: Page, ledger: Ledger, citations: Citations, *, is_only: bool) -> None:
@@ -114,7 +118,6 @@ def _read_page(page: Page, ledger: Ledger, citations: Citations, *, is_only: boo
     else:
         reading.read()
         citations.note(reading.source, reading.hits)
-    page.close()
 
 
 @contextmanager

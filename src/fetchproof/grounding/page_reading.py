@@ -127,7 +127,10 @@ class PageReading:
                 self._freeze(seen, with_slot=not dossier.is_settled)
 
     def _freeze(self, seen: Sighting, *, with_slot: bool) -> None:
-        if with_slot and not self._is_only and isinstance(seen.at, Hit):
+        if self._is_only:
+            # The page stays open, so only the places that a verdict shows need an excerpt.
+            return
+        if with_slot and isinstance(seen.at, Hit):
             node = seen.at.place.node
             seen.slot, seen.page_slot = slot(node), page_slot(node)
             seen.card_slot = card_slot(card, node) if (card := self._layout.unit(node)) else None
@@ -172,7 +175,7 @@ class PageReading:
 
     def _candidate(self, hit: Hit) -> Sighting:
         seen = Sighting(self.source, Bond.LOOSE, hit, nearest=as_nearest(hit.layer.joined[hit.start : hit.end]))
-        seen.freeze()
+        self._freeze(seen, with_slot=False)
         return seen
 
     def _keep_strays(self) -> None:

@@ -35,7 +35,15 @@ def _keyed_alike(first: Node, second: Node) -> bool:
 
 def twin(top: Node, path: Sequence[Node]) -> Node | None:
     """What stands under `top` where the end of `path` stands under its start."""
-    return _descend(top, path, 1) if len(path) <= _DEEPEST_TWIN else None
+    known, ends = _twins(top), (path[0], path[-1])
+    if ends not in known:
+        known[ends] = _descend(top, path, 1) if len(path) <= _DEEPEST_TWIN else None
+    return known[ends]
+
+
+@remembered
+def _twins(_top: Node) -> dict[tuple[Node, Node], Node | None]:
+    return {}
 
 
 def _descend(node: Node, path: Sequence[Node], level: int) -> Node | None:

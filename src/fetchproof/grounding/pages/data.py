@@ -11,6 +11,7 @@ from xml.parsers import expat
 
 from fetchproof.grounding.pages.layer import Origin, Pieces
 from fetchproof.grounding.pages.tree import ITEM, KEY, TEXT, Node
+from fetchproof.text import without_surrogates
 
 _STRING = r""""[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|'[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'|`[^`]*+`"""
 _TOKEN = re.compile(
@@ -23,6 +24,7 @@ _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL
 _MARKUP = re.compile(r"<(style|svg|script)\b.*?(?:</\1>|\Z)|</?[a-zA-Z][^<>]*>", re.DOTALL)
 _STYLE_RULE = re.compile(r"[a-z-]:\s*-?[\d.]+(?:px|r?em|vh|vw)\b|^[Mm]\s*-?[\d.]+[\s,-][-\d\s.,a-zA-Z]{12,}$")
 _TELLING_KEY = re.compile(r"\w \w|\d{3}|\A[A-Z](?:[A-Z]+|[a-z]+)\Z")
+_JSON = json.JSONDecoder(strict=False)
 _SNIFFED = 1 << 14
 _DEEPEST = 600
 _DEEPEST_QUOTING = 3
@@ -76,7 +78,7 @@ def _unquoted(literal: str) -> str:
 def unescaped(source: str) -> str:
     """Undo JavaScript's backslash escapes."""
     try:
-        return str(json.loads(f'"{source}"', strict=False)).encode("utf-8", "replace").decode()
+        return without_surrogates(_JSON.decode(f'"{source}"'))
     except ValueError:
         return _ESCAPE.sub(_escaped, source).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _UNSEEN = ("script", "style", "iframe", "noembed", "noframes")
+_NUMBERED_AT_ONCE = 256
 _LAYOUT_META = re.compile(r"viewport|width|height|color|verif|token|csrf", re.IGNORECASE)
 _TEMPLATES = re.compile(r"template|html|tmpl|css")
 _TEMPLATE_TAG = re.compile(r"<(/?)template\b", re.IGNORECASE)
@@ -104,7 +105,7 @@ class HtmlPage(Page):
         self._nodes = list(top.traverse(include_text=True))
         self._texts: list[str | None] = list(map(attrgetter("text_content"), self._nodes))
         self._orders_by_id: dict[int, int] = {}
-        self._orders = list(compress(range(len(self._texts)), self._texts))
+        self._orders = list(compress(count(), self._texts))
         visible = Layer(list(filter(None, self._texts)), self._visible_place, flows=True)
         super().__init__(document, Element(None, top, {}), visible)
 
@@ -176,8 +177,11 @@ class HtmlPage(Page):
         read_literals(source, root, pieces, origin, self._order_of(holder))
 
     def _order_of(self, holder: LexborNode) -> int:
-        self._orders_by_id = self._orders_by_id or dict(zip(map(attrgetter("mem_id"), self._nodes), count()))
-        return self._orders_by_id[holder.mem_id]
+        """Nodes are numbered only as far as needed: most data stands in the head."""
+        known = self._orders_by_id
+        while holder.mem_id not in known and (more := self._nodes[len(known) : len(known) + _NUMBERED_AT_ONCE]):
+            known.update(zip(map(attrgetter("mem_id"), more), count(len(known))))
+        return known.get(holder.mem_id, 0)
 
     def _attributes(self) -> tuple[Layer, list[tuple[LexborNode, str]]]:
         """The attributes that hold text or links, and those that hold JSON. Iterators keep the loops in C."""

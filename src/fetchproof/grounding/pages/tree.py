@@ -149,7 +149,7 @@ class Element(Node):
     def release(self) -> None:
         """Break the cycles between wrappers, or the parsed page would wait for the garbage collector."""
         for node in self._known.values():
-            node._children = None
+            node._children = node.facts = None
         self._known.clear()
 
     @property
