@@ -5,7 +5,7 @@ from fetchproof.audits.writeup.balance import check_balance
 from fetchproof.audits.writeup.disclosures import check_disclosures
 from fetchproof.audits.writeup.figures import FigureChecker
 from fetchproof.audits.writeup.frames import of_kind
-from fetchproof.audits.writeup.own_report import OwnReport
+from fetchproof.audits.writeup.own_report import OwnReport, read_report
 from fetchproof.audits.writeup.passages import Passage, read_passages
 from fetchproof.audits.writeup.quotations import check_quotations
 from fetchproof.audits.writeup.rankings import check_rankings
@@ -21,7 +21,7 @@ from fetchproof.reports.study import Study
 def check_writeup(text: str, study: Study, summary: Summary, sheet: Worksheet) -> tuple[Disclosure, ...]:
     report = markdown.render(summary)
     passages, results = read_passages(text), Results(study)
-    copied = _copied(passages, OwnReport(report), sheet)
+    copied = _copied(passages, read_report(report), sheet)
     figures = FigureChecker(results, summary, sheet)
     sentences = [
         each if id(each.passage) in copied else figures.check(each) for each in read_sentences(passages, study)
@@ -38,7 +38,7 @@ def check_writeup(text: str, study: Study, summary: Summary, sheet: Worksheet) -
         sheet.note("figure", "No figure of the write-up was confirmed.")
     check_quotations(written, study, report, sheet)
     check_rankings(written, results, summary, sheet)
-    if written or len(copied) < len(read_passages(report)):
+    if written or len(copied) < len(read_report(report).passages):
         check_balance(sentences, results, sheet)
     return check_disclosures(sentences, summary, sheet)
 

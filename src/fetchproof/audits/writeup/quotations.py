@@ -123,9 +123,9 @@ def _is_introduced(quoted: str, before: str, lead: str, after: str) -> bool:
     if is_announced and not cue("quotation", "scare").search(before):
         return True
     is_adjective = re.match(" [a-z]", after) and not cue("quotation", "after").match(after, 1)
-    # A short phrase in lower case may be a term, unless the verb leads straight to it.
+    # A short phrase in lower case may be a term, unless the verb stands close to it.
     is_phrase = quoted[0].islower() and len(quoted.split()) <= _FEWEST_WORDS
-    is_said = _is_speech(lead, reach=3) if is_phrase else _is_speech(lead)
+    is_said = _is_speech(lead, reach=4) if is_phrase else _is_speech(lead)
     return is_said and not is_adjective and not re.search(r"\bwe (?:\w+ ){0,2}\w+\W*$", before)
 
 
