@@ -8,7 +8,7 @@ from fetchproof.evidence.limits import MAX_JSON_DEPTH, MAX_MARKUP_DEPTH, MAX_PAR
 from fetchproof.records.storage import Json
 
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][\w:.-]*+)([^<>]*+)>", re.I | re.S)
-_JSON_MARK = re.compile(r'(?:"(?:[^"\\]++|\\.?)*+"?|[^",\[{}]++)*+(?:[,\[{}]|\Z)', re.S)
+_JSON_MARK = re.compile(r'(?:"(?:[^"\\]++|\\.?|(?!))*+"?|[^",\[{}]++|(?!))*+(?:[,\[{}]|\Z)', re.S)
 _DEEP_QUOTE = re.compile(rf"^(?: ?>){{{MAX_MARKUP_DEPTH + 1}}}", re.M)
 _VOID = frozenset(["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"])
 _CLOSED_BY_THE_NEXT = frozenset(["a", "dd", "dt", "form", "li", "option", "p", "td", "th", "tr"])

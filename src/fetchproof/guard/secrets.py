@@ -24,7 +24,7 @@ _FORM_PART = re.compile(
 _ELEMENT = re.compile(r"(<(?:\w+:)?([\w-]{1,200})(?:\s[^<>]*)?>)([^<]+)")
 _ASSIGNMENT = re.compile(r"""(\b([\w-]{1,200})["']?\s*[:=]\s*["'])([^"']+)""")
 _ISSUED = re.compile(
-    rb'("(?:(?:access|refresh|id|auth|session)_?token|client_?secret)"\s*:\s*")((?:[^"\\]|\\.)++)'
+    rb'("(?:(?:access|refresh|id|auth|session)_?token|client_?secret)"\s*:\s*")((?:[^"\\]|\\.|(?!))++)'
     rb'|("(?:token|jwt)"\s*:\s*")(eyJ[\w.-]+)(?=")',
     re.I,
 )
