@@ -129,14 +129,14 @@ class _Listener(threading.Thread):
             with self._channel, self._channel.makefile("rb") as messages:
                 for line in messages:
                     message = msgspec.json.decode(line, type=Message)
-                    self._handle(message, *map(messages.read, message.sizes))
+                    self._take_message(message, *map(messages.read, message.sizes))
                     self._channel.sendall(b".")
         except (OSError, msgspec.DecodeError) as error:
             self.failure = self.failure or error
         finally:
             self.ready.set()
 
-    def _handle(self, message: Message, sent: bytes, body: bytes) -> None:
+    def _take_message(self, message: Message, sent: bytes, body: bytes) -> None:
         if message.event == "ready":
             self.port = message.port
             self.ready.set()
