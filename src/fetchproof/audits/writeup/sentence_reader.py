@@ -104,7 +104,7 @@ class SentenceReader:
             number > 0
             and previous is not None
             and previous.clause < number - 1
-            and self._clauses[number - 1].of("subject")
+            and of_kind(self._clauses[number - 1].tokens, "subject", "task", "style")
         )
         if not (named or places or follows_a_name or clause.of("pronoun")) and previous and (clause.aside or interval):
             inherited, reading = previous.who, max(reading, previous.reading)
@@ -113,7 +113,8 @@ class SentenceReader:
             firm = [*places, *([] if clause.of("overall") else self._fronted), *frame.labels]
             tasks, styles = _first_of(firm, "task"), _first_of(firm, "style")
         if clause.aside and follows_a_name and clause.opener.value == "colon":
-            inherited = Who.named_by(self._clauses[number - 1].of("subject"))
+            named_before = self._clauses[number - 1].of("subject")
+            inherited = Who.named_by(named_before) if named_before else inherited
         who = named or inherited
         reading = max(reading, binding.plainness(tokens, index, place, measures), self._surroundings(number))
         is_quantified = _may_quantify(clause, index, measures, unit) and not _qualifies(clause, token, previous)
