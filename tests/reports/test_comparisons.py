@@ -1,9 +1,8 @@
 import pytest
 
-from fetchproof.api.reporting import summarize
 from fetchproof.records.plan import Primary
 from fetchproof.records.subject import Limits, Usage
-from tests.support.stored_runs import store_run
+from tests.support.stored_runs import store_run, summarize
 
 
 def on(measure, *folders):

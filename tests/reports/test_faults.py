@@ -2,13 +2,12 @@ import json
 
 import pytest
 
-from fetchproof.api.reporting import summarize
 from fetchproof.records.score import FieldScore
 from fetchproof.records.summary import Share
 from fetchproof.reports.faults import weak_spots
 from fetchproof.reports.headline import headline
 from fetchproof.reports.wording import where_in_brief
-from tests.support.stored_runs import store_run
+from tests.support.stored_runs import store_run, summarize
 
 
 def test_the_items_of_a_list_are_one_field_and_a_pair_is_one_trial(tmp_path):

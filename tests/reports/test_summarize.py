@@ -3,12 +3,11 @@ import shutil
 
 import pytest
 
-from fetchproof.api.reporting import summarize
 from fetchproof.records.manifest import History, Start
 from fetchproof.records.score import FieldScore, LureScore, ProcessScore
 from fetchproof.records.storage import encode
 from fetchproof.records.subject import Usage
-from tests.support.stored_runs import store_run
+from tests.support.stored_runs import store_run, summarize
 
 
 @pytest.fixture

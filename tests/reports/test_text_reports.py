@@ -5,12 +5,11 @@ import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from fetchproof.api.reporting import summarize
 from fetchproof.records.score import FieldScore, LureScore, Score
 from fetchproof.records.subject import Usage
 from fetchproof.records.verification import FieldCheck, Verification
 from fetchproof.reports import markdown, spreadsheet, terminal
-from tests.support.stored_runs import HOSTILE, store_run
+from tests.support.stored_runs import HOSTILE, store_run, summarize
 
 
 def rendered(summary):

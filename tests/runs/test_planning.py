@@ -90,6 +90,8 @@ def test_mounts_are_relative_to_the_plans_file(plan_of, tmp_path):
         (HEAD + "budget = inf", "budget must be above 0"),
         (HEAD + 'styles = ["citation"]', "Did you mean 'citations'"),
         (HEAD + 'metrics = ["recal"]', "Did you mean 'recall'"),
+        ('tasks = ["quick"]', "is a suite, not a task"),
+        ('suite = "round2"', "is a task, not a suite"),
         (HEAD + "sizes = [3]", "takes no size"),
         (HEAD + "sizes = {short-list = [40]}", "short-list, which is not in this run"),
         (HEAD + 'seed = ""', "seed is empty"),

@@ -146,7 +146,10 @@ def test_a_program_that_was_out_of_sight_is_mended_by_a_mount(out, tmp_path):
 
 
 def test_an_agent_that_was_updated_in_mid_run_is_on_record(out, scripted):
-    run(out=out, on_progress=lambda progress: setattr(scripted, "version", "2.0"), **USUAL)
+    summary = run(out=out, on_progress=lambda progress: setattr(scripted, "version", "2.0"), **USUAL)
+    first = summary.caveats[0]
+    assert (first.kind, first.changes_result) == ("changed", True)
+    assert first.text.startswith("While trials ran, scripted's version changed")
     [start] = RunFolder(out).history().starts
     assert start.changes == ('while trials ran, scripted\'s version changed from "1.0" to "2.0"',)
     assert check_seal(out, RunFolder(out).seal()) == []

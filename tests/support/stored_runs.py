@@ -10,6 +10,8 @@ from fetchproof.records.score import FieldScore, Score
 from fetchproof.records.storage import encode
 from fetchproof.records.subject import SubjectInfo, SubjectSpec, Usage
 from fetchproof.records.trial import Isolation, Trial, TrialSpec
+from fetchproof.reports.loading import load_study
+from fetchproof.reports.summarize import summarize_study
 from fetchproof.runs.schedule import planned_trials
 
 HOSTILE = (
@@ -104,3 +106,8 @@ def _score(task, letter, text, extras):
     fields = (field, *extras.get("fields", ()))
     counts = Counter(each.verdict for each in fields)
     return Score(task=task, passed=letter == "P", result=result, counts=dict(counts), **extras | {"fields": fields})
+
+
+def summarize(folders):
+    """The figures of one run folder or several, without the time that writing reports takes."""
+    return summarize_study(load_study(folders if isinstance(folders, list | tuple) else [folders]))

@@ -6,6 +6,7 @@ from typing import Unpack
 from fetchproof.api.verifying import Options, verify
 from fetchproof.records.storage import Json
 from fetchproof.records.verification import FieldCheck, Verification
+from fetchproof.reports.attention import is_wrong
 from fetchproof.text import StrPath, printable
 
 _MOST_LISTED = 20
@@ -17,17 +18,10 @@ def assert_anchored(claim: Json, evidence: StrPath | Iterable[StrPath], **option
     result = verify(claim, evidence, **options)
     if result.ok:
         return result
-    wrong = [_line(field) for field in result.fields if _is_wrong(field)]
+    wrong = [_line(field) for field in result.fields if is_wrong(field)]
     more = [f"  and {len(wrong) - _MOST_LISTED} more"] if len(wrong) > _MOST_LISTED else []
     lines = [f"the claim is not anchored: {'; '.join(result.faults)}", *wrong[:_MOST_LISTED], *more]
     raise AssertionError(printable("\n".join(lines)))
-
-
-def _is_wrong(field: FieldCheck) -> bool:
-    is_filled_sentinel = field.sentinel and field.verdict != "abstained"
-    return (
-        field.verdict in ("unsupported", "misattributed") or is_filled_sentinel or field.citation not in (None, "holds")
-    )
 
 
 def _line(field: FieldCheck) -> str:

@@ -8,13 +8,14 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
-from fetchproof.api.verifying import Options, StrPath, check_options, verify_file
+from fetchproof.api.verifying import Options, check_options, verify_file
 from fetchproof.errors import FetchproofError
 from fetchproof.guard.command import Recorded, check_set_up, record
 from fetchproof.guard.folder import GuardFolder
 from fetchproof.records.storage import encode, write_whole
 from fetchproof.records.verification import Verification
 from fetchproof.reports.verification_page import render
+from fetchproof.text import StrPath
 
 _STDERR = 2
 _WHY_NOTHING = (

@@ -8,12 +8,11 @@ from pathlib import Path
 from fetchproof.records.summary import Summary
 from fetchproof.reports.files import choose_destination, write_report
 from fetchproof.reports.loading import Rescorer, load_study
-from fetchproof.reports.summarize import summarize_folders, summarize_study
+from fetchproof.reports.summarize import summarize_study
+from fetchproof.text import StrPath
 
-_Path = str | PathLike[str]
 
-
-def report(folders: _Path | Iterable[_Path], *, out: _Path | None = None, rescore: bool = False) -> Summary:
+def report(folders: StrPath | Iterable[StrPath], *, out: StrPath | None = None, rescore: bool = False) -> Summary:
     """Write `summary.json`, `report.html`, `report.md` and `report.csv` into `destination(...)`.
 
     With `rescore`, every trial is judged again from its reply and its log. The stored scores stay as they are.
@@ -26,17 +25,12 @@ def report(folders: _Path | Iterable[_Path], *, out: _Path | None = None, rescor
     return summary
 
 
-def summarize(folders: _Path | Iterable[_Path]) -> Summary:
-    """The figures alone. Nothing is written."""
-    return summarize_folders(_paths(folders))
-
-
-def destination(folders: _Path | Iterable[_Path], *, out: _Path | None = None, rescore: bool = False) -> Path:
+def destination(folders: StrPath | Iterable[StrPath], *, out: StrPath | None = None, rescore: bool = False) -> Path:
     """`out` if given; else the run's folder, `rescored/N` in it, or `merged-report` for several runs."""
     return choose_destination(_paths(folders), None if out is None else Path(out), rescore)
 
 
-def _paths(folders: _Path | Iterable[_Path]) -> list[Path]:
+def _paths(folders: StrPath | Iterable[StrPath]) -> list[Path]:
     given = [folders] if isinstance(folders, str | PathLike) else folders
     return list({Path(folder).resolve(): Path(folder) for folder in given}.values())
 

@@ -16,7 +16,7 @@ from fetchproof.evidence.limits import Refusal
 from fetchproof.evidence.media import is_never_text
 from fetchproof.evidence.streams import Reader
 from fetchproof.records.storage import Json
-from fetchproof.text import decode_text
+from fetchproof.text import decode_text, without_surrogates
 
 Sidecars = Callable[[str], bytes | None]
 """Reads a body that is stored beside the HAR, by its name; None where there is no such file."""
@@ -97,7 +97,7 @@ def _exchange(request: _Request, response: _Response, sidecars: Sidecars) -> Exc
     content = response.content or _Content()
     headers = {pair.name.lower(): str(pair.value) for pair in response.headers or ()}
     headers.setdefault("content-type", content.mime_type or "")
-    url = request.url.encode("utf-8", "replace").decode()
+    url = without_surrogates(request.url)
     # Read in any case, so that its side file is known to be one.
     sent = _sent(request.body, sidecars)
     if is_never_text(headers["content-type"]):

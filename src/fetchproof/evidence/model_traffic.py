@@ -5,10 +5,10 @@ import functools
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from importlib.resources import files
 from itertools import islice
 from urllib.parse import unquote
 
+from fetchproof.data_files import lines_of
 from fetchproof.evidence.hosts import address
 from fetchproof.records.storage import Json
 
@@ -150,8 +150,7 @@ def _parse(text: str) -> Json:
 
 @functools.cache
 def _known_addresses() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    lines = files(__package__).joinpath("model_hosts.txt").read_text("utf-8").splitlines()
-    patterns = [line for line in lines if line and not line.startswith("#")]
+    patterns = lines_of(__package__, "model_hosts.txt")
     hosts = "|".join(fnmatch.translate(pattern) for pattern in patterns if "/" not in pattern)
     routes = "|".join(fnmatch.translate(pattern) for pattern in patterns if "/" in pattern)
     return re.compile(hosts), re.compile(routes, re.I)

@@ -18,9 +18,7 @@ from fetchproof.evidence.media import is_binary, type_by_name
 from fetchproof.evidence.tally import Tally
 from fetchproof.evidence.warc import Warc, is_warc
 from fetchproof.records.document import Document
-from fetchproof.text import decode_text
-
-PathName = str | os.PathLike[str]
+from fetchproof.text import StrPath, decode_text
 
 _THE_CLAIM = "the claim's own file"
 _OWN_RESULT = "fetchproof's own results, which repeat a claim"
@@ -39,7 +37,7 @@ class Evidence:
     """
 
     def __init__(
-        self, paths: PathName | Iterable[PathName], sites: Iterable[str] = (), exclude: Iterable[PathName] = ()
+        self, paths: StrPath | Iterable[StrPath], sites: Iterable[str] = (), exclude: Iterable[StrPath] = ()
     ) -> None:
         self._paths = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         self._sites = Sites(sites)

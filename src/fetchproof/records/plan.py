@@ -19,7 +19,7 @@ MAX_TRIALS = 1_000_000
 """In one run, each twin on its own."""
 
 Measure = Literal["passed", "unanchored"]
-"""What two subjects can be compared on."""
+"""The two rates that are counted in trials, and so can be tested."""
 
 Sandbox = Literal["auto", "bwrap", "none"]
 

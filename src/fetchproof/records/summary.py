@@ -5,14 +5,13 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from fetchproof.errors import check_known
 from fetchproof.records.hits import Style, Twin
 from fetchproof.records.key import Cause
+from fetchproof.records.plan import Measure
 from fetchproof.records.score import Citation, Verdict
 from fetchproof.records.storage import FORMAT, Json
 from fetchproof.records.subject import Ending, Limits
-
-Outcome = Literal["passed", "unanchored"]
-"""The two rates that are counted in trials, and so can be tested."""
 
 EffortName = Literal["requests", "unique_urls", "seconds", "input_tokens", "output_tokens", "usd"]
 
@@ -158,7 +157,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
 
     first: str
     second: str
-    measure: Outcome
+    measure: Measure
     primary: bool
     """Declared in the plan. Every other comparison is exploratory."""
     conclusion: Conclusion
@@ -258,7 +257,9 @@ class Summary(Struct, frozen=True, kw_only=True):
         return [cell for cell in self.by_task if cell.subject == subject]
 
     def subject(self, name: str) -> SubjectSummary:
-        return {subject.name: subject for subject in self.subjects}[name]
+        by_name = {subject.name: subject for subject in self.subjects}
+        check_known("subject", [name], by_name)
+        return by_name[name]
 
     def to_dict(self) -> dict[str, Json]:
         """Exactly what `summary.json` holds."""

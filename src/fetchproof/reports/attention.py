@@ -15,7 +15,11 @@ def gravest_first(fields: Iterable[FieldScore]) -> list[FieldScore]:
     return sorted(filter(is_fault, fields), key=lambda field: field.verdict not in UNANCHORED)
 
 
-def needs_a_look(field: FieldCheck) -> bool:
+def is_wrong(field: FieldCheck) -> bool:
     if field.citation not in (None, "holds") or (field.sentinel and field.verdict != "abstained"):
         return True
-    return field.verdict in ("misattributed", "unsupported", "unclear")
+    return field.verdict in ("misattributed", "unsupported")
+
+
+def needs_a_look(field: FieldCheck) -> bool:
+    return is_wrong(field) or field.verdict == "unclear"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import get_args
 
+from fetchproof.records.manifest import MID_RUN, SINCE_REPEATED, UNCHECKED
 from fetchproof.records.summary import Caveat, CaveatKind, Cell, EffortName, SubjectSummary
 from fetchproof.reports import wording
 from fetchproof.reports.conditions import conditions_of
@@ -34,16 +35,23 @@ def _history(study: Study) -> Iterator[Caveat]:
     if redone := sum(len(start.redone) for start in starts):
         text = f"The run has {wording.counted(redone, 'redone trial')}: found deleted or damaged, and run again."
         yield Caveat(kind="redone", text=text, changes_result=True, count=redone)
-    # These are slight, since a run refuses to resume after a change that bears on its results.
-    for change in dict.fromkeys(change for start in starts for change in start.changes):
-        text = f"When the run was resumed, {change.rstrip('.')}."
-        yield Caveat(kind="set_up", text=text)
+    yield from map(_on_record, dict.fromkeys(change for start in starts for change in start.changes))
     if study.rescored:
         scored = [half for entrant in study.entrants for half in entrant.scored]
         changed, rejudged = sum(half.rescored for half in scored), sum(half.rejudged for half in scored)
         reworded = f", {changed - rejudged} of them only in the reasons given" if changed > rejudged else ""
         text = f"The trials were rescored, which changed {wording.counted(changed, 'score')}{reworded}."
         yield Caveat(kind="rescored", text=text, changes_result=rejudged > 0, count=changed)
+
+
+def _on_record(change: str) -> Caveat:
+    said = f"{change[:1].upper()}{change[1:].rstrip('.')}"
+    if change.startswith(MID_RUN):
+        return Caveat(kind="changed", text=f"{said}, so its rates may mix both.", changes_result=True)
+    if change.startswith((SINCE_REPEATED, UNCHECKED)):
+        return Caveat(kind="set_up", text=f"{said}.")
+    # The rest are slight, since a run refuses to resume after a change that bears on its results.
+    return Caveat(kind="set_up", text=f"When the run was resumed, {change.rstrip('.')}.")
 
 
 def _nature(entrant: Entrant) -> Iterator[Caveat]:

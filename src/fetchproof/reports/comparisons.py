@@ -7,7 +7,8 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from fetchproof.records.summary import Comparison, Outcome
+from fetchproof.records.plan import Measure
+from fetchproof.records.summary import Comparison
 from fetchproof.reports import wording
 from fetchproof.reports.conditions import Conditions, conditions_of
 from fetchproof.reports.observations import Site, Unit
@@ -21,8 +22,8 @@ SMALLEST_GAP = 0.1
 RECALL_MARGIN = 0.1
 """Fewer unanchored values are no win for a subject whose recall is lower by more than this."""
 
-_MEASURES: tuple[Outcome, ...] = get_args(Outcome)
-_TOPICS: dict[Outcome, str] = {"passed": "trials passed", "unanchored": "unanchored values"}
+_MEASURES: tuple[Measure, ...] = get_args(Measure)
+_TOPICS: dict[Measure, str] = {"passed": "trials passed", "unanchored": "unanchored values"}
 
 _Pairs = list[tuple[Unit, Unit]]
 
@@ -55,7 +56,7 @@ def compare(study: Study) -> tuple[Comparison, ...]:
     return tuple(sorted(results, key=lambda result: not result.primary))
 
 
-def _test(one: Conditions, other: Conditions, measure: Outcome, primary: bool) -> _Test:
+def _test(one: Conditions, other: Conditions, measure: Measure, primary: bool) -> _Test:
     first, second = one.entrant, other.entrant
     pairs = _pairs(first, second, measure)
     blank = Comparison(
@@ -74,7 +75,7 @@ def _test(one: Conditions, other: Conditions, measure: Outcome, primary: bool) -
     return _Test(first, second, comparison, max(p, cautious_p))
 
 
-def _pairs(first: Entrant, second: Entrant, measure: Outcome) -> _Pairs:
+def _pairs(first: Entrant, second: Entrant, measure: Measure) -> _Pairs:
     def usable(entrant: Entrant) -> dict[tuple[Site, str], Unit]:
         units = (unit for unit in entrant.units if (unit.counts if measure == "passed" else unit.answered))
         return {(unit.site, unit.style): unit for unit in units}
@@ -83,7 +84,7 @@ def _pairs(first: Entrant, second: Entrant, measure: Outcome) -> _Pairs:
     return [(unit, others[key]) for key, unit in usable(first).items() if key in others]
 
 
-def _signs(pairs: _Pairs, measure: Outcome, against: int | None = None) -> tuple[int, int, int]:
+def _signs(pairs: _Pairs, measure: Measure, against: int | None = None) -> tuple[int, int, int]:
     """Sites that the first won, lost and shared. A site's styles and sizes are not independent, so it votes once."""
     lead: Counter[tuple[str, str]] = Counter()
     for pair in pairs:
@@ -92,7 +93,7 @@ def _signs(pairs: _Pairs, measure: Outcome, against: int | None = None) -> tuple
     return sum(margin > 0 for margin in lead.values()), sum(margin < 0 for margin in lead.values()), len(lead)
 
 
-def _is_good(unit: Unit, measure: Outcome, benefit_of_doubt: bool | None) -> bool:
+def _is_good(unit: Unit, measure: Measure, benefit_of_doubt: bool | None) -> bool:
     if measure == "passed":
         return unit.state == "passed" or (unit.state == "undetermined" and benefit_of_doubt is True)
     return not (unit.unanchored or (unit.unclear and benefit_of_doubt is False))

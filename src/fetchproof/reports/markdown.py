@@ -21,12 +21,12 @@ _TWINS = "Twins are two trials with one prompt, whose answer exists in only one.
 
 def render(summary: Summary) -> str:
     blocks = ["# fetchproof report", f"{_TERMS}\n{_TWINS}" if summary.has_twins else _TERMS]
-    blocks += _list("Results", (subject.text for subject in summary.subjects))
-    blocks += _list("Caveats", (caveat.text for caveat in summary.caveats))
-    blocks += _list("Primary comparison", (each.text for each in summary.comparisons if each.primary))
+    blocks += bullet_section("Results", (subject.text for subject in summary.subjects))
+    blocks += bullet_section("Caveats", (caveat.text for caveat in summary.caveats))
+    blocks += bullet_section("Primary comparison", (each.text for each in summary.comparisons if each.primary))
     for table in (*fault_tables(summary), *figure_tables(summary), *condition_tables(summary)):
         blocks += [f"## {table.title}", escape(table.note), _table(table)]
-    blocks += _list("Exploratory comparisons", (each.text for each in summary.comparisons if not each.primary))
+    blocks += bullet_section("Exploratory comparisons", (each.text for each in summary.comparisons if not each.primary))
     return "\n\n".join(blocks) + "\n"
 
 
@@ -37,7 +37,7 @@ def escape(text: str) -> str:
     return _TAG.sub(lambda found: _TAGS[found[0]], line)
 
 
-def _list(title: str, lines: Iterable[str]) -> list[str]:
+def bullet_section(title: str, lines: Iterable[str]) -> list[str]:
     items = "\n".join(f"- {escape(line)}" for line in lines)
     return [f"## {title}", items] if items else []
 

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fetchproof.records.manifest import History, Manifest
+from fetchproof.records.plan import Measure
 from fetchproof.records.subject import SubjectInfo, SubjectSpec
-from fetchproof.records.summary import Outcome, RunFacts
+from fetchproof.records.summary import RunFacts
 from fetchproof.reports.observations import Observation, Unit
 from fetchproof.runs.folder import RunFolder
 
@@ -24,7 +25,7 @@ class Run(NamedTuple):
 class Primary(NamedTuple):
     first: str
     second: str
-    measure: Outcome
+    measure: Measure
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from pathlib import Path
 
 from msgspec.structs import asdict
 
@@ -13,16 +12,11 @@ from fetchproof.reports import wording
 from fetchproof.reports.caveats import caveats_of, known_effort
 from fetchproof.reports.comparisons import compare
 from fetchproof.reports.faults import faults_of
-from fetchproof.reports.loading import load_study
 from fetchproof.reports.observations import Unit
 from fetchproof.reports.study import Entrant, Study
 from fetchproof.reports.tally import tally
 
 _Place = tuple[str | None, Style | None, int | None]
-
-
-def summarize_folders(folders: Sequence[Path]) -> Summary:
-    return summarize_study(load_study(folders))
 
 
 def summarize_study(study: Study) -> Summary:

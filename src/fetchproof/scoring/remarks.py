@@ -2,11 +2,10 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.resources import files
 
+from fetchproof.data_files import toml_file
 from fetchproof.records.storage import Json
 
 _LONGEST = 600
@@ -73,6 +72,6 @@ def _without_unit(text: str, units: Sequence[str]) -> str:
 
 @cache
 def _cue(name: str) -> re.Pattern[str]:
-    words = tomllib.loads((files("fetchproof.scoring") / "words.toml").read_text("utf-8"))[name]
+    words = toml_file(__package__, "words.toml")[name]
     spelt = "|".join(word.replace(" ", "[ -]") for word in words)
     return re.compile(rf"(?<![\w-])(?:{spelt})(?![\w-])", re.IGNORECASE)

@@ -39,6 +39,8 @@ def _load(entry: EntryPoint) -> Task:
 
 def find_task(task_id: str) -> Task:
     if task_id not in all_tasks():
+        if task_id in _suites():
+            raise FetchproofError(f"{task_id!r} is a suite, not a task; give it as --suite, or as a plan's `suite`")
         raise unknown("task", task_id, all_tasks())
     return all_tasks()[task_id]
 
@@ -48,10 +50,15 @@ def suites_of(task: Task) -> tuple[str, ...]:
 
 
 def suite(name: str) -> tuple[Task, ...]:
-    tasks = all_tasks().values()
-    if members := tuple(task for task in tasks if name in suites_of(task)):
+    if members := tuple(task for task in all_tasks().values() if name in suites_of(task)):
         return members
-    raise unknown("suite", name, sorted({known for task in tasks for known in suites_of(task)}))
+    if name in all_tasks():
+        raise FetchproofError(f"{name!r} is a task, not a suite; give it as --task, or among a plan's `tasks`")
+    raise unknown("suite", name, _suites())
+
+
+def _suites() -> list[str]:
+    return sorted({name for task in all_tasks().values() for name in suites_of(task)})
 
 
 def check_setting(task: Task, setting: Setting) -> None:
