@@ -1,6 +1,6 @@
 import pytest
 
-from fetchproof.guard.secrets import Redactor, secrets_of
+from fetchproof.guard.secrets import Redactor, secrets_in
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_a_request_body_loses_its_secrets_and_keeps_its_query(body):
 
 
 def test_a_response_loses_echoed_and_issued_secrets():
-    redactor = Redactor(secrets_of({"SHOP_KEY": "from-the-environment", "PWD": "/home/ann/scraper"}))
+    redactor = Redactor(secrets_in({"SHOP_KEY": "from-the-environment", "PWD": "/home/ann/scraper"}))
     redactor.learn_headers([("authorization", "Basic YW5uOmh1bnRlcjIyMg=="), ("cookie", "a=1; sid=cookie-9")])
     body = b'{"access_token": "new", "seen": "hunter222 cookie-9 from-the-environment /home/ann/scraper"}'
     assert redactor.response_body(body) == (

@@ -13,14 +13,11 @@ from fetchproof.guard.browser_trust import make_stand_in
 from fetchproof.guard.capture import Capture
 from fetchproof.guard.janitor import Janitor
 from fetchproof.guard.recorder import Recorder, find_mitmdump, recording
-from fetchproof.guard.secrets import secrets_of
+from fetchproof.guard.secrets import secrets_in
+from fetchproof.proxies import CA_FILES, PROXY_VARIABLES
 
-_PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
 _BUNDLE_VARIABLES = (
-    "SSL_CERT_FILE",
-    "REQUESTS_CA_BUNDLE",
-    "CURL_CA_BUNDLE",
-    "NODE_EXTRA_CA_CERTS",
+    *CA_FILES,
     "AWS_CA_BUNDLE",
     "GIT_SSL_CAINFO",
     "HTTPLIB2_CA_CERTS",
@@ -49,7 +46,7 @@ def record(
     command: Sequence[str], traffic: Path, stdout: IO[bytes] | int, sites: Iterable[str], *, browser_trust: bool
 ) -> Recorded:
     with Janitor() as janitor:
-        capture = Capture(traffic.absolute(), Sites(sites), secrets_of(os.environ), janitor.note_capture)
+        capture = Capture(traffic.absolute(), Sites(sites), secrets_in(os.environ), janitor.note_capture)
         with recording(capture, janitor, os.environ) as recorder:
             environment = _environment(recorder, os.environ)
             if browser_trust:
@@ -69,7 +66,7 @@ def record(
 def _environment(recorder: Recorder, own: Mapping[str, str]) -> dict[str, str]:
     return {
         **own,
-        **dict.fromkeys(_PROXY_VARIABLES, recorder.url),
+        **dict.fromkeys(PROXY_VARIABLES, recorder.url),
         **dict.fromkeys(_BUNDLE_VARIABLES, str(recorder.bundle)),
         **dict.fromkeys(("no_proxy", "NO_PROXY"), _NO_EXCEPTIONS),
         # Given --proxy-server, Chromium reads no NO_PROXY and would go round the recorder to loopback.

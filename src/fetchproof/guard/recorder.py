@@ -13,11 +13,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from fetchproof.errors import FetchproofError
+from fetchproof.errors import FetchproofError, how_to_install
 from fetchproof.evidence.limits import MAX_DOCUMENT_BYTES
 from fetchproof.guard import upstream
 from fetchproof.guard.capture import Capture, Message
 from fetchproof.guard.janitor import Janitor
+from fetchproof.proxies import CA_FOLDER, no_proxy
 
 _START_SECONDS = 120
 
@@ -34,9 +35,7 @@ def find_mitmdump(environment: Mapping[str, str]) -> str:
     search = os.pathsep.join([str(Path(sys.executable).parent), environment.get("PATH", os.defpath)])
     if found := shutil.which("mitmdump", path=search):
         return found
-    raise FetchproofError(
-        "guard needs mitmdump: in fetchproof's checkout run pip install '.[record]', or put mitmproxy 11+ on PATH"
-    )
+    raise FetchproofError(f"guard needs mitmdump; {how_to_install('record')}, or put mitmproxy 11 or later on PATH")
 
 
 @contextmanager
@@ -87,12 +86,12 @@ def _start(folder: Path, channel: socket.socket, environment: Mapping[str, str])
     # Without this, mitmdump trusts its own copy of Mozilla's list.
     if (folder / "roots.pem").stat().st_size:
         options["ssl_verify_upstream_trusted_ca"] = folder / "roots.pem"
-    if directory := environment.get("SSL_CERT_DIR"):
+    if directory := environment.get(CA_FOLDER):
         options["ssl_verify_upstream_trusted_confdir"] = directory
     settings = {
         "channel": channel.fileno(),
-        "proxies": proxies,
-        "no_proxy": upstream.no_proxy(environment),
+        "proxies": {scheme: proxy._asdict() for scheme, proxy in proxies.items()},
+        "no_proxy": no_proxy(environment),
         "limit": MAX_DOCUMENT_BYTES,
     }
     # A copy, since mitmdump puts a script's folder first on its import path, and reloads a script that changes.

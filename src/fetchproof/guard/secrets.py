@@ -5,12 +5,14 @@ import functools
 import json
 import re
 from collections.abc import Iterable, Mapping
-from importlib.resources import files
 from urllib.parse import quote, unquote_plus
 
+from fetchproof.data_files import lines_of
 from fetchproof.records.storage import Json
 
 REDACTED = "REDACTED"
+"""Without the brackets of a run's mark, since it must be safe in a URL."""
+
 _SHORTEST_ECHO = 8
 # A `key` is as often a product's as an account's, and then the page must keep it.
 _ALSO_PLAIN_NAMES = ("key", "sid", "appid", "session", "signature", "pass")
@@ -123,7 +125,7 @@ class Redactor:
         return REDACTED
 
 
-def secrets_of(environment: Mapping[str, str]) -> set[str]:
+def secrets_in(environment: Mapping[str, str]) -> set[str]:
     """Keys that the command is given: it may put them anywhere, such as in a URL's path."""
     named = (value for name, value in environment.items() if name.upper().endswith("_KEY") or is_secret_name(name))
     return {value for value in named if len(value) >= 12 and not value.startswith("/")}
@@ -149,5 +151,4 @@ def _basic_password(header: str) -> list[str]:
 
 @functools.cache
 def _secret_name() -> re.Pattern[str]:
-    lines = files(__package__).joinpath("secret_names.txt").read_text("utf-8").splitlines()
-    return re.compile("|".join(f"(?:{line})" for line in lines if line and not line.startswith("#")))
+    return re.compile("|".join(f"(?:{line})" for line in lines_of(__package__, "secret_names.txt")))

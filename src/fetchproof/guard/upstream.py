@@ -1,13 +1,11 @@
-"""What the user's environment says about the way out: proxies, and the certificates to trust."""
+"""The proxies and certificates that the command would have used, and that the recorder must use in its place."""
 
 import ssl
 from collections.abc import Mapping
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
-
-from msgspec import Struct
 
 from fetchproof.errors import FetchproofError
+from fetchproof.proxies import CA_FILES, Proxy, read_proxy
 from fetchproof.text import MEBIBYTE, read_bytes
 
 _SYSTEM_BUNDLES = (
@@ -16,15 +14,6 @@ _SYSTEM_BUNDLES = (
     "/etc/pki/tls/certs/ca-bundle.crt",
     "/etc/ssl/cert.pem",
 )
-_FURTHER_BUNDLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS")
-
-
-class Proxy(Struct, frozen=True):
-    scheme: str
-    host: str
-    port: int
-    login: str
-    """`user:password`, or empty."""
 
 
 def proxies(environment: Mapping[str, str]) -> dict[str, Proxy]:
@@ -33,17 +22,13 @@ def proxies(environment: Mapping[str, str]) -> dict[str, Proxy]:
     for scheme in ("http", "https"):
         names = (f"{scheme}_proxy", f"{scheme.upper()}_PROXY", "all_proxy", "ALL_PROXY")
         if name := next(filter(environment.get, names), None):
-            found[scheme] = _read_proxy(name, environment[name])
+            found[scheme] = _usable_proxy(name, environment[name])
     return found
-
-
-def no_proxy(environment: Mapping[str, str]) -> str:
-    return environment.get("no_proxy") or environment.get("NO_PROXY", "")
 
 
 def trusted_certificates(environment: Mapping[str, str]) -> bytes:
     """The certificates that the command would trust by itself, as PEM. Empty on a system that keeps none."""
-    named = {name: Path(environment[name]) for name in ("SSL_CERT_FILE", *_FURTHER_BUNDLES) if environment.get(name)}
+    named = {name: Path(environment[name]) for name in CA_FILES if environment.get(name)}
     bundles = [
         read_bytes(path, f"certificate file that {name} names,", 16 * MEBIBYTE)
         for name, path in named.items()
@@ -55,15 +40,7 @@ def trusted_certificates(environment: Mapping[str, str]) -> bytes:
     return b"\n".join(dict.fromkeys(bundles))
 
 
-def _read_proxy(name: str, address: str) -> Proxy:
-    # The address may hold a password, so no message repeats it.
-    unusable = FetchproofError(f"{name} does not name an http:// or https:// proxy, and guard can use no other kind")
-    try:
-        parts = urlsplit(address if "://" in address else f"http://{address}")
-        port = parts.port or (443 if parts.scheme == "https" else 80)
-    except ValueError:
-        raise unusable from None
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise unusable
-    login = f"{unquote(parts.username)}:{unquote(parts.password or '')}" if parts.username else ""
-    return Proxy(parts.scheme, parts.hostname, port, login)
+def _usable_proxy(name: str, address: str) -> Proxy:
+    if proxy := read_proxy(address):
+        return proxy
+    raise FetchproofError(f"{name} does not name an http:// or https:// proxy, and guard can use no other kind")
