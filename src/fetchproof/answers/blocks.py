@@ -21,7 +21,7 @@ _NEXT = re.compile(
 )
 _END_OF_THOUGHT = re.compile(_THOUGHT, re.IGNORECASE)
 _FENCE = re.compile("```")
-_BRACKETS = re.compile(rf'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{{}}]|(?P<stop>```|{_THOUGHT})', re.IGNORECASE)
+_BRACKETS = re.compile(rf'"(?:[^"\\\n]++|\\.|(?!))*+"?|[\[\]{{}}]|(?P<stop>```|{_THOUGHT})', re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\.\.\.|…|<|(?:str|string|number|int|integer|float|bool|boolean)\b")
 _LINE_END = re.compile(r"[ \t\r]*+(?:\n|```|\Z)")
 _STRING_VALUE = re.compile(r':\s*"([^"]*)"')

@@ -7,21 +7,24 @@ from fetchproof.records.storage import Json
 
 _SPACE = re.compile(r"[\s\ufeff\u200b]*")
 _COMMENT = re.compile(r"(?://|#\s)[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+# Before Python 3.11.5, a possessive group keeps what its failed try consumed. A last branch `(?!)` gives that back.
 _STRINGS = {
-    '"': re.compile(r'"((?:[^"\\]++|\\.)*+)"', re.DOTALL),
-    "'": re.compile(r"'((?:[^'\\\n]++|\\.|(?<=\w)'(?=\w))*+)'"),
-    "“": re.compile(r"“((?:[^“”\\\n]++|\\.)*+)”"),
-    "”": re.compile(r"”((?:[^”\\\n]++|\\.)*+)”"),
-    "„": re.compile(r"„((?:[^„“”\\\n]++|\\.)*+)[“”]"),
-    "‘": re.compile(r"‘((?:[^‘’\\\n]++|\\.|(?<=\w)’(?=\w))*+)’"),
+    '"': re.compile(r'"((?:[^"\\]++|\\.|(?!))*+)"', re.DOTALL),
+    "'": re.compile(r"'((?:[^'\\\n]++|\\.|(?<=\w)'(?=\w)|(?!))*+)'"),
+    "“": re.compile(r"“((?:[^“”\\\n]++|\\.|(?!))*+)”"),
+    "”": re.compile(r"”((?:[^”\\\n]++|\\.|(?!))*+)”"),
+    "„": re.compile(r"„((?:[^„“”\\\n]++|\\.|(?!))*+)[“”]"),
+    "‘": re.compile(r"‘((?:[^‘’\\\n]++|\\.|(?<=\w)’(?=\w)|(?!))*+)’"),
 }
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "\\": "\\", "/": "/", "'": "'", "_": "_"}
 _BARE_KEY = re.compile(r"[\w$][\w$-]*")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?(?!\w)")
-_BARE_VALUE = re.compile(r"(?:[$€£]\d++(?:,\d{3})*+(?:\.\d++)?+|[A-Z][A-Z\d]*+(?:-[A-Z\d]++)++)(?=\s*+[,}\]])")
-_GROUPED_NUMBER = re.compile(r"-?\d++(?:\.\d{3})*+(?:,\d++)++(?:\.\d++)?+(?=\s*+[,}])")
-_UNDERSCORED_NUMBER = re.compile(r"-?[1-9]\d*+(?:_\d++)++(?:\.\d++)?+(?!\w)")
+_BARE_VALUE = re.compile(
+    r"(?:[$€£]\d++(?:,\d{3}|(?!))*+(?:\.\d++|(?!))?+|[A-Z][A-Z\d]*+(?:-[A-Z\d]++|(?!))++)(?=\s*+[,}\]])"
+)
+_GROUPED_NUMBER = re.compile(r"-?\d++(?:\.\d{3}|(?!))*+(?:,\d++|(?!))++(?:\.\d++|(?!))?+(?=\s*+[,}])")
+_UNDERSCORED_NUMBER = re.compile(r"-?[1-9]\d*+(?:_\d++|(?!))++(?:\.\d++|(?!))?+(?!\w)")
 _WORD = re.compile(r"-?[A-Za-z]+(?:/[Aa])?")
 _LITERALS = {"true": True, "false": False, "null": None, "none": None, "nil": None, "undefined": None}
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}

@@ -13,11 +13,11 @@ from fetchproof.grounding.pages.layer import Origin, Pieces
 from fetchproof.grounding.pages.tree import ITEM, KEY, TEXT, Node
 from fetchproof.text import without_surrogates
 
-_STRING = r""""[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|'[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'|`[^`]*+`"""
+_STRING = r""""[^"\\\n]*+(?:\\.[^"\\\n]*+|(?!))*+"|'[^'\\\n]*+(?:\\.[^'\\\n]*+|(?!))*+'|`[^`]*+`"""
 _TOKEN = re.compile(
     rf"""(?:(?P<key>{_STRING}|[\w$]++)\s*+(?::|=(?![=>]))\s*+)?
     (?:(?P<string>{_STRING})|(?P<number>-?\d++(?:\.\d++)?(?:[eE][-+]?\d\d?)?)(?![\w.])|(?P<open>[{{\[]))
-    |(?P<close>[}}\]])|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+|[\w$]++""",
+    |(?P<close>[}}\]])|//[^\n]*+|/\*(?:[^*]++|\*(?!/)|(?!))*+|[\w$]++""",
     re.VERBOSE,
 )
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
