@@ -14,8 +14,6 @@ from fetchproof.answers.numbers import read_amount, scan_numbers
 from fetchproof.records.key import Kind
 from fetchproof.records.storage import Json
 
-__all__ = ["canonical", "fold", "same_value", "stands_in"]
-
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _SPACED_DASH = re.compile(r" ?- ?")
 _UNSPACED_SCRIPTS = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"

@@ -1,9 +1,9 @@
 """`AUDIT-VERDICT.md`, and the same in short for a terminal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from fetchproof.records.audit import Audit, Finding
-from fetchproof.reports.markdown import escape
+from fetchproof.reports.markdown import bullet_section, escape
 from fetchproof.reports.wording import counted, reported
 from fetchproof.text import printable
 
@@ -23,14 +23,14 @@ def render(audit: Audit) -> str:
         f"# Audit verdict: {audit.verdict}",
         f"{_tally(audit)}. It vouches for nothing under “What was not checked”.",
     ]
-    blocks += _list("What was audited", _identities(audit))
+    blocks += bullet_section("What was audited", _identities(audit))
     if audit.findings:
         blocks += ["## Findings", "\n".join(line for finding in audit.findings for line in _finding(finding))]
-    blocks += _list("Caveats of the run", (each.caveat.text + _STATED[each.stated] for each in audit.caveats))
-    blocks += _list("What was checked", audit.checked)
-    blocks += _list("What was not checked", audit.unchecked)
+    blocks += bullet_section("Caveats of the run", (each.caveat.text + _STATED[each.stated] for each in audit.caveats))
+    blocks += bullet_section("What was checked", audit.checked)
+    blocks += bullet_section("What was not checked", audit.unchecked)
     blocks += ["## What a seal cannot prove", _SEAL_LIMITS]
-    blocks += _list("Who reviewed, and by which method", _reviewers(audit))
+    blocks += bullet_section("Who reviewed, and by which method", _reviewers(audit))
     return "\n\n".join(blocks) + "\n"
 
 
@@ -75,8 +75,3 @@ def _reviewers(audit: Audit) -> Iterator[str]:
         )
     else:
         yield "No model and no person took part."
-
-
-def _list(title: str, lines: Iterable[str]) -> list[str]:
-    items = "\n".join(f"- {escape(line)}" for line in lines)
-    return [f"## {title}", items] if items else []

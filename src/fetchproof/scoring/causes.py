@@ -1,6 +1,6 @@
 """Why a wrong value may have been given, so that a slip is not read as an invention."""
 
-from fetchproof.answers.equality import fold
+from fetchproof.answers.folding import fold
 from fetchproof.records.key import Cause
 from fetchproof.records.storage import Json
 

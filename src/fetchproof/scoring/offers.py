@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from fetchproof.answers.equality import fold, stands_in
+from fetchproof.answers.equality import stands_in
+from fetchproof.answers.folding import fold
 from fetchproof.answers.numbers import read_amount
 from fetchproof.answers.stance import Answer, read_answer
 from fetchproof.records.key import Fact, Field

@@ -10,7 +10,8 @@ from functools import cached_property
 from selectolax.lexbor import LexborHTMLParser
 
 from fetchproof.answers.dates import read_date, scan_dates
-from fetchproof.answers.equality import fold, stands_in
+from fetchproof.answers.equality import stands_in
+from fetchproof.answers.folding import fold
 from fetchproof.answers.numbers import read_amount, scan_numbers
 from fetchproof.records.hits import Request
 from fetchproof.records.key import Kind, Proofs
