@@ -155,6 +155,13 @@ def test_an_agent_that_was_updated_in_mid_run_is_on_record(out, scripted):
     assert check_seal(out, RunFolder(out).seal()) == []
 
 
+def test_an_agent_that_was_updated_in_mid_run_is_not_ranked(out, scripted):
+    both = USUAL | {"subjects": ["scripted", "scripted:other"]}
+    summary = run(out=out, on_progress=lambda progress: setattr(scripted, "version", "2.0"), **both)
+    assert summary.comparisons
+    assert all("set-up of scripted changed midway" in " ".join(each.obstacles) for each in summary.comparisons)
+
+
 @pytest.mark.parametrize(("other", "message"), [({"sandbox": "bwrap"}, "was none"), ({"mounts": ["/usr"]}, "mounts")])
 def test_a_finished_run_is_not_passed_off_as_one_with_another_sandbox(out, finished, other, message):
     with pytest.raises(FetchproofError, match=message):

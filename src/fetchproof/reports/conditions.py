@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
+from fetchproof.records.manifest import MID_RUN
 from fetchproof.reports import wording
-from fetchproof.reports.study import Entrant, Study
+from fetchproof.reports.study import Entrant, Run, Study
 
 _FACTORS = ("tasks", "prompt styles", "task sizes")
 """A plan may hold several of each. Anything else that varies within one subject has changed midway."""
@@ -19,6 +20,8 @@ class Conditions:
     entrant: Entrant
     aspects: dict[_Aspect, set[Hashable]]
     seeds: frozenset[str]
+    updated: bool = False
+    """Its program, or something that all subjects share, was found changed after the last trial."""
 
     def mixed(self) -> list[str]:
         """What differed among this subject's own trials."""
@@ -33,7 +36,7 @@ class Conditions:
         differences = self.differences(other)
         found = [f"they differ in {wording.listed(differences)}"] if differences else []
         for side in (self, other):
-            if changes := [*side.entrant.changed, *side.mixed()]:
+            if changes := [*side.entrant.changed, *side.mixed(), *(["set-up"] if side.updated else [])]:
                 found.append(f"the {wording.listed(changes)} of {side.entrant.name} changed midway")
         return tuple(found)
 
@@ -42,7 +45,14 @@ def conditions_of(entrant: Entrant, study: Study) -> Conditions:
     aspects: dict[_Aspect, set[Hashable]] = defaultdict(set)
     for name, about, value in _aspects(entrant, study):
         aspects[name, about].add(value)
-    return Conditions(entrant, dict(aspects), frozenset(unit.site.seed for unit in entrant.units))
+    seeds = frozenset(unit.site.seed for unit in entrant.units)
+    return Conditions(entrant, dict(aspects), seeds, any(_was_updated(entrant, study.runs[at]) for at in entrant.runs))
+
+
+def _was_updated(entrant: Entrant, run: Run) -> bool:
+    others = tuple(f"{MID_RUN}{info.name}'s " for info in run.manifest.subjects if info.name != entrant.spec.name)
+    changes = (change for start in run.history.starts for change in start.changes)
+    return any(change.startswith(MID_RUN) and not change.startswith(others) for change in changes)
 
 
 def _aspects(entrant: Entrant, study: Study) -> Iterator[tuple[str, Hashable, Hashable]]:
