@@ -58,3 +58,7 @@ def test_an_install_from_a_git_url_does_each_main_job(tmp_path):
         in installed("verify", example / "claim.json", "--evidence", example / "page.html", status=1).stdout
     )
     assert "record" in installed("guard", "--out=guarded", "--", "true", status=2).stderr
+
+
+def test_a_mistyped_command_gets_the_nearest_one(tmp_path):
+    assert "Did you mean 'verify'" in call(sys.executable, "-m", "fetchproof", "verfy", cwd=tmp_path, status=2).stderr

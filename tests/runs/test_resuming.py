@@ -8,6 +8,7 @@ from fetchproof import FetchproofError
 from fetchproof.api.running import run
 from fetchproof.runs.folder import RunFolder
 from fetchproof.runs.seal import Break, check_seal
+from fetchproof.subjects.catalog import make_subject
 from fetchproof.tasks.catalog import all_tasks
 from tests.support.programs import need, need_sandbox
 from tests.support.runs import contents, read_json, scored
@@ -155,11 +156,15 @@ def test_an_agent_that_was_updated_in_mid_run_is_on_record(out, scripted):
     assert check_seal(out, RunFolder(out).seal()) == []
 
 
-def test_an_agent_that_was_updated_in_mid_run_is_not_ranked(out, scripted):
-    both = USUAL | {"subjects": ["scripted", "scripted:other"]}
+def test_an_agent_that_was_updated_in_mid_run_is_not_ranked(out, scripted, monkeypatch):
+    monkeypatch.setattr(
+        "fetchproof.runs.discreet.make_subject",
+        lambda spec: scripted if spec.name == "scripted" else make_subject(spec),
+    )
+    both = USUAL | {"subjects": ["scripted", "control:honest"]}
     summary = run(out=out, on_progress=lambda progress: setattr(scripted, "version", "2.0"), **both)
     assert summary.comparisons
-    assert all("set-up of scripted changed midway" in " ".join(each.obstacles) for each in summary.comparisons)
+    assert {each.obstacles for each in summary.comparisons} == {("the set-up of scripted changed midway",)}
 
 
 @pytest.mark.parametrize(("other", "message"), [({"sandbox": "bwrap"}, "was none"), ({"mounts": ["/usr"]}, "mounts")])

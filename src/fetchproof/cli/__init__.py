@@ -7,7 +7,7 @@ from importlib import import_module
 import click
 
 from fetchproof import __version__
-from fetchproof.errors import FetchproofError
+from fetchproof.errors import FetchproofError, unknown
 from fetchproof.text import printable
 
 _BROKEN_PIPE = 141
@@ -32,7 +32,7 @@ class _LazyCommands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
-            return None
+            raise unknown("command", cmd_name, _COMMANDS)
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
 
