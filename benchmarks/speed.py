@@ -67,18 +67,24 @@ def new_run(scratch: Path) -> Path:
 def trials(scratch: Path) -> Iterator[str]:
     peer = [sys.executable, HERE / "peers" / "inspect_cat.py", 1000]
     seconds = in_turns(lambda: run_cat(1000, new_run(scratch)), partial(timed, peer, scratch))
-    yield row("1,000 trials of `cat`", "Inspect AI", *seconds, "0.5")
+    yield row("1,000 trials of `cat`", "Inspect AI", *seconds, "at most 0.5")
 
 
 def start_up(scratch: Path) -> Iterator[str]:
     ours, peer = (partial(timed, [BIN / name, "--help"], scratch) for name in ("fetchproof", "inspect"))
-    yield row("`--help`", "`inspect --help`", *in_turns(ours, peer), "0.1")
+    yield row("`--help`", "`inspect --help`", *in_turns(ours, peer), "at most 0.1")
 
 
 def scale(scratch: Path) -> Iterator[str]:
     small, out = run_cat(1000, new_run(scratch)), new_run(scratch)
     large = run_cat(10_000, out)
-    yield row(f"10,000 trials, in {large.megabytes:.0f} MB", "1,000 trials", large.seconds, small.seconds, "10; 300 MB")
+    yield row(
+        f"10,000 trials, in {large.megabytes:.0f} MB",
+        "1,000 trials",
+        large.seconds,
+        small.seconds,
+        "in proportion; 300 MB",
+    )
     # As a kill just before the end leaves the folder.
     shutil.rmtree(max((out / "trials").iterdir()))
     for name in ("seal.json", "summary.json", "report.html"):
@@ -94,7 +100,7 @@ def verifying(corpus: Path | None, scratch: Path) -> Iterator[str]:
         return
     script = [sys.executable, HERE / "peers" / "corpus_pass.py", corpus.resolve()]
     seconds = in_turns(partial(timed, [*script, "verify"], scratch), partial(timed, [*script, "parse"], scratch))
-    yield row("`verify`, each case of the corpus", "selectolax on the same pages", *seconds, "8")
+    yield row("`verify`, each case of the corpus", "selectolax on the same pages", *seconds, "at most 8")
 
 
 def main() -> None:
@@ -104,7 +110,7 @@ def main() -> None:
     given = parser.parse_args()
     benchmarks = {"trials": trials, "verify": partial(verifying, given.corpus), "help": start_up, "scale": scale}
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
-    print("| work | time | beside | its time | ratio | at most |\n|---|---|---|---|---|---|")
+    print("| work | time | beside | its time | ratio | target |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for name in given.only or benchmarks:
             for line in benchmarks[name](Path(scratch)):
