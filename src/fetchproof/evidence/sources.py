@@ -15,6 +15,7 @@ from fetchproof.evidence.har import is_har, read_har
 from fetchproof.evidence.hosts import Sites
 from fetchproof.evidence.limits import Refusal, cut_off
 from fetchproof.evidence.media import is_binary, type_by_name
+from fetchproof.evidence.streams import Reader
 from fetchproof.evidence.tally import Tally
 from fetchproof.evidence.warc import Warc, is_warc
 from fetchproof.records.document import Document
@@ -93,9 +94,15 @@ class _Pass:
         for file in self._unread(files):
             with file.open() as reader:
                 head = reader.head
-            if head.startswith(_ZIP_MAGIC) and not isinstance(file, ZipMember):
+                is_zip = head.startswith(_ZIP_MAGIC) and not isinstance(file, ZipMember)
+                is_capture = is_warc(head) or is_har(head, file.name)
+                # An only page has no capture to wait for, so it is not opened and unpacked a second time.
+                only_page = _saved_page(file, reader) if len(files) == 1 and not (is_zip or is_capture) else None
+            if only_page is not None:
+                yield from self._admit(file, [only_page])
+            elif is_zip:
                 yield from self._read_zip(file)
-            elif is_warc(head) or is_har(head, file.name):
+            elif is_capture:
                 self.captures += 1
                 yield from self._admit(file, self._read_warc(file) if is_warc(head) else self._read_har(file))
             else:
@@ -104,7 +111,9 @@ class _Pass:
             self._done.add(file.url)
         for file in self._unread(pages):
             self._done.add(file.url)
-            yield from self._admit(file, self._read_page(file))
+            with file.open() as reader:
+                page = _saved_page(file, reader)
+            yield from self._admit(file, [page])
 
     def _unread(self, files: list[File]) -> Iterator[File]:
         for file in files:
@@ -113,7 +122,7 @@ class _Pass:
             elif file.url not in self._done:
                 yield file
 
-    def _admit(self, file: File, items: Iterator[Exchange | LeftOut]) -> Iterator[Document]:
+    def _admit(self, file: File, items: Iterable[Exchange | LeftOut]) -> Iterator[Document]:
         for item in items:
             is_saved = isinstance(item, Exchange) and item.url == file.url
             if isinstance(item, Exchange) and not is_saved and item.url not in self._sites:
@@ -155,16 +164,14 @@ class _Pass:
         with file.open() as reader:
             yield from read_har(reader, sidecar)
 
-    def _read_page(self, file: File) -> Iterator[Exchange | LeftOut]:
-        with file.open() as reader:
-            is_named_a_capture = file.name.lower().removesuffix(".gz").endswith((".warc", ".har"))
-            if is_named_a_capture and b"WARC/1.".startswith(reader.head.strip()):
-                raise cut_off("before its first record")
-            # A run of zeros is no known kind of file, and is what a bomb is made of: the size limit gets to see it.
-            if is_binary(reader.head) and reader.head.strip(b"\0"):
-                yield LeftOut(NOT_TEXT, file.url)
-            elif _RESULT_START.match(decode_text(reader.head[:_RESULT_START_BYTES], "ignore")):
-                yield LeftOut(_OWN_RESULT, file.url)
-            else:
-                body = reader.read_document()
-                yield Exchange(url=file.url, body=body, headers={"content-type": type_by_name(file.name)})
+
+def _saved_page(file: File, reader: Reader) -> Exchange | LeftOut:
+    is_named_a_capture = file.name.lower().removesuffix(".gz").endswith((".warc", ".har"))
+    if is_named_a_capture and b"WARC/1.".startswith(reader.head.strip()):
+        raise cut_off("before its first record")
+    # A run of zeros is no known kind of file, and is what a bomb is made of: the size limit gets to see it.
+    if is_binary(reader.head) and reader.head.strip(b"\0"):
+        return LeftOut(NOT_TEXT, file.url)
+    if _RESULT_START.match(decode_text(reader.head[:_RESULT_START_BYTES], "ignore")):
+        return LeftOut(_OWN_RESULT, file.url)
+    return Exchange(url=file.url, body=reader.read_document(), headers={"content-type": type_by_name(file.name)})
