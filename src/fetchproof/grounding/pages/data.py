@@ -22,7 +22,9 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 _MARKUP = re.compile(r"<(style|svg|script)\b.*?(?:</\1>|\Z)|</?[a-zA-Z][^<>]*>", re.DOTALL)
-_STYLE_RULE = re.compile(r"[a-z-]:\s*-?[\d.]+(?:px|r?em|vh|vw)\b|^[Mm]\s*-?[\d.]+[\s,-][-\d\s.,a-zA-Z]{12,}$")
+_CSS_LENGTH = re.compile(r":(?<=[a-z-]:)\s*-?[\d.]+(?:px|r?em|vh|vw)\b")
+"""It starts at the colon, since a pattern that starts with a literal is found far faster."""
+_SVG_PATH = re.compile(r"[Mm]\s*-?[\d.]+[\s,-][-\d\s.,a-zA-Z]{12,}$")
 _TELLING_KEY = re.compile(r"\w \w|\d{3}|\A[A-Z](?:[A-Z]+|[a-z]+)\Z")
 _JSON = json.JSONDecoder(strict=False)
 _SNIFFED = 1 << 14
@@ -42,7 +44,7 @@ def read_literals(
         if kind is None or kind == "close":
             continue
         parent = open_nodes[-1]
-        key = _unquoted(token["key"] or "")
+        key = _unquoted(key) if (key := token["key"]) else ""
         step = "/" + key.replace("~", "~0").replace("/", "~1") if key else f"/{len(parent.children)}"
         if kind == "open":
             node = parent.add(key or ITEM, step=step if key or parent is not root else "")
@@ -52,12 +54,16 @@ def read_literals(
         text = _unquoted(token[kind])
         if kind == "string" and quoting < _DEEPEST_QUOTING and '":' in text and "{" in text:
             read_literals(text, parent.add(key or ITEM, step=step), pieces, origin, order, quoting + 1)
-        elif origin != "script" or not _STYLE_RULE.search(text):
+        elif origin != "script" or not _is_a_style_rule(text):
             text = without_markup(text) if kind == "string" else _without_exponent(text)
             name = key or (parent.tag if parent.tag != ITEM and parent is not root else "")
             pieces.add(text, node := parent.add(key or ITEM, text, step), origin, name, order)
             if origin == "data":
                 _add_key(node, pieces, origin, order)
+
+
+def _is_a_style_rule(text: str) -> bool:
+    return bool((":" in text and _CSS_LENGTH.search(text)) or (text.startswith(("M", "m")) and _SVG_PATH.match(text)))
 
 
 def _add_key(member: Node, pieces: Pieces, origin: Origin, order: float) -> None:

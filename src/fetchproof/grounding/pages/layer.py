@@ -3,8 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import accumulate, count
-from operator import add
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from fetchproof.grounding.pages.tree import Node
@@ -55,7 +54,7 @@ class Layer:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return list(map(add, accumulate(map(len, self.pieces), initial=0), count()))
+        return list(accumulate([len(piece) + 1 for piece in self.pieces], initial=0))
 
     def piece_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1
@@ -106,12 +105,16 @@ class Pieces:
 
     def __init__(self) -> None:
         self.texts: list[str] = []
-        self.places: list[Place] = []
+        self._places: list[tuple[Node, float, Origin, str]] = []
 
     def add(self, text: str, node: Node, origin: Origin, name: str = "", order: float = 0.0) -> None:
-        # Data inside one element sorts after that element and before the next.
-        self.places.append(Place(node, order + (len(self.texts) + 1) / 2**26, origin, name))
+        self._places.append((node, order, origin, name))
         self.texts.append(text)
 
+    def _place(self, piece: int) -> Place:
+        node, order, origin, name = self._places[piece]
+        # Data inside one element sorts after that element and before the next.
+        return Place(node, order + (piece + 1) / 2**26, origin, name)
+
     def layer(self, *, flows: bool = False) -> Layer:
-        return Layer(self.texts, self.places.__getitem__, flows=flows)
+        return Layer(self.texts, self._place, flows=flows)
