@@ -1,11 +1,10 @@
 """A document's layers: what a reader sees, and what only a scraper does. The latter are built on demand."""
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
-from itertools import accumulate, chain, compress, count, islice
+from itertools import chain, compress, count, islice, starmap
 from operator import attrgetter, not_
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _UNSEEN = ("script", "style", "iframe", "noembed", "noframes")
+_STATED_ADDRESSES = (('link[rel="canonical" i]', "href"), ('meta[property="og:url"]', "content"))
 _NUMBERED_AT_ONCE = 256
 _LAYOUT_META = re.compile(r"viewport|width|height|color|verif|token|csrf", re.IGNORECASE)
 _TEMPLATES = re.compile(r"template|html|tmpl|css")
@@ -92,7 +92,7 @@ class HtmlPage(Page):
         self.tree = LexborHTMLParser(self.encoded)
         # Each query walks the whole tree, so there is one for all of these.
         found = defaultdict(list)
-        for element in self.tree.css(", ".join((*_UNSEEN, "pre", "h1"))):
+        for element in self.tree.css(f":is({', '.join(_UNSEEN)}, pre, h1)"):
             found[element.tag].append(element)
         self._scripts = [(script, script.text()) for script in found["script"]]
         self._headings = found["h1"]
@@ -103,7 +103,7 @@ class HtmlPage(Page):
         top = self.tree.root
         assert top is not None
         self._nodes = list(top.traverse(include_text=True))
-        self._texts: list[str | None] = list(map(attrgetter("text_content"), self._nodes))
+        self._texts = [node.text_content for node in self._nodes]
         self._orders_by_id: dict[int, int] = {}
         self._orders = list(compress(count(), self._texts))
         visible = Layer(list(filter(None, self._texts)), self._visible_place, flows=True)
@@ -121,7 +121,7 @@ class HtmlPage(Page):
     def address(self) -> str:
         if not self.document.url.startswith("file:"):
             return self.document.url
-        stated = self._first('link[rel="canonical" i]', "href"), self._first('meta[property="og:url"]', "content")
+        stated = starmap(self._first, _STATED_ADDRESSES)
         return next((url for url in stated if url.startswith("http")), self.document.url)
 
     @cached_property
@@ -184,25 +184,21 @@ class HtmlPage(Page):
         return known.get(holder.mem_id, 0)
 
     def _attributes(self) -> tuple[Layer, list[tuple[LexborNode, str]]]:
-        """The attributes that hold text or links, and those that hold JSON. Iterators keep the loops in C."""
-        orders = list(compress(count(), map(not_, self._texts)))
-        attributes = list(map(attrgetter("attributes"), map(self._nodes.__getitem__, orders)))
-        names = list(chain.from_iterable(attributes))
-        values = list(chain.from_iterable(map(dict.values, attributes)))
-        ends = list(accumulate(map(len, attributes)))
-        kept = list(compress(count(), map(holds_content, names)))
-        texts = [values[at] or "" for at in kept]
+        """The attributes that hold text or links, and those that hold JSON."""
+        kept = [
+            (order, name, value or "")
+            for order in compress(count(), map(not_, self._texts))
+            for name, value in self._nodes[order].attributes.items()
+            if holds_content(name)
+        ]
+        texts = [text for _, _, text in kept]
         embedded = []
         for piece in [piece for piece, text in enumerate(texts) if ";" in text or "<" in text or "{" in text]:
-            text = texts[piece]
+            order, _, text = kept[piece]
             if is_json := text[0] in "{[":
-                embedded.append((self._nodes[orders[bisect_right(ends, kept[piece])]], text))
+                embedded.append((self._nodes[order], text))
             texts[piece] = "" if is_json or text.startswith("data:") else without_markup(text)
-
-        def place(piece: int) -> Place:
-            return self._attribute_place(orders[bisect_right(ends, kept[piece])], names[kept[piece]])
-
-        return Layer(texts, place, flows=False), embedded
+        return Layer(texts, lambda piece: self._attribute_place(*kept[piece][:2]), flows=False), embedded
 
     def _attribute_place(self, order: int, name: str) -> Place:
         node = self.root.wrap(self._nodes[order])
