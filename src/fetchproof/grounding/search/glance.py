@@ -53,7 +53,8 @@ def _is_in_a_tag(needle: Needle, plain: bytes, at: int) -> bool:
     if equals < 0 or plain.find(b'"', equals + 2, at) >= 0:
         # Not in double quotes. Other attributes may hold a ">" too, so what follows counts as well.
         opening = plain.rfind(b"<", 0, at)
-        closes_next = b">" in plain[at : at + _LONGEST_TAG].partition(b"<")[0]
+        closing = plain.find(b">", at, at + _LONGEST_TAG)
+        closes_next = closing >= 0 and plain.find(b"<", at, closing) < 0
         if plain.find(b">", opening, at) >= 0 and not closes_next:
             return False
         equals = plain.rfind(b"=", opening, at)

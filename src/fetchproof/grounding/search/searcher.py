@@ -24,7 +24,8 @@ from fetchproof.grounding.words import name_words
 
 IsOpen = Callable[[Needle], bool]
 
-_KEY_BEFORE = re.compile(r"""([\w$-]*)\\?["']?\s*([:=\[,])\s*\\?["']?[^\w\s"']{0,2}\Z""")
+_KEY_BEFORE = re.compile(r"""(?<![\w$-])([\w$-]*+)\\?["']?\s*([:=\[,])\s*\\?["']?[^\w\s"']{0,2}\Z""")
+_ESCAPED_SPACE = re.compile(r"\\[nrt]")
 _ENTITY = re.compile(r"&(?:amp;)?#?\w{2,8};")
 _TAG = re.compile(r"<[\\/]*[a-z][^<>]{0,200}>")
 _unescape = lru_cache(maxsize=1024)(html.unescape)
@@ -102,9 +103,9 @@ class Searcher:
         """A quick test of a script's source, which errs only towards yes."""
         if self._dates.may_hold(source, is_open) or self._links.may_hold(source):
             return True
-        plain = (
-            source.encode("raw_unicode_escape").decode("raw_unicode_escape", "replace") if "\\u" in source else source
-        )
+        plain = source
+        if "\\" in source and "\\u" in source:  # One character is found far faster than two.
+            plain = source.encode("raw_unicode_escape").decode("raw_unicode_escape", "replace")
         texts, numbers, _ = self._matches(squash(_as_read(plain)), is_open)
         wanted = [needle for needles in numbers.values() for needle in needles]
         return bool(texts) or len(wanted) > _FEW_NUMBERS or any(_is_a_literal(needle, plain) for needle in wanted)
@@ -118,10 +119,12 @@ def _signs(needle: Needle) -> list[str]:
 
 def _as_read(source: str) -> str:
     if "\\" in source:
-        source = source.replace("\\n", " ").replace("\\r", " ").replace("\\t", " ")
+        source = _ESCAPED_SPACE.sub(" ", source)
     if "&" in source:
         source = _ENTITY.sub(lambda found: _unescape(_unescape(found[0])), source)
-    return _TAG.sub(" ", source).replace(SEPARATOR, "")
+    if "<" in source:
+        source = _TAG.sub(" ", source)
+    return source.replace(SEPARATOR, "")
 
 
 def _is_a_literal(needle: Needle, source: str) -> bool:
