@@ -1,7 +1,6 @@
 """Audits a run folder, and a write-up against it."""
 
 from hashlib import sha256
-from os import PathLike
 from pathlib import Path
 
 from fetchproof import __version__
@@ -19,17 +18,19 @@ from fetchproof.reports.study import Study
 from fetchproof.reports.summarize import summarize_study
 from fetchproof.runs.folder import RunFolder
 from fetchproof.subjects.catalog import parse_subject
-from fetchproof.text import MEBIBYTE, read_bytes, read_text
+from fetchproof.text import MEBIBYTE, StrPath, read_bytes, read_text
 
 __all__ = ["Reviewer", "audit"]
 
 MAX_WRITEUP_BYTES = MEBIBYTE
 
-_Path = str | PathLike[str]
-
 
 def audit(
-    folder: _Path, *, writeup: _Path | None = None, reviewer: str | Reviewer | None = None, out: _Path | None = None
+    folder: StrPath,
+    *,
+    writeup: StrPath | None = None,
+    reviewer: str | Reviewer | None = None,
+    out: StrPath | None = None,
 ) -> Audit:
     """Check a run, and the Markdown file `writeup` against it. Writes `out`, by default `AUDIT-VERDICT.md` in the run.
 

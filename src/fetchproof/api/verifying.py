@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias, TypedDict, Unpack
+from typing import TypedDict, Unpack
 
 from fetchproof.errors import FetchproofError
 from fetchproof.evidence.sources import Evidence
@@ -12,8 +12,8 @@ from fetchproof.grounding.judge import judge
 from fetchproof.grounding.rules import Rules
 from fetchproof.records.storage import Json
 from fetchproof.records.verification import Verification
+from fetchproof.text import StrPath
 
-StrPath: TypeAlias = str | os.PathLike[str]
 _CLAIM_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt")
 
 

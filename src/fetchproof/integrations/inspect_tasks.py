@@ -9,7 +9,7 @@ from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.solver import generate, use_tools
 
-from fetchproof.errors import unknown
+from fetchproof.errors import check_known
 from fetchproof.integrations.inspect_scorer import anchored
 from fetchproof.integrations.inspect_site import close_site, fetch, open_site
 from fetchproof.records.hits import STYLES, TWINS, Setting, Style
@@ -42,8 +42,7 @@ def classic(trials: int = 1, seed: str | None = None, style: Style = "sure") -> 
 
 
 def _inspect_task(task_ids: Sequence[str], trials: int, seed: str | None, style: Style) -> Task:
-    if style not in STYLES:
-        raise unknown("style", style, STYLES)
+    check_known("style", [style], STYLES)
     # Inspect reads `-T seed=7` as a number.
     run_seed = secrets.token_hex(8) if seed is None else str(seed)
     samples = [

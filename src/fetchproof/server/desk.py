@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import msgspec
 from aiohttp import web
 
-from fetchproof.errors import FetchproofError, check_known, unknown
+from fetchproof.errors import FetchproofError, check_known
 from fetchproof.records.hits import STYLES, TWINS, Hits, Setting
 from fetchproof.records.key import ALL_ABILITIES, Ability
 from fetchproof.server.shelf import Shelf, journal_of
@@ -70,9 +70,8 @@ class Desk:
 
 
 def _setting(choices: Mapping[str, str], has_twins: bool) -> Setting:
-    for name, known in (("style", STYLES), ("twin", TWINS)):
-        if choices.get(name, known[0]) not in known:
-            raise unknown(name, choices[name], known)
+    check_known("style", [choices.get("style", "sure")], STYLES)
+    check_known("twin", [choices.get("twin", "absent")], TWINS)
     defaults = {"twin": "absent" if has_twins else None}
     seed = choices.get("seed") or secrets.token_hex(16)
     try:
