@@ -31,6 +31,7 @@ class ListJudge:
         ]
         """What an item that is not in the list is held against."""
         self._due = [at for at, item in enumerate(field.items) if judge.can_reach(item[0]) and not item[0].optional]
+        self._reaches_all = all(judge.can_reach(item[0]) for item in field.items)
 
     def judge(self, given: Given) -> list[Judged]:
         if doubt := given.doubt:
@@ -125,10 +126,6 @@ class ListJudge:
         if some_missing:
             return self._whole(item, Finding("missed", "It says that there is no item here, but more exist."))
         return self._whole(item, self._stop())
-
-    @property
-    def _reaches_all(self) -> bool:
-        return all(self._judge.can_reach(item[0]) for item in self._field.items)
 
     def _stop(self) -> Finding:
         field, served = self._field, self._judge.served
