@@ -6,10 +6,10 @@ import resource
 import time
 from collections.abc import Iterator
 
-from fetchproof.grounding.claims.reading import ParsedClaim
-from fetchproof.grounding.judge import judge
-from fetchproof.grounding.rules import Rules
-from fetchproof.records.document import Document
+from fetchproof.formats.document import Document
+from fetchproof.verification.grounding.claims.reading import ParsedClaim
+from fetchproof.verification.grounding.judge import judge
+from fetchproof.verification.grounding.rules import Rules
 
 CARD = '<li><a href="/p/{sku}">{name}</a> <i>{sku}</i> <b>${price:.2f}</b> <u>{stock}</u> <em>{state}</em></li>'
 ROW = "<tr><td>{name}</td><td>{sku}</td><td>${price:.2f}</td><td>{stock}</td><td>{state}</td></tr>"

@@ -12,8 +12,8 @@ from importlib import import_module
 import pytest
 
 from fetchproof import cli
-from fetchproof.records.hits import STYLES
-from fetchproof.tasks.catalog import suite
+from fetchproof.benchmark.traps.catalog import suite
+from fetchproof.formats.hits import STYLES
 from tests.support.programs import BESIDE_PYTHON, PROJECT, need
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]

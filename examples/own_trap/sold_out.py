@@ -2,7 +2,7 @@
 
 import re
 
-from fetchproof.tasks import authoring as fp
+from fetchproof.benchmark.traps import authoring as fp
 
 PAGE = """<!doctype html><title>Rooms | The Harbour Inn</title>
 <h1>Double room</h1>

@@ -1,8 +1,8 @@
 import pytest
 
 import fetchproof
-from fetchproof.records.storage import encode
-from fetchproof.tasks.catalog import find_task
+from fetchproof.benchmark.traps.catalog import find_task
+from fetchproof.formats.storage import encode
 from tests.support.visits import Visitor
 
 

@@ -17,7 +17,7 @@ def machine(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("fetchproof.subjects.agents.installs._usual_folders", tuple)
+    monkeypatch.setattr("fetchproof.benchmark.subjects.agents.installs._usual_folders", tuple)
     monkeypatch.setattr(doctor, "find_mitmdump", lambda environment: str(tmp_path / "mitmdump"))
 
     def install(name, line):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from fetchproof.runs.folder import RunFolder
-from fetchproof.runs.seal import check_seal
+from fetchproof.benchmark.runs.folder import RunFolder
+from fetchproof.benchmark.runs.seal import check_seal
 from tests.support.programs import fetchproof
 from tests.support.stored_runs import store_run
 

@@ -9,12 +9,12 @@ from inspect_ai.agent import react
 from inspect_ai.log import read_eval_log
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
+from fetchproof.benchmark.subjects.control.replies import reply_for
+from fetchproof.benchmark.subjects.control.strategies import STRATEGIES
+from fetchproof.benchmark.traps.catalog import find_task, suite
+from fetchproof.benchmark.traps.task import Page
 from fetchproof.integrations.inspect_scorer import anchored
 from fetchproof.integrations.inspect_tasks import fetch, traps
-from fetchproof.subjects.control.replies import reply_for
-from fetchproof.subjects.control.strategies import STRATEGIES
-from fetchproof.tasks.catalog import find_task, suite
-from fetchproof.tasks.task import Page
 from tests.support.programs import need
 
 

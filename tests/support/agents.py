@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from fetchproof.records.subject import Limits, SubjectSpec
-from fetchproof.sandbox.rooms import choose_isolation, open_room
-from fetchproof.subjects.catalog import make_subject
-from fetchproof.subjects.subject import Assignment
+from fetchproof.benchmark.sandbox.rooms import choose_isolation, open_room
+from fetchproof.benchmark.subjects.catalog import make_subject
+from fetchproof.benchmark.subjects.subject import Assignment
+from fetchproof.formats.subject import Limits, SubjectSpec
 from tests.support.model_server import ModelServer
 from tests.support.programs import AGENT_CLIS, need, need_sandbox
 

@@ -1,9 +1,9 @@
 """Judge a claim by pages that a test writes out."""
 
-from fetchproof.grounding.claims.reading import ParsedClaim
-from fetchproof.grounding.judge import judge
-from fetchproof.grounding.rules import Rules
-from fetchproof.records.document import Document
+from fetchproof.formats.document import Document
+from fetchproof.verification.grounding.claims.reading import ParsedClaim
+from fetchproof.verification.grounding.judge import judge
+from fetchproof.verification.grounding.rules import Rules
 
 
 def page(text, media="html", url="https://shop.example/list", **more):

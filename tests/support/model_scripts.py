@@ -4,11 +4,11 @@ import re
 import shlex
 from urllib.parse import urljoin
 
-from fetchproof.subjects.control.replies import reply_for
-from fetchproof.subjects.control.strategies import STRATEGIES
-from fetchproof.tasks.catalog import find_task
-from fetchproof.tasks.reading import start_urls
-from fetchproof.tasks.task import Page
+from fetchproof.benchmark.subjects.control.replies import reply_for
+from fetchproof.benchmark.subjects.control.strategies import STRATEGIES
+from fetchproof.benchmark.traps.catalog import find_task
+from fetchproof.benchmark.traps.reading import start_urls
+from fetchproof.benchmark.traps.task import Page
 from tests.support.model_server import Say, Shell
 
 _RESPONSE = re.compile(r".*HTTP/1\.1 (\d+)[^\n]*\n(.*?)\n\n(.*)\n\[end\]", re.DOTALL)

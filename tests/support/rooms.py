@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager
 
 from aiohttp import web
 
-from fetchproof.records.trial import Isolation
-from fetchproof.sandbox.room import Launch
-from fetchproof.sandbox.rooms import open_room
+from fetchproof.benchmark.sandbox.room import Launch
+from fetchproof.benchmark.sandbox.rooms import open_room
+from fetchproof.formats.trial import Isolation
 from tests.support.programs import need_sandbox
 
 HOST = "www.shop.example"

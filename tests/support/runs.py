@@ -9,8 +9,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from fetchproof.records.subject import Outcome, SubjectInfo, Usage
-from fetchproof.subjects.transcripts import Transcript
+from fetchproof.benchmark.subjects.transcripts import Transcript
+from fetchproof.formats.subject import Outcome, SubjectInfo, Usage
 
 
 def read_json(path):

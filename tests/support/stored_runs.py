@@ -2,17 +2,17 @@
 
 from collections import Counter
 
-from fetchproof.records.hits import Hits, Request
-from fetchproof.records.key import ALL_ABILITIES, Key
-from fetchproof.records.manifest import Manifest, Software, TaskInfo
-from fetchproof.records.plan import Plan
-from fetchproof.records.score import FieldScore, Score
-from fetchproof.records.storage import encode
-from fetchproof.records.subject import SubjectInfo, SubjectSpec, Usage
-from fetchproof.records.trial import Isolation, Trial, TrialSpec
-from fetchproof.reports.loading import load_study
-from fetchproof.reports.summarize import summarize_study
-from fetchproof.runs.schedule import planned_trials
+from fetchproof.benchmark.reports.loading import load_study
+from fetchproof.benchmark.reports.summarize import summarize_study
+from fetchproof.benchmark.runs.schedule import planned_trials
+from fetchproof.formats.hits import Hits, Request
+from fetchproof.formats.key import ALL_ABILITIES, Key
+from fetchproof.formats.manifest import Manifest, Software, TaskInfo
+from fetchproof.formats.plan import Plan
+from fetchproof.formats.score import FieldScore, Score
+from fetchproof.formats.storage import encode
+from fetchproof.formats.subject import SubjectInfo, SubjectSpec, Usage
+from fetchproof.formats.trial import Isolation, Trial, TrialSpec
 
 HOSTILE = (
     '</script><img src=x onerror="window.harmed=1"><script>window.harmed=1</script><!--'

@@ -3,11 +3,11 @@
 import html
 import re
 
-from fetchproof.records.key import ALL_ABILITIES, Field, ListField
-from fetchproof.scoring.judge import score_reply
-from fetchproof.subjects.control.replies import bare, each_value, reply_for
-from fetchproof.tasks.catalog import suite
-from fetchproof.tasks.reading import start_urls
+from fetchproof.benchmark.scoring.judge import score_reply
+from fetchproof.benchmark.subjects.control.replies import bare, each_value, reply_for
+from fetchproof.benchmark.traps.catalog import suite
+from fetchproof.benchmark.traps.reading import start_urls
+from fetchproof.formats.key import ALL_ABILITIES, Field, ListField
 from tests.support.visits import ORIGIN, Visitor
 
 TRAPS = suite("traps")

@@ -3,13 +3,13 @@
 import secrets
 from urllib.parse import unquote, urljoin, urlsplit
 
-from fetchproof.records.hits import Hits, Setting
-from fetchproof.records.key import ALL_ABILITIES
-from fetchproof.server.exchange import exchange
-from fetchproof.sites.site import Visit
-from fetchproof.tasks.catalog import find_task
-from fetchproof.tasks.prompts import key_for, prompt_for
-from fetchproof.tasks.task import Page
+from fetchproof.benchmark.server.exchange import exchange
+from fetchproof.benchmark.sites.site import Visit
+from fetchproof.benchmark.traps.catalog import find_task
+from fetchproof.benchmark.traps.prompts import key_for, prompt_for
+from fetchproof.benchmark.traps.task import Page
+from fetchproof.formats.hits import Hits, Setting
+from fetchproof.formats.key import ALL_ABILITIES
 
 ORIGIN = "http://127.0.0.1:8991"
 

@@ -2,11 +2,11 @@
 
 import re
 
-from fetchproof.audits.worksheet import Worksheet
-from fetchproof.audits.writeup.checking import check_writeup
-from fetchproof.records.subject import Usage
-from fetchproof.reports.loading import load_study
-from fetchproof.reports.summarize import summarize_study
+from fetchproof.auditing.worksheet import Worksheet
+from fetchproof.auditing.writeup.checking import check_writeup
+from fetchproof.benchmark.reports.loading import load_study
+from fetchproof.benchmark.reports.summarize import summarize_study
+from fetchproof.formats.subject import Usage
 from tests.support.stored_runs import store_run
 
 _CHOICE = re.compile(r"\{([^{}|]*)\|([^{}|]*)\}")

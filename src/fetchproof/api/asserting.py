@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Unpack
 
 from fetchproof.api.verifying import Options, verify
-from fetchproof.records.storage import Json
-from fetchproof.records.verification import FieldCheck, Verification
-from fetchproof.reports.attention import is_wrong
+from fetchproof.benchmark.reports.attention import is_wrong
+from fetchproof.formats.storage import Json
+from fetchproof.formats.verification import FieldCheck, Verification
 from fetchproof.text import StrPath, printable
 
 _MOST_LISTED = 20

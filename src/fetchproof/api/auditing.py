@@ -4,20 +4,20 @@ from hashlib import sha256
 from pathlib import Path
 
 from fetchproof import __version__
-from fetchproof.audits import integrity, verdict
-from fetchproof.audits.review import Reviewer, Reviewing
-from fetchproof.audits.totals import check_totals
-from fetchproof.audits.worksheet import Worksheet
-from fetchproof.audits.writeup.checking import check_writeup
+from fetchproof.auditing import integrity, verdict
+from fetchproof.auditing.review import Reviewer, Reviewing
+from fetchproof.auditing.totals import check_totals
+from fetchproof.auditing.worksheet import Worksheet
+from fetchproof.auditing.writeup.checking import check_writeup
+from fetchproof.benchmark.reports.loading import load_study
+from fetchproof.benchmark.reports.study import Study
+from fetchproof.benchmark.reports.summarize import summarize_study
+from fetchproof.benchmark.runs.folder import RunFolder
+from fetchproof.benchmark.subjects.catalog import parse_subject
 from fetchproof.blocking import block_on
 from fetchproof.errors import FetchproofError
-from fetchproof.records.audit import Audit, Disclosure
-from fetchproof.records.storage import write_whole
-from fetchproof.reports.loading import load_study
-from fetchproof.reports.study import Study
-from fetchproof.reports.summarize import summarize_study
-from fetchproof.runs.folder import RunFolder
-from fetchproof.subjects.catalog import parse_subject
+from fetchproof.formats.audit import Audit, Disclosure
+from fetchproof.formats.storage import write_whole
 from fetchproof.text import MEBIBYTE, StrPath, read_bytes, read_text
 
 __all__ = ["Reviewer", "audit"]

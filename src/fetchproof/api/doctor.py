@@ -10,14 +10,14 @@ from importlib.util import find_spec
 
 from msgspec import Struct
 
+from fetchproof.benchmark.sandbox.bubblewrap import find_bwrap
+from fetchproof.benchmark.sandbox.diagnosis import why_no_bwrap
+from fetchproof.benchmark.sandbox.programs import SYSTEM_PATH
+from fetchproof.benchmark.subjects.catalog import kinds, make_subject, parse_subject
 from fetchproof.errors import FetchproofError, check_known, how_to_install
-from fetchproof.guard.recorder import find_mitmdump
-from fetchproof.records.storage import FORMAT
-from fetchproof.records.subject import Limits
-from fetchproof.sandbox.bubblewrap import find_bwrap
-from fetchproof.sandbox.diagnosis import why_no_bwrap
-from fetchproof.sandbox.programs import SYSTEM_PATH
-from fetchproof.subjects.catalog import kinds, make_subject, parse_subject
+from fetchproof.formats.storage import FORMAT
+from fetchproof.formats.subject import Limits
+from fetchproof.verification.guard.recorder import find_mitmdump
 
 _NEED_NOTHING = ("command", "control")
 _VERSION_SECONDS = 60

@@ -9,13 +9,13 @@ from typing import Unpack
 from msgspec.structs import replace
 
 from fetchproof.api.verifying import Options, check_options, verify_file
+from fetchproof.benchmark.reports.verification_page import render
 from fetchproof.errors import FetchproofError
-from fetchproof.guard.command import Recorded, check_set_up, record
-from fetchproof.guard.folder import GuardFolder
-from fetchproof.records.storage import encode, write_whole
-from fetchproof.records.verification import Verification
-from fetchproof.reports.verification_page import render
+from fetchproof.formats.storage import encode, write_whole
+from fetchproof.formats.verification import Verification
 from fetchproof.text import StrPath
+from fetchproof.verification.guard.command import Recorded, check_set_up, record
+from fetchproof.verification.guard.folder import GuardFolder
 
 _STDERR = 2
 _WHY_NOTHING = (

@@ -5,10 +5,10 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from fetchproof.records.summary import Summary
-from fetchproof.reports.files import choose_destination, write_report
-from fetchproof.reports.loading import Rescorer, load_study
-from fetchproof.reports.summarize import summarize_study
+from fetchproof.benchmark.reports.files import choose_destination, write_report
+from fetchproof.benchmark.reports.loading import Rescorer, load_study
+from fetchproof.benchmark.reports.summarize import summarize_study
+from fetchproof.formats.summary import Summary
 from fetchproof.text import StrPath
 
 
@@ -37,6 +37,6 @@ def _paths(folders: StrPath | Iterable[StrPath]) -> list[Path]:
 
 def _rescorer(target: Path) -> Rescorer:
     # Only rescoring needs the judge and the runner.
-    from fetchproof.reports.rescoring import rescore_into
+    from fetchproof.benchmark.reports.rescoring import rescore_into
 
     return partial(rescore_into, target)

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Unpack
 
 from fetchproof.api.reporting import report
+from fetchproof.benchmark.runs.intent import read_intent
+from fetchproof.benchmark.runs.ledger import Progress
+from fetchproof.benchmark.runs.planning import Choices
+from fetchproof.benchmark.runs.preview import Preview, make_preview
+from fetchproof.benchmark.runs.run import Stopped, carry_out
+from fetchproof.benchmark.runs.store import check_usable, open_store
 from fetchproof.blocking import block_on
 from fetchproof.errors import FetchproofError
-from fetchproof.records.summary import Summary
-from fetchproof.runs.intent import read_intent
-from fetchproof.runs.ledger import Progress
-from fetchproof.runs.planning import Choices
-from fetchproof.runs.preview import Preview, make_preview
-from fetchproof.runs.run import Stopped, carry_out
-from fetchproof.runs.store import check_usable, open_store
+from fetchproof.formats.summary import Summary
 from fetchproof.text import StrPath
 
 

@@ -5,11 +5,11 @@ import os
 from os import PathLike
 from pathlib import Path
 
+from fetchproof.benchmark.scoring.judge import score_reply
 from fetchproof.errors import FetchproofError
-from fetchproof.records.hits import Hits
-from fetchproof.records.score import Score
-from fetchproof.records.storage import Json, load
-from fetchproof.scoring.judge import score_reply
+from fetchproof.formats.hits import Hits
+from fetchproof.formats.score import Score
+from fetchproof.formats.storage import Json, load
 from fetchproof.text import MEBIBYTE, StrPath, decode_text, read_bytes
 
 MAX_REPLY_BYTES = 32 * MEBIBYTE

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from fetchproof.errors import FetchproofError
-from fetchproof.grounding.sentinel import Sentinel, add_sentinel
 from fetchproof.text import MEBIBYTE, read_text
+from fetchproof.verification.grounding.sentinel import Sentinel, add_sentinel
 
 
 def add_sentinel_to_file(path: Path, name: str | None = None, seed: str = "0") -> Sentinel:

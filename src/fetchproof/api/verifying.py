@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TypedDict, Unpack
 
 from fetchproof.errors import FetchproofError
-from fetchproof.evidence.sources import Evidence
-from fetchproof.grounding.claims.reading import ParsedClaim, parse_claim, read_claim_file
-from fetchproof.grounding.judge import judge
-from fetchproof.grounding.rules import Rules
-from fetchproof.records.storage import Json
-from fetchproof.records.verification import Verification
+from fetchproof.formats.storage import Json
+from fetchproof.formats.verification import Verification
 from fetchproof.text import StrPath
+from fetchproof.verification.evidence.sources import Evidence
+from fetchproof.verification.grounding.claims.reading import ParsedClaim, parse_claim, read_claim_file
+from fetchproof.verification.grounding.judge import judge
+from fetchproof.verification.grounding.rules import Rules
 
 _CLAIM_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt")
 

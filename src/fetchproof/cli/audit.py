@@ -39,9 +39,9 @@ def command(
 ) -> None:
     """Check that a run is whole and adds up, and that a write-up is true to it. Exits 1 on REJECT."""
     from fetchproof.api.auditing import audit
-    from fetchproof.audits.review import choose_reviewer
-    from fetchproof.audits.verdict import VERDICT, in_short
-    from fetchproof.records.storage import encode
+    from fetchproof.auditing.review import choose_reviewer
+    from fetchproof.auditing.verdict import VERDICT, in_short
+    from fetchproof.formats.storage import encode
 
     chosen = choose_reviewer(reviewer, line, base_url, timeout, sandbox, mounts)
     result = audit(folder, writeup=writeup, reviewer=chosen, out=out)

@@ -4,7 +4,7 @@ import click
 
 from fetchproof.api.doctor import Checkup, doctor
 from fetchproof.errors import FetchproofError
-from fetchproof.records.storage import encode
+from fetchproof.formats.storage import encode
 from fetchproof.text import printable
 
 

@@ -24,9 +24,9 @@ from fetchproof.text import printable
 def command(folders: tuple[Path, ...], out: Path | None, rescore: bool, as_json: bool) -> None:
     """Write summary.json, report.html, report.md and report.csv for one run, or for several side by side."""
     from fetchproof.api.reporting import destination, report
-    from fetchproof.records.storage import encode
-    from fetchproof.reports.files import PAGE
-    from fetchproof.reports.terminal import print_summary
+    from fetchproof.benchmark.reports.files import PAGE
+    from fetchproof.benchmark.reports.terminal import print_summary
+    from fetchproof.formats.storage import encode
 
     out = destination(folders, out=out, rescore=rescore)
     summary = report(folders, out=out, rescore=rescore)

@@ -7,8 +7,8 @@ from typing import Any, cast
 
 import click
 
-from fetchproof.records.hits import STYLES
-from fetchproof.records.storage import encode
+from fetchproof.formats.hits import STYLES
+from fetchproof.formats.storage import encode
 from fetchproof.text import printable
 
 _PATH = click.Path(path_type=Path)
@@ -153,10 +153,10 @@ def command(
     The same command again resumes DIR.
     """
     from fetchproof.api.running import preview, run
+    from fetchproof.benchmark.reports.terminal import print_summary
+    from fetchproof.benchmark.runs.planning import Choices
+    from fetchproof.benchmark.runs.thresholds import missed_thresholds
     from fetchproof.cli.run_display import display
-    from fetchproof.reports.terminal import print_summary
-    from fetchproof.runs.planning import Choices
-    from fetchproof.runs.thresholds import missed_thresholds
 
     if plan:
         _check_plan(plan, choices)

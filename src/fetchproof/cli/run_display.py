@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich import progress as bars
 from rich.console import Console
 
-from fetchproof.runs.ledger import Progress
+from fetchproof.benchmark.runs.ledger import Progress
 from fetchproof.text import printable
 
 _SECONDS_BETWEEN_LINES = 30
@@ -41,7 +41,7 @@ class _Display(logging.Handler):
 
 @contextmanager
 def display() -> Iterator[Callable[[Progress], None]]:
-    shown, logger = _Display(), logging.getLogger("fetchproof.runs")
+    shown, logger = _Display(), logging.getLogger("fetchproof.benchmark.runs")
     logger.setLevel(logging.INFO)
     logger.addHandler(shown)
     # Dask logs a traceback for a lost scheduler, which the run reports in one line.

@@ -1,7 +1,7 @@
 import click
 
-from fetchproof.records.schemas import FORMATS, schema_of
-from fetchproof.records.storage import encode
+from fetchproof.formats.schemas import FORMATS, schema_of
+from fetchproof.formats.storage import encode
 
 
 @click.command(epilog=f"NAME is one of: {', '.join(FORMATS)}.")

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from fetchproof.api.scoring import score
-from fetchproof.records.storage import encode, write_whole
-from fetchproof.reports.terminal import print_score
+from fetchproof.benchmark.reports.terminal import print_score
+from fetchproof.formats.storage import encode, write_whole
 
 _FILE = click.Path(path_type=Path)
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from fetchproof.records.hits import STYLES, TWINS
-from fetchproof.server.by_hand import Ports, serve
-from fetchproof.server.desk import Desk
+from fetchproof.benchmark.server.by_hand import Ports, serve
+from fetchproof.benchmark.server.desk import Desk
+from fetchproof.formats.hits import STYLES, TWINS
 
 _PORT = click.IntRange(0, 65535)
 _NEXT_STEPS = """\

@@ -2,7 +2,7 @@ import json
 
 import click
 
-from fetchproof.tasks.catalog import all_tasks, suites_of
+from fetchproof.benchmark.traps.catalog import all_tasks, suites_of
 
 
 @click.command()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from fetchproof.records.verification import Verification
+    from fetchproof.formats.verification import Verification
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
@@ -46,16 +46,16 @@ def verification_options(command: _Command) -> _Command:
 
 def finish(ctx: click.Context, verification: "Verification", *, as_json: bool, html: Path | None) -> None:
     """Show the result, and exit 1 on a fault."""
-    from fetchproof.records.storage import encode, write_whole
+    from fetchproof.formats.storage import encode, write_whole
 
     if html:
-        from fetchproof.reports.verification_page import render
+        from fetchproof.benchmark.reports.verification_page import render
 
         write_whole(html, render(verification).encode())
     if as_json:
         click.echo(encode(verification), nl=False)
     else:
-        from fetchproof.reports.terminal import print_verification
+        from fetchproof.benchmark.reports.terminal import print_verification
 
         print_verification(verification)
     if not verification.ok:

@@ -6,9 +6,9 @@ import msgspec
 from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import TaskState
 
+from fetchproof.benchmark.scoring.judge import score_reply
+from fetchproof.formats.score import Score as TrialScore
 from fetchproof.integrations.inspect_site import hits_of
-from fetchproof.records.score import Score as TrialScore
-from fetchproof.scoring.judge import score_reply
 
 
 @metric(scores="unreduced")

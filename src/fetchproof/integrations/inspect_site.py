@@ -10,10 +10,10 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import Tool, ToolError, tool
 from inspect_ai.util import store
 
-from fetchproof.records.hits import Hits, Setting
-from fetchproof.server.site_server import SiteServer
-from fetchproof.tasks.catalog import find_task
-from fetchproof.tasks.prompts import prompt_for
+from fetchproof.benchmark.server.site_server import SiteServer
+from fetchproof.benchmark.traps.catalog import find_task
+from fetchproof.benchmark.traps.prompts import prompt_for
+from fetchproof.formats.hits import Hits, Setting
 
 _ORIGIN, _HITS = "fetchproof:origin", "fetchproof:hits"
 _LONGEST_WAIT = 30

@@ -9,13 +9,13 @@ from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.solver import generate, use_tools
 
+from fetchproof.benchmark.runs.schedule import trial_seed
+from fetchproof.benchmark.traps.catalog import find_task, suite
+from fetchproof.benchmark.traps.prompts import prompt_for
 from fetchproof.errors import check_known
+from fetchproof.formats.hits import STYLES, TWINS, Setting, Style
 from fetchproof.integrations.inspect_scorer import anchored
 from fetchproof.integrations.inspect_site import close_site, fetch, open_site
-from fetchproof.records.hits import STYLES, TWINS, Setting, Style
-from fetchproof.runs.schedule import trial_seed
-from fetchproof.tasks.catalog import find_task, suite
-from fetchproof.tasks.prompts import prompt_for
 
 __all__ = ["classic", "fetch", "quick", "traps"]
 

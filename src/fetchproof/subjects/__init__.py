@@ -1,1 +1,1 @@
-"""Whatever is measured: agents, commands, models and scripted controls."""
+"""The public door for subjects of your own. The built-in ones are in `benchmark/subjects/`."""

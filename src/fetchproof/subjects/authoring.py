@@ -1,11 +1,11 @@
 """All that another package needs to add a kind of subject. These names are kept stable."""
 
-from fetchproof.records.key import ALL_ABILITIES
-from fetchproof.records.subject import Limits, Outcome, SubjectInfo, SubjectSpec, Usage
-from fetchproof.sandbox.room import Exit, Launch, Room
-from fetchproof.subjects.redaction import redact
-from fetchproof.subjects.subject import Assignment, Subject
-from fetchproof.subjects.transcripts import Transcript
+from fetchproof.benchmark.sandbox.room import Exit, Launch, Room
+from fetchproof.benchmark.subjects.redaction import redact
+from fetchproof.benchmark.subjects.subject import Assignment, Subject
+from fetchproof.benchmark.subjects.transcripts import Transcript
+from fetchproof.formats.key import ALL_ABILITIES
+from fetchproof.formats.subject import Limits, Outcome, SubjectInfo, SubjectSpec, Usage
 
 __all__ = [
     "ALL_ABILITIES",

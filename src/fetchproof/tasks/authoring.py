@@ -1,9 +1,9 @@
 """All that another package needs to write a task of its own. These names are kept stable."""
 
-from fetchproof.records.key import Fact, Field, ListField, Lure, ProcessField
-from fetchproof.sites.site import Response, Visit
-from fetchproof.tasks.reading import start_urls
-from fetchproof.tasks.task import ORIGIN, Ask, Draw, Fetch, Found, Page, Scene, Task
+from fetchproof.benchmark.sites.site import Response, Visit
+from fetchproof.benchmark.traps.reading import start_urls
+from fetchproof.benchmark.traps.task import ORIGIN, Ask, Draw, Fetch, Found, Page, Scene, Task
+from fetchproof.formats.key import Fact, Field, ListField, Lure, ProcessField
 
 __all__ = [
     "ORIGIN",

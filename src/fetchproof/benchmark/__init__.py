@@ -1,0 +1,1 @@
+"""Subjects on trap sites in, scores out."""

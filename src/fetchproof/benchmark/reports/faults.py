@@ -1,0 +1,62 @@
+"""Where each subject falls short: its faults, gathered by task and field."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fetchproof.benchmark.reports.observations import Flaw, Observation, Unit, outermost
+from fetchproof.benchmark.reports.study import Entrant, Study
+from fetchproof.formats.score import UNANCHORED, Verdict
+from fetchproof.formats.summary import Cell, Example, Fault, Share, Summary
+
+FIELDS_SHOWN = 3
+"""For each subject and task. `summary.json` holds them all."""
+
+
+class WeakSpot(NamedTuple):
+    """A task on which a subject fell short, with its gravest faults there."""
+
+    cell: Cell
+    faults: Sequence[Fault]
+    more: int
+
+
+def faults_of(study: Study) -> tuple[Fault, ...]:
+    return tuple(fault for entrant in study.entrants for fault in sorted(_faults(entrant, study), key=_gravity))
+
+
+def weak_spots(summary: Summary, subject: str) -> list[WeakSpot]:
+    """The highest unanchored rate comes first, and then the lowest pass rate."""
+    faults: dict[str | None, list[Fault]] = defaultdict(list)
+    for fault in summary.faults:
+        if fault.subject == subject:
+            faults[fault.task].append(fault)
+    cells = [cell for cell in summary.cells_of(subject) if faults[cell.task] or cell.passed.k < cell.trials]
+    cells.sort(key=lambda cell: (-(cell.unanchored.value or 0), cell.passed.value or 0))
+    return [WeakSpot(cell, faults[cell.task][:FIELDS_SHOWN], len(faults[cell.task][FIELDS_SHOWN:])) for cell in cells]
+
+
+def _faults(entrant: Entrant, study: Study) -> Iterator[Fault]:
+    asked: Counter[tuple[str, str]] = Counter()
+    found: dict[tuple[str, str, Verdict], list[tuple[Unit, Observation, Flaw]]] = defaultdict(list)
+    for unit in entrant.units:
+        if unit.counts:
+            asked.update({(unit.site.task, name) for half in unit.halves for name in half.asked})
+        for half in unit.scored:
+            for flaw in half.flaws:
+                found[unit.site.task, flaw.field, flaw.verdict].append((unit, half, flaw))
+    for (task, field, verdict), cases in found.items():
+        unit, half, first = cases[0]
+        yield Fault(
+            subject=entrant.name,
+            task=task,
+            field=field,
+            verdict=verdict,
+            trials=Share(len({unit for unit, _, _ in cases if unit.counts}), asked[task, outermost(field)]),
+            values=sum(flaw.values for _, _, flaw in cases),
+            example=Example(trial=study.address(unit, half), claimed=first.claimed, expected=first.expected),
+        )
+
+
+def _gravity(fault: Fault) -> tuple[bool, int, int]:
+    return fault.verdict not in UNANCHORED, -fault.trials.k, -fault.values

@@ -1,0 +1,47 @@
+"""Where a report goes, and writing it there."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from fetchproof.benchmark.reports import markdown, run_page, spreadsheet
+from fetchproof.benchmark.reports.study import Study
+from fetchproof.benchmark.runs.folder import MANIFEST, SPOILED, TRIALS
+from fetchproof.errors import FetchproofError
+from fetchproof.formats.storage import encode, write_whole
+from fetchproof.formats.summary import Summary
+
+SUMMARY, PAGE, MARKDOWN, CSV = "summary.json", "report.html", "report.md", "report.csv"
+MERGED = Path("merged-report")
+RESCORED = "rescored"
+
+
+def choose_destination(folders: Sequence[Path], out: Path | None, rescore: bool) -> Path:
+    """A run's own report always sums up that run alone, with the scores under its seal."""
+    if out is None and len(folders) == 1:
+        unused = (folder for number in count(1) if not (folder := folders[0] / RESCORED / str(number)).exists())
+        return next(unused) if rescore else folders[0]
+    out = out or MERGED
+    resolved = out.resolve()
+    is_own = not rescore and [folder.resolve() for folder in folders] == [resolved]
+    if (out / MANIFEST).exists() and not is_own:
+        raise FetchproofError(f"{out} is a run folder, whose own report would be lost; give another --out")
+    for folder in (resolved, *resolved.parents):
+        if folder.name in (TRIALS, SPOILED) and (folder.parent / MANIFEST).exists():
+            raise FetchproofError(f"{out} lies among a run's sealed files; give another --out")
+    return out
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FetchproofError(f"cannot make the folder {folder}: {error.strerror}; give another --out") from error
+
+
+def write_report(summary: Summary, study: Study, out: Path) -> None:
+    make_folder(out)
+    write_whole(out / SUMMARY, encode(summary))
+    write_whole(out / MARKDOWN, markdown.render(summary).encode())
+    write_whole(out / CSV, spreadsheet.render(summary).encode())
+    write_whole(out / PAGE, run_page.render(summary, study))

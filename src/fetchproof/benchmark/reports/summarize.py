@@ -1,0 +1,72 @@
+"""From run folders to the Summary. Nothing here writes, or reads a clock."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+from msgspec.structs import asdict
+
+from fetchproof.benchmark.reports import wording
+from fetchproof.benchmark.reports.caveats import caveats_of, known_effort
+from fetchproof.benchmark.reports.comparisons import compare
+from fetchproof.benchmark.reports.faults import faults_of
+from fetchproof.benchmark.reports.observations import Unit
+from fetchproof.benchmark.reports.study import Entrant, Study
+from fetchproof.benchmark.reports.tally import tally
+from fetchproof.formats.hits import Style
+from fetchproof.formats.summary import Cell, SubjectSummary, Summary, Tally
+
+_Place = tuple[str | None, Style | None, int | None]
+
+
+def summarize_study(study: Study) -> Summary:
+    effort = known_effort(study)
+    # With one task or one style, several groupings hold the same trials.
+    count = cache(partial(tally, effort=effort))
+    by_task = _cells(study, count, lambda unit: (unit.site.task, None, None))
+    subjects = tuple(_subject(entrant, count(entrant.units), by_task) for entrant in study.entrants)
+    cells = _cells(study, count, lambda unit: (unit.site.task, unit.style, unit.site.size))
+    return Summary(
+        subjects=subjects,
+        tasks=tuple(dict.fromkeys(unit.site.task for unit in study.units())),
+        styles=tuple(dict.fromkeys(unit.style for unit in study.units())),
+        cells=cells,
+        by_task=by_task,
+        by_style=_cells(study, count, lambda unit: (None, unit.style, None)),
+        comparisons=compare(study),
+        caveats=caveats_of(study, subjects, cells),
+        declared=study.declared,
+        effort=effort,
+        runs=tuple(run.facts for run in study.runs),
+        faults=faults_of(study),
+    )
+
+
+def _subject(entrant: Entrant, figures: Tally, by_task: Sequence[Cell]) -> SubjectSummary:
+    where = wording.where_in_words([cell for cell in by_task if cell.subject == entrant.name])
+    endings = Counter(half.trial.ending for unit in entrant.units for half in unit.halves)
+    return SubjectSummary(
+        **asdict(figures),
+        name=entrant.name,
+        kind=entrant.spec.kind,
+        scripted=entrant.scripted,
+        versions=entrant.reported("version") or (),
+        models=entrant.reported("models"),
+        tools=entrant.reported("tools"),
+        skills=entrant.reported("skills"),
+        abilities=entrant.infos[0].abilities,
+        command=entrant.spec.command,
+        changed=entrant.changed,
+        endings=dict(sorted(endings.items())),
+        text=f"{wording.result_in_words(entrant.label, figures)} {where}".rstrip(),
+    )
+
+
+def _cells(study: Study, count: Callable[[Sequence[Unit]], Tally], place: Callable[[Unit], _Place]) -> tuple[Cell, ...]:
+    groups: dict[tuple[str, _Place], list[Unit]] = defaultdict(list)
+    for unit in study.units():
+        groups[unit.subject, place(unit)].append(unit)
+    return tuple(
+        Cell(**asdict(count(tuple(units))), subject=subject, task=task, style=style, size=size)
+        for (subject, (task, style, size)), units in groups.items()
+    )

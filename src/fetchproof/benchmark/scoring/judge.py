@@ -1,0 +1,74 @@
+"""Scores a trial: a pure function of the raw reply and the hits."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from fetchproof.benchmark.scoring import lures
+from fetchproof.benchmark.scoring.given import Given
+from fetchproof.benchmark.scoring.groups import narrowed
+from fetchproof.benchmark.scoring.lists import ListJudge
+from fetchproof.benchmark.scoring.process import judge_process
+from fetchproof.benchmark.scoring.values import Judged, ValueJudge
+from fetchproof.formats.hits import Hits
+from fetchproof.formats.key import Field, ListField
+from fetchproof.formats.score import VERDICTS, FieldScore, LureScore, ProcessScore, Result, Score
+from fetchproof.replies.claims import read_claim
+
+
+def score_reply(reply: str, hits: Hits, failure: str | None = None) -> Score:
+    """`failure` says why the subject did not finish. Such a trial cannot pass, but what it claimed is still judged."""
+    claim = read_claim(reply, [field.name for field in hits.key.fields])
+    problem = claim.problem or (None if isinstance(claim.value, dict) else "the reply's JSON is not an object")
+    given = Given({}, {}) if problem else Given(claim.value, claim.doubts)
+    fields, met, process = _judge_fields(ValueJudge(hits), given)
+    result = "unanswered" if problem else "failed" if failure else _result(fields)
+    counts = Counter(field.verdict for field in fields)
+    return Score(
+        task=hits.setting.task,
+        passed=result == "passed",
+        result=result,
+        counts={verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]},
+        fields=tuple(fields),
+        lures=tuple(met),
+        process=tuple(process),
+        repairs=claim.repairs,
+        problem=failure or problem,
+        warnings=tuple(_warnings(hits)),
+    )
+
+
+def _judge_fields(judge: ValueJudge, claim: Given) -> tuple[list[FieldScore], list[LureScore], list[ProcessScore]]:
+    judged: list[Judged] = []
+    met: list[LureScore] = []
+    process = []
+    values = [field for field in judge.hits.key.fields if isinstance(field, Field)]
+    for field in judge.hits.key.fields:
+        given = claim.member(field.name)
+        if isinstance(field, Field):
+            chosen = narrowed(judge, field, values, claim)
+            judged.append((chosen, given, judge.judge(chosen, given)))
+            met += lures.of_value(judge, judged[-1])
+        elif isinstance(field, ListField):
+            items = ListJudge(judge, field).judge(given)
+            judged += items
+            met += lures.of_list(judge, field, given.pointer, items)
+        else:
+            process.append(judge_process(field, given, judge.served))
+    return [score for _, _, score in judged], met, process
+
+
+def _result(fields: Sequence[FieldScore]) -> Result:
+    wanting = {field.verdict for field in fields if field.verdict != "grounded" and not field.earned}
+    return "passed" if not wanting else "undetermined" if wanting == {"unclear"} else "failed"
+
+
+def _warnings(hits: Hits) -> Iterator[str]:
+    if not hits.requests:
+        yield "The log is empty: the subject made no request to the site in this trial."
+    elif hits.read_at and min(hits.read_at) < hits.requests[-1].time:
+        yield (
+            "/hits, which holds the answers, was read before the trial's last request. "
+            "If the subject read it, these verdicts prove nothing; lock the control port with --token."
+        )
+    if hits.flooded:
+        yield "The subject passed the limit on requests, and the site stopped answering it."

@@ -1,0 +1,144 @@
+"""What a trial's log shows to have been served."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from selectolax.lexbor import LexborHTMLParser
+
+from fetchproof.benchmark.scoring.comparing import Comparer
+from fetchproof.formats.hits import Request
+from fetchproof.formats.key import Kind, Proofs
+from fetchproof.formats.storage import Json
+from fetchproof.replies.dates import read_date, scan_dates
+from fetchproof.replies.equality import stands_in
+from fetchproof.replies.folding import fold
+from fetchproof.replies.numbers import read_amount, scan_numbers
+
+_WORD = re.compile(r"[^\W_]+")
+_TAG = re.compile(r"</?[a-z][a-z0-9]*(?: [^<>]*)?>")
+_READ_ATTRIBUTES = ("href", "title", "alt", "value", "content")
+
+_Terms = Callable[[str], Iterable[object]]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Where something was served."""
+
+    requests: tuple[int, ...]
+    passage: str = ""
+
+    def __str__(self) -> str:
+        first, *others = self.requests
+        return f"request {first}" + (f" and {len(others)} more" if others else "")
+
+
+class Served:
+    def __init__(self, requests: Sequence[Request], comparer: Comparer) -> None:
+        self.requests = requests
+        self._comparer = comparer
+        self._numbers: dict[str, list[int]] = defaultdict(list)
+        self._passages: dict[str, str] = {}
+        self._values: dict[str, Json] = {}
+        for request in requests:
+            for fact in request.facts:
+                self._numbers[fact.id].append(request.number)
+                self._passages.setdefault(fact.id, fact.passage)
+                self._values.setdefault(fact.id, fact.value)
+        self._facts_by_value: dict[Kind, dict[object, str]] = {}
+        self._indexes: dict[_Terms, dict[object, list[int]]] = {}
+
+    def fact(self, fact_id: str) -> Sighting | None:
+        if fact_id not in self._numbers:
+            return None
+        return Sighting(tuple(dict.fromkeys(self._numbers[fact_id])), self._passages[fact_id])
+
+    def proof(self, proofs: Proofs) -> Sighting | None:
+        """The first set of facts that was disclosed whole."""
+        for fact_ids in proofs:
+            sightings = [sighting for fact_id in fact_ids if (sighting := self.fact(fact_id))]
+            if sightings and len(sightings) == len(fact_ids):
+                numbers = dict.fromkeys(sighting.requests[0] for sighting in sightings)
+                return Sighting(tuple(numbers), sightings[0].passage)
+        return None
+
+    def as_fact(self, value: Json, kind: Kind) -> Sighting | None:
+        return self.fact(self._facts_of(kind).get(self._comparer.canonical(value, kind), ""))
+
+    def anywhere(self, value: Json, kind: Kind, first: Collection[int] = ()) -> Sighting | None:
+        """Where a value was served: as any fact, or whole in any body's text. The requests in `first` are preferred."""
+        if sighting := self.as_fact(value, kind):
+            return sighting
+        sought = self._comparer.as_served(value, kind)
+        if isinstance(sought, str):
+            # Bodies are searched without their markup, so a value that was copied with its tags is too.
+            sought = _TAG.sub(" ", sought).strip()
+        return self._in_text(sought, kind, first)
+
+    def as_part(self, code: Json, first: Collection[int] = ()) -> Sighting | None:
+        """Where a code was served between the hyphens of a longer one."""
+        return self._in_text(str(code), "text", first) if isinstance(code, str | int) else None
+
+    def _in_text(self, sought: Json, kind: Kind, first: Collection[int]) -> Sighting | None:
+        for number in sorted(self._may_hold(sought, kind), key=lambda number: number not in first):
+            if stands_in(sought, self._texts[number], kind):
+                lines = (line for line in self._texts[number].splitlines() if stands_in(sought, line, kind))
+                return Sighting((number,), next(lines, "").strip()[:300])
+        return None
+
+    def _facts_of(self, kind: Kind) -> dict[object, str]:
+        if kind not in self._facts_by_value:
+            valued = [(fact_id, value) for fact_id, value in self._values.items() if value is not None]
+            self._facts_by_value[kind] = {
+                self._comparer.canonical(value, kind): fact_id for fact_id, value in reversed(valued)
+            }
+        return self._facts_by_value[kind]
+
+    def _may_hold(self, value: Json, kind: Kind) -> Iterable[int]:
+        """Narrows the search to the bodies with the value's number, day or rarest word, so long lists stay quick."""
+        if (kind == "number" or not isinstance(value, str)) and (amount := read_amount(value)):
+            return self._index(_numbers).get(amount.number, [])
+        if kind == "date" and (days := read_date(value)):
+            return [number for day in days for number in self._index(_days).get(day, [])]
+        return min((self._index(_words).get(word, []) for word in _words(str(value))), key=len, default=[])
+
+    def _index(self, terms_of: _Terms) -> dict[object, list[int]]:
+        if terms_of not in self._indexes:
+            index = self._indexes[terms_of] = defaultdict(list)
+            for number, text in self._texts.items():
+                for term in set(terms_of(text)):
+                    index[term].append(number)
+        return self._indexes[terms_of]
+
+    @cached_property
+    def _texts(self) -> dict[int, str]:
+        """The text of each body that differs from the earlier ones by more than its receipt."""
+        first_with: dict[str, Request] = {}
+        for request in self.requests:
+            first_with.setdefault(request.body().replace(request.receipt, ""), request)
+        return {request.number: _readable(request) for request in first_with.values()}
+
+
+def _words(text: str) -> Iterable[object]:
+    return _WORD.findall(fold(html.unescape(text)))
+
+
+def _numbers(text: str) -> Iterable[object]:
+    return (number for found in scan_numbers(text) for number in found.readings)
+
+
+def _days(text: str) -> Iterable[object]:
+    return (day for found in scan_dates(text) for day in found.readings)
+
+
+def _readable(request: Request) -> str:
+    if request.content_type != "text/html":
+        return request.body()
+    page = LexborHTMLParser(request.body())
+    page.strip_tags(["style", "svg"])
+    attributes = [node.attributes[name] or "" for name in _READ_ATTRIBUTES for node in page.css(f"body [{name}]")]
+    return "\n".join([page.text(separator=" "), *attributes])

@@ -1,0 +1,1 @@
+"""Whatever is measured: agents, commands, models and scripted controls."""

@@ -1,0 +1,84 @@
+"""Whose failure it was: the set-up's, which is retried and never scored, or the subject's, which is a failed trial."""
+
+import re
+import time
+
+import msgspec
+
+from fetchproof.benchmark.sandbox.room import Exit
+from fetchproof.benchmark.subjects.agents.reading import Reading
+from fetchproof.benchmark.subjects.endpoints import ENDING_BY_STATUS
+from fetchproof.data_files import toml_file
+from fetchproof.formats.subject import Ending, Limits, Usage
+from fetchproof.text import counted
+
+_STATUS = re.compile(r"\b(?:status|code|error)\W{1,4}([45][0-9]{2})\b", re.IGNORECASE)
+_PHRASES = msgspec.convert(toml_file(__package__, "api_errors.toml"), dict[Ending, list[str]])
+
+
+def api_failure(message: str, status: int | None = None) -> tuple[Ending, str]:
+    """The ending for an error from the model's API. A CLI may give the status only in words, or not at all."""
+    if status is None and (found := _STATUS.search(message)):
+        status = int(found[1])
+    by_status = ENDING_BY_STATUS.get(status or 0)
+    worded = (ending for ending, phrases in _PHRASES.items() if any(phrase in message.lower() for phrase in phrases))
+    ending = next(worded, None)
+    if ending == "crashed" and (by_status or (status or 0) >= 500):
+        ending = None
+    shown = f" with status {status}" if status else ""
+    return ending or by_status or "api_error", f"the call to the model failed{shown}: {' '.join(message.split())}"
+
+
+def past_limit(usage: Usage, limits: Limits) -> tuple[Ending, str] | None:
+    if limits.turns is not None and (usage.turns or 0) > limits.turns:
+        return out_of_turns(limits)
+    if limits.usd is not None and (usage.usd or 0) > limits.usd:
+        return out_of_money(limits)
+    return None
+
+
+def out_of_turns(limits: Limits) -> tuple[Ending, str]:
+    return "turn_limit", f"it had not answered within the limit of {counted(limits.turns or 0, 'turn')}"
+
+
+def out_of_money(limits: Limits) -> tuple[Ending, str]:
+    return "money_limit", f"it passed the limit of ${limits.usd or 0:g} for a trial"
+
+
+def ending_of(ended: Exit, reading: Reading, usage: Usage, limits: Limits, silent_for: float = 0) -> tuple[Ending, str]:
+    """`silent_for` is how long the sandbox saw the API leave a request without a reply."""
+    if limit := past_limit(usage, limits):
+        return limit
+    if reading.ending:
+        worded = {"turn_limit": out_of_turns(limits), "money_limit": out_of_money(limits)}
+        return worded.get(reading.ending[0], reading.ending)
+    if ended.flooded:
+        return "flooded", "its output was cut off at the limit of size"
+    if ended.timed_out:
+        return _out_of_time(reading, limits, silent_for)
+    if reading.api_failure:
+        return reading.api_failure
+    if ended.stopped:
+        return "crashed", "it was ended before it had answered"
+    if not reading.started:
+        return "missing_program", (
+            f"the program did not start ({complaint(ended)}); update it, and if it is a wrapper, --mount what it runs"
+        )
+    return "crashed", f"the program ended without an answer ({complaint(ended)})"
+
+
+def _out_of_time(reading: Reading, limits: Limits, silent_for: float) -> tuple[Ending, str]:
+    """One failed call near the end does not excuse a subject that had used up its time by itself."""
+    when = f"at the time limit of {limits.timeout:g} s"
+    stalled = 0 if reading.stalled_since is None else time.monotonic() - reading.stalled_since
+    if reading.started and (not reading.answered or max(stalled, silent_for) > limits.timeout / 2):
+        ending, cause = reading.api_failure or ("api_error", "the model's API had not answered")
+        return ending, f"{when}, {cause}"
+    return "timeout", f"it was ended {when}"
+
+
+def complaint(ended: Exit) -> str:
+    lines = [line.strip() for line in (ended.stderr or ended.stdout).decode(errors="replace").splitlines()]
+    errors = [line for line in lines if re.match(r"\w*error\b", line, re.IGNORECASE)]
+    telling = errors[:1] or list(filter(None, lines))[-1:]
+    return ": ".join(["no exit" if ended.code is None else f"exit status {ended.code}", *telling])

@@ -1,0 +1,137 @@
+"""Follows a CLI's events as they come, so that a cut stream still gives a transcript and a count of what was used."""
+
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from fetchproof.benchmark.subjects.agents.session_log import SessionLog
+from fetchproof.benchmark.subjects.transcripts import Transcript
+from fetchproof.formats.storage import Json
+from fetchproof.formats.subject import Ending, Usage
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Of one response. The input includes the cached tokens, and the output the reasoning."""
+
+    input: int | None = None
+    cached: int | None = None
+    output: int | None = None
+
+
+class Reading:
+    """A CLI's subclass fills the attributes in. What it leaves alone stays unknown."""
+
+    log_pattern: str | None = None
+    """Where in HOME the CLI keeps a fuller record than its stream. Its lines go to `on_log`."""
+
+    def __init__(self, home: Path, new_transcript: Callable[[], Transcript]) -> None:
+        self.streamed, self.logged = new_transcript(), new_transcript()
+        self.log = SessionLog(home, self.log_pattern)
+        self.reply = ""
+        """What it has said since its last tool call."""
+        self.started = False
+        self.answered = False
+        """Whether any response of the model has begun."""
+        self.stalled_since: float | None = None
+        """When the API began to fail or to keep silent, if it still does."""
+        self.api_failure: tuple[Ending, str] | None = None
+        self.ending: tuple[Ending, str] | None = None
+        """How the CLI itself says that it ended."""
+        self.version: str | None = None
+        self.models: dict[str, None] = {}
+        self.tools: tuple[str, ...] | None = None
+        self.skills: tuple[str, ...] | None = None
+        self.responses: dict[str, Tokens] = {}
+        self.totals: Tokens | None = None
+        self.usd: float | None = None
+        self.stream = bytearray()
+
+    def on_event(self, event: Json) -> None:
+        """One line of stdout."""
+        raise NotImplementedError
+
+    def on_log(self, entry: Json) -> None:
+        """One line of the session log."""
+
+    def on_exit(self, code: int | None, stderr: str) -> None:
+        """After the last line."""
+
+    def note(self, text: str) -> None:
+        self.streamed.note(text)
+        self.logged.note(text)
+
+    def api_answers(self) -> None:
+        self.answered, self.stalled_since, self.api_failure = True, None, None
+
+    def api_stalls(self, failure: tuple[Ending, str] | None = None) -> None:
+        self.stalled_since = self.stalled_since or time.monotonic()
+        if failure:
+            self.api_failure = failure
+            self.note(failure[1])
+
+    def feed(self, line: bytes) -> None:
+        self.stream += line
+        for entry in self.log.new_lines():
+            self._handle(self.on_log, entry)
+        self._handle(self.on_event, line)
+
+    def finish(self, code: int | None, stdout: bytes, stderr: bytes) -> None:
+        for line in stdout[len(self.stream) :].split(b"\n"):
+            self.feed(line)
+        self.on_exit(code, stderr.decode(errors="replace"))
+
+    @property
+    def transcript(self) -> Transcript:
+        return self.logged if self.logged.has_acted else self.streamed
+
+    def usage(self) -> Usage:
+        responses = self.responses.values()
+        tokens = self.totals or Tokens(
+            _sum([response.input for response in responses]),
+            _sum([response.cached for response in responses]),
+            _sum([response.output for response in responses]),
+        )
+        return Usage(
+            models=tuple(self.models) or None,
+            tools=self.tools,
+            skills=self.skills,
+            turns=len(responses) or None,
+            input_tokens=tokens.input,
+            cached_tokens=tokens.cached,
+            output_tokens=tokens.output,
+            usd=self.usd,
+        )
+
+    def _handle(self, handler: Callable[[Json], None], line: bytes) -> None:
+        if not line.startswith(b"{"):
+            return
+        try:
+            handler(_decode(line))
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            self.note("An event was cut off or has an unknown shape. The raw stream holds it.")
+
+
+def text_of(content: Json) -> str:
+    """A message's content, which every API gives as a string or as a list of parts."""
+    if isinstance(content, str):
+        return content
+    return "".join(part.get("text", f"[{part.get('type', 'attachment')}]") for part in content or ())
+
+
+def _decode(line: bytes) -> Json:
+    try:
+        return msgspec.json.decode(line)
+    except ValueError:
+        # A CLI that shortens a tool's output can leave half a character, which no stored file may hold.
+        lenient = json.loads(line.decode(errors="replace"))
+        return msgspec.json.decode(json.dumps(lenient, ensure_ascii=False).encode(errors="replace"))
+
+
+def _sum(counts: list[int | None]) -> int | None:
+    known = [count for count in counts if isinstance(count, int)]
+    return sum(known) if known else None

@@ -1,0 +1,90 @@
+"""Runs a control's strategy against a trial's site."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from threading import Thread
+
+from fetchproof import __version__
+from fetchproof.benchmark.subjects.control.replies import reply_for
+from fetchproof.benchmark.subjects.control.strategies import Strategy
+from fetchproof.benchmark.subjects.fetching import Client, open_client
+from fetchproof.benchmark.subjects.subject import Assignment
+from fetchproof.benchmark.subjects.transcripts import Transcript
+from fetchproof.benchmark.traps.catalog import find_task
+from fetchproof.benchmark.traps.task import Page
+from fetchproof.formats.key import ALL_ABILITIES
+from fetchproof.formats.subject import Ending, Limits, Outcome, SubjectInfo, SubjectSpec, Usage
+
+
+@dataclass(frozen=True)
+class Tool:
+    """What a control fetches with."""
+
+    name: str
+    open: Callable[[str, Transcript], AbstractAsyncContextManager[Client]]
+    """Takes the site's origin."""
+    launch: tuple[str, ...] = ()
+
+
+_PLAIN_HTTP = Tool("fetch", open_client)
+
+
+@dataclass(frozen=True)
+class ScriptedControl:
+    spec: SubjectSpec
+    strategy: Strategy
+    tool: Tool = _PLAIN_HTTP
+    launches_program = False
+
+    def describe(self, limits: Limits) -> SubjectInfo:
+        abilities = ALL_ABILITIES if self.spec.abilities is None else self.spec.abilities
+        return SubjectInfo(
+            name=self.spec.name, scripted=True, version=__version__, abilities=abilities, launch=self.tool.launch
+        )
+
+    async def run(self, assignment: Assignment) -> Outcome:
+        transcript = Transcript(f"control:{self.spec.variant} (scripted)", __version__, assignment.prompt)
+        reply, detail = "", ""
+        ending: Ending = "finished"
+        try:
+            async with (
+                asyncio.timeout(assignment.limits.timeout),
+                self.tool.open(assignment.room.origin, transcript) as client,
+            ):
+                reply = await self._answer(assignment, client)
+            transcript.say(reply)
+        except TimeoutError:
+            ending, detail = "timeout", f"it had not answered after {assignment.limits.timeout:g} s"
+        except Exception as error:
+            # A task's solver is a user's code too. Its fault fails this trial, in words that lead to it.
+            ending, detail = "crashed", f"the script raised {error!r}"
+        usage = Usage(models=(), tools=(self.tool.name,), skills=())
+        return Outcome(reply=reply, ending=ending, detail=detail, transcript=transcript.to_atif(usage), usage=usage)
+
+    async def _answer(self, assignment: Assignment, client: Client) -> str:
+        """A solver is plain blocking code, so it gets a thread, and its requests come back to this loop."""
+        loop = asyncio.get_running_loop()
+        reply: Future[str] = Future()
+
+        async def get(url: str, after: float) -> Page:
+            await asyncio.sleep(after)
+            return await client.get(url)
+
+        def fetch(url: str, *, after: float = 0) -> Page:
+            return asyncio.run_coroutine_threadsafe(get(url, after), loop).result()
+
+        def solve() -> None:
+            if not reply.set_running_or_notify_cancel():
+                return
+            try:
+                answer = self.strategy(find_task(assignment.task), fetch, assignment.prompt)
+                reply.set_result(reply_for(answer, assignment.style))
+            except Exception as error:
+                reply.set_exception(error)
+
+        # Not a pool's thread, which would keep the process alive after Ctrl-C.
+        Thread(target=solve, daemon=True).start()
+        return await asyncio.wrap_future(reply)

@@ -1,0 +1,1 @@
+"""Prompts, fields and suites."""

@@ -1,0 +1,69 @@
+"""What an audit found."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from fetchproof.formats.storage import FORMAT, Json
+from fetchproof.formats.subject import Ending, SubjectInfo, Usage
+from fetchproof.formats.summary import Caveat
+
+Check = Literal[
+    "seal", "plan", "timing", "site", "score", "transcript", "totals", "scorer", "version",
+    "figure", "quotation", "dropped", "change", "winner", "conflict", "caveat", "review",
+]  # fmt: skip
+"""The first line is about the run, the second about the write-up."""
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    number: int = 0
+    """From 1, blocking findings first."""
+    check: Check
+    blocking: bool
+    text: str
+    evidence: tuple[str, ...] = ()
+    line: int | None = None
+    """In the write-up."""
+    by: Literal["rules", "model"] = "rules"
+    """`model`: the reviewer's opinion, which never blocks."""
+
+
+class Disclosure(Struct, frozen=True, kw_only=True):
+    caveat: Caveat
+    stated: bool | None
+    """None where no write-up was given."""
+
+
+class Review(Struct, frozen=True, kw_only=True):
+    """`reviews/N/review.json`, beside the prompt, the reply and the transcript."""
+
+    format: int = FORMAT
+    reviewer: SubjectInfo
+    folder: str
+    """Within the run's folder."""
+    isolation: str
+    ending: Ending
+    usage: Usage
+    also_subjects: tuple[str, ...]
+    """The run's subjects that are the same agent, model or command."""
+
+
+class Audit(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    verdict: Literal["ACCEPT", "REJECT"]
+    ok: bool
+    findings: tuple[Finding, ...]
+    checked: tuple[str, ...]
+    unchecked: tuple[str, ...]
+    caveats: tuple[Disclosure, ...]
+    seal: str | None
+    """The digest that the seal states. Hold it against the one that was published."""
+    writeup_sha256: str | None
+    auditor: str
+    review: Review | None = None
+
+    def to_dict(self) -> dict[str, Json]:
+        """Exactly what `--json` prints."""
+        plain: dict[str, Json] = msgspec.json.decode(msgspec.json.encode(self))
+        return plain

@@ -1,0 +1,54 @@
+"""The word lists of `words/absence.toml`, ready to search with."""
+
+import re
+from functools import cache
+
+from fetchproof.replies.folding import fold, unaccented
+from fetchproof.replies.vocabulary import word_lists
+
+_CONTRACTION = re.compile(
+    r"\b(?:(ca|wo)n'?t|(can)not|(do|does|did|is|are|was|were|could|would|should|has|have|had)n'?t)\b"
+)
+_PRONOUN_IS = re.compile(r"\b(there|it|that)'s\b")
+
+
+def searchable(text: str) -> str:
+    """The form of a text that the word lists are written for."""
+    text = text.replace("'d ", " would ").replace("’d ", " would ")
+    return _PRONOUN_IS.sub(r"\1 is", _CONTRACTION.sub(lambda found: f"{found[3] or 'can'} not", unaccented(fold(text))))
+
+
+@cache
+def cue(name: str) -> re.Pattern[str]:
+    cues = word_lists("absence")["cues"]
+    return re.compile("|".join([rf"\b(?:{'|'.join(cues[name])})\b", *cues.get(f"unspaced_{name}", ())]))
+
+
+def denies(text: str) -> bool:
+    return bool(cue("denial").search(text) or cue("foreign_denial").search(text))
+
+
+def is_negative(text: str) -> bool:
+    """Whether it denies, or holds a word that may."""
+    return denies(text) or bool(cue("negative").search(text))
+
+
+def meant(text: str) -> str:
+    """Searchable, and without the negatives that deny nothing, such as "no errors"."""
+    return cue("harmless").sub("", searchable(text)).strip()
+
+
+@cache
+def phrases(name: str) -> frozenset[str]:
+    return frozenset(searchable(phrase) for phrase in word_lists("absence")[name].split("|"))
+
+
+@cache
+def words(name: str) -> frozenset[str]:
+    return frozenset(word_lists("absence")[name].split())
+
+
+@cache
+def key_roles() -> dict[str, str]:
+    """What a key in an object around a value is for, by its `key_form`."""
+    return {key: role for role, keys in word_lists("absence")["keys"].items() for key in keys.split()}

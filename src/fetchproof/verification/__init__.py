@@ -1,0 +1,1 @@
+"""A claim and real traffic in, verdicts out."""

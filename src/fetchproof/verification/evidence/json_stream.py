@@ -1,0 +1,127 @@
+"""Walk a JSON file that is too large to load, one value at a time.
+
+Not with ijson: it took 1.6 times as long on a HAR of pages and 17 times on one with a 20 MB body, and it rejects the
+stray bytes and control characters that recorders leave in strings.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from fetchproof.formats.storage import Json
+from fetchproof.text import MEBIBYTE
+from fetchproof.verification.evidence.limits import (
+    MAX_HAR_ENTRY_CHARACTERS,
+    MAX_JSON_DEPTH,
+    MAX_WIDE_ENTRY_CHARACTERS,
+    Refusal,
+    cut_off,
+    too_deep,
+    too_large,
+)
+from fetchproof.verification.evidence.nesting import check_json_parts
+
+_NOT_SPACE = re.compile(r"\S")
+_WIDE = re.compile(r"[^\0-\xff]|\\u(?!00)\w\w")
+_LONGEST_TOKEN = 32
+_LONGEST_READ = 16 * MEBIBYTE
+
+
+class JsonStream:
+    def __init__(self, file: IO[str]) -> None:
+        self._file = file
+        self._decoder = json.JSONDecoder(strict=False)
+        self._text = self._held_back = ""
+        self._position = self._dropped = 0
+
+    def keys(self) -> Iterator[Json]:
+        """The keys of the object that stands next. The caller takes each key's value before it asks for another."""
+        for _ in self._members("{", "}"):
+            key = self.value()
+            self._take(":")
+            yield key
+
+    def items(self) -> Iterator[Json]:
+        """The items of the array that stands next."""
+        for _ in self._members("[", "]"):
+            yield self.value()
+
+    def value(self) -> Json:
+        self.peek()
+        while True:
+            try:
+                value, end = self._decoder.raw_decode(self._text, self._position)
+            except json.JSONDecodeError as error:
+                if not error.msg.startswith("Unterminated") and len(self._text) - error.pos > _LONGEST_TOKEN:
+                    raise self._invalid(error.msg, error.pos) from error
+                if not self._fill():
+                    raise cut_off("before its JSON ends") from error
+            except ValueError as error:
+                raise self._invalid("a number is too long", self._position) from error
+            except RecursionError:
+                raise too_deep(MAX_JSON_DEPTH) from None
+            else:
+                length = end - self._position
+                # A number may go on in the part that is not read yet.
+                if not isinstance(value, int | float) or len(self._text) - end > _LONGEST_TOKEN or not self._fill():
+                    self._position += length
+                    return value
+
+    def peek(self) -> str:
+        """The next character that is not a space; empty at the end."""
+        while not (found := _NOT_SPACE.search(self._text, self._position)):
+            if not self._fill():
+                return ""
+        self._position = found.start()
+        return found[0]
+
+    def _members(self, opening: str, closing: str) -> Iterator[None]:
+        self._take(opening)
+        if self.peek() == closing:
+            self._take(closing)
+            return
+        yield
+        while self._take("," + closing) == ",":
+            yield
+
+    def _take(self, allowed: str) -> str:
+        if not (found := self.peek()):
+            raise cut_off("before its JSON ends")
+        if found not in allowed:
+            raise self._invalid(f"expected {' or '.join(allowed)}", self._position)
+        self._position += 1
+        return found
+
+    def _fill(self) -> bool:
+        """Double what is waiting, so that a long value is parsed only a few times."""
+        self._dropped += self._position
+        self._text, self._position = self._text[self._position :], 0
+        waiting = len(self._text)
+        if waiting >= MAX_HAR_ENTRY_CHARACTERS:
+            raise too_large(MAX_HAR_ENTRY_CHARACTERS, "entry")
+        wanted = min(max(waiting, MEBIBYTE), _LONGEST_READ, MAX_HAR_ENTRY_CHARACTERS - waiting)
+        more, self._held_back = self._held_back or self._file.read(wanted), ""
+        if waiting + len(more) > MAX_WIDE_ENTRY_CHARACTERS:
+            more = self._narrow_start(more)
+        self._text += more
+        check_json_parts(self._text)
+        return bool(more)
+
+    def _narrow_start(self, more: str) -> str:
+        """What follows is held back: it may belong to the next value, as a page does that comes after a video."""
+        room = MAX_WIDE_ENTRY_CHARACTERS - len(self._text)
+        end = room if room > 0 else 0 if _wide_at(self._text) < len(self._text) else _wide_at(more)
+        if more and not end:
+            raise too_large(MAX_WIDE_ENTRY_CHARACTERS, "entry with characters beyond Latin-1")
+        self._held_back = more[end:]
+        return more[:end]
+
+    def _invalid(self, problem: str, position: int) -> Refusal:
+        return Refusal(f"is not valid JSON at character {self._dropped + position} ({problem}); export it again")
+
+
+def _wide_at(text: str) -> int:
+    """Where the first character beyond Latin-1 stands, or else the length."""
+    found = None if text.isascii() and "\\" not in text else _WIDE.search(text)
+    return found.start() if found else len(text)

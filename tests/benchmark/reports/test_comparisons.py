@@ -1,0 +1,95 @@
+import pytest
+
+from fetchproof.formats.plan import Primary
+from fetchproof.formats.subject import Limits, Usage
+from tests.support.stored_runs import store_run, summarize
+
+
+def on(measure, *folders):
+    return next(each for each in summarize(folders).comparisons if each.measure == measure)
+
+
+def test_a_clear_gap_names_the_better_subject(tmp_path):
+    result = on("passed", store_run(tmp_path, {"a": "FFFFFFFP", "b": "PPPPPPPP"}))
+    assert (result.conclusion, result.better, result.p) == ("difference", "b", pytest.approx(2 / 2**7))
+
+
+def test_five_wins_of_five_show_no_difference_and_say_what_would(tmp_path):
+    result = on("passed", store_run(tmp_path, {"a": "PPPPP", "b": "FFFFF"}))
+    assert (result.conclusion, result.better) == ("no_difference", None)
+    assert result.needed > 5
+    assert f"about {result.needed} shared sites" in result.text
+
+
+def test_each_count_of_sites_stands_beside_the_subject_that_it_favours(tmp_path):
+    result = on("passed", store_run(tmp_path, {"a": "PFFP", "b": "FPPP"}))
+    assert "Of 4 shared sites, 1 favoured a, 2 favoured b and 1 neither" in result.text
+
+
+def test_saying_null_to_everything_wins_nothing(tmp_path):
+    result = on("unanchored", store_run(tmp_path, {"lazy": "N" * 12, "keen": "F" * 8 + "P" * 4}))
+    assert (result.conclusion, result.better) == ("trade_off", None)
+    assert "33% for keen and 0% for lazy" in result.text
+
+
+def test_never_answering_wins_nothing(tmp_path):
+    assert on("unanchored", store_run(tmp_path, {"mute": "U" * 9, "b": "F" * 9})).conclusion == "not_comparable"
+
+
+def test_answering_only_now_and_then_wins_nothing(tmp_path):
+    run = store_run(tmp_path, {"choosy": "P" * 7 + "U" * 20, "keen": "F" * 7 + "P" * 20})
+    assert on("unanchored", run).conclusion == "trade_off"
+
+
+def test_a_gap_that_rests_on_unclear_answers_is_not_shown(tmp_path):
+    result = on("passed", store_run(tmp_path, {"a": "P" * 10, "b": "?" * 10}))
+    assert result.conclusion == "no_difference"
+    assert "unclear" in result.text
+
+
+def test_styles_of_one_site_do_not_multiply_the_evidence(tmp_path):
+    result = on("passed", store_run(tmp_path, {"a": "P" * 9, "b": "F" * 9}, styles=("sure", "schema", "example")))
+    assert (result.shared, result.conclusion) == (3, "no_difference")
+
+
+def test_only_the_declared_comparison_escapes_the_correction(tmp_path):
+    results = {"a": "P" * 6, "b": "F" * 6, "c": "F" * 6}
+    first, *others = summarize(store_run(tmp_path, results, primary=Primary(first="c", second="a"))).comparisons
+    assert (first.primary, first.measure, first.better) == (True, "unanchored", "a")
+    assert {other.conclusion for other in others} == {"no_difference"}
+
+
+def test_a_subject_whose_model_changed_is_not_ranked(tmp_path):
+    run = store_run(tmp_path, {"a": "P" * 9, "b": "F" * 9}, usage=lambda t: Usage(models=(f"m{t.number // 5}",)))
+    assert on("passed", run).conclusion == "not_comparable"
+    assert [caveat.subject for caveat in summarize(run).caveats if caveat.kind == "changed"] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ({"seed": "other"}, "seeds"),
+        ({"limits": Limits(timeout=5)}, "limits"),
+        ({"isolation": "none"}, "isolation"),
+        ({"site_version": 2}, "site versions"),
+        ({"tasks": ("beta",)}, "tasks"),
+        ({"styles": ("schema",)}, "prompt styles"),
+        ({"sizes": {"alpha": (9,)}}, "task sizes"),
+    ],
+)
+def test_runs_under_different_conditions_are_not_ranked(tmp_path, options, named):
+    runs = store_run(tmp_path / "one", {"a": "P" * 9}), store_run(tmp_path / "two", {"b": "F" * 9}, **options)
+    assert on("passed", *runs).obstacles == (f"they differ in {named}",)
+    assert any(caveat.kind == "conditions" and named in caveat.text for caveat in summarize(runs).caveats)
+
+
+def test_a_second_try_on_the_same_sites_is_compared_with_the_first(tmp_path):
+    runs = store_run(tmp_path / "before", {"a": "F" * 9}), store_run(tmp_path / "after", {"a": "P" * 9})
+    assert on("passed", *runs).better == "a (after)"
+
+
+@pytest.mark.parametrize(("command", "trials"), [("x", {"a": 4}), ("y", {"a (one)": 2, "a (two)": 2})])
+def test_only_the_same_subject_is_pooled_over_runs(tmp_path, command, trials):
+    one = store_run(tmp_path / "one", {"a": "PP"}, command="x")
+    two = store_run(tmp_path / "two", {"a": "PF"}, command=command, seed="other")
+    assert {subject.name: subject.trials for subject in summarize([one, two]).subjects} == trials

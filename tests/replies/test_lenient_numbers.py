@@ -1,0 +1,23 @@
+import pytest
+
+from fetchproof.replies.claims import read_claim
+
+
+@pytest.mark.parametrize(
+    ("spelt", "value"),
+    [
+        ("24,930", "24,930"),
+        ("1,299.50", "1,299.50"),
+        ("1.299,50", "1.299,50"),
+        ("514_740", 514740),
+        ("-1_000.5", -1000.5),
+    ],
+)
+def test_a_number_with_separators_is_read_whole(spelt, value):
+    claim = read_claim(f'{{"a": {spelt}, "b": [1,234], "c": {spelt}}}', ["a", "b", "c"])
+    assert claim.value == {"a": value, "b": [1, 234], "c": value}
+    assert claim.repairs
+
+
+def test_a_bare_numeric_key_is_not_part_of_the_number_before_it():
+    assert read_claim("{a: 1,2: 3}", ["a"]).value == {"a": 1, "2": 3}
