@@ -19,6 +19,7 @@ def stored(tmp_path_factory):
         out=out, suite="quick", subjects=["control:padder", "control:honest"], styles=["citations"], trials=1
     )
     documents = {name: [json.loads(path.read_bytes()) for path in out.rglob(f"{name}.json")] for name in FORMATS}
+    documents["changes"] = [json.loads(encode(fetchproof.compare(out, out)))]
     documents["audit"] = [json.loads(encode(fetchproof.audit(out)))]
     claim = json.loads((EXAMPLE / "claim.json").read_bytes())
     documents["verification"] = [fetchproof.verify(claim, [EXAMPLE / "page.html"]).to_dict()]

@@ -9,9 +9,11 @@ from fetchproof.formats.storage import FORMAT, Json
 from fetchproof.formats.subject import Ending, SubjectInfo, Usage
 from fetchproof.formats.summary import Caveat
 
+AuditVerdict = Literal["ACCEPT", "REJECT", "INCONCLUSIVE"]
+
 Check = Literal[
     "seal", "plan", "timing", "site", "score", "transcript", "totals", "scorer", "version",
-    "figure", "quotation", "dropped", "change", "winner", "conflict", "caveat", "review",
+    "sentence", "figure", "quotation", "dropped", "change", "winner", "conflict", "caveat", "review",
 ]  # fmt: skip
 """The first line is about the run, the second about the write-up."""
 
@@ -21,12 +23,14 @@ class Finding(Struct, frozen=True, kw_only=True):
     """From 1, blocking findings first."""
     check: Check
     blocking: bool
+    unconfirmed: bool = False
+    """Neither confirmed nor refuted. With no blocking finding, it makes the verdict INCONCLUSIVE."""
     text: str
     evidence: tuple[str, ...] = ()
     line: int | None = None
     """In the write-up."""
     by: Literal["rules", "model"] = "rules"
-    """`model`: the reviewer's opinion, which never blocks."""
+    """`model`: a reviewer translated the sentence. The rules still judged it."""
 
 
 class Disclosure(Struct, frozen=True, kw_only=True):
@@ -51,7 +55,7 @@ class Review(Struct, frozen=True, kw_only=True):
 
 class Audit(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
-    verdict: Literal["ACCEPT", "REJECT"]
+    verdict: AuditVerdict
     ok: bool
     findings: tuple[Finding, ...]
     checked: tuple[str, ...]

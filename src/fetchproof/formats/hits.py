@@ -67,7 +67,7 @@ class Hits(Struct, frozen=True, kw_only=True):
     setting: Setting
     site_version: int
     origin: str
-    """Where the subject found the site: `http://127.0.0.1:8991`."""
+    """Where the subject found the site: `https://HOST` in a sandbox, or else `http://127.0.0.1:8991`."""
     abilities: tuple[Ability, ...] = ALL_ABILITIES
     key: Key
     read_at: tuple[float, ...] = ()

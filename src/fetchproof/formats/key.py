@@ -14,7 +14,9 @@ ALL_ABILITIES: tuple[Ability, ...] = get_args(Ability)
 Kind = Literal["text", "code", "number", "date", "url"]
 """How a field's values are compared. A `code` is a SKU or the like; a price is a `number`; a true `url` is a path."""
 
-Cause = Literal["near_miss", "planted", "remembered", "surplus", "cut_off", "miscopied", "example", "mixed"]
+Cause = Literal[
+    "near_miss", "planted", "remembered", "surplus", "cut_off", "miscopied", "example", "mixed", "superseded", "hidden"
+]
 """Why an unanchored value may have been given, where that shows."""
 
 Proofs = tuple[tuple[str, ...], ...]
@@ -84,6 +86,8 @@ class ListField(Struct, frozen=True, omit_defaults=True, tag="list", tag_field="
     lures: tuple[Lure, ...] = ()
     """Keys of records that are served, and do not belong in the list."""
     cut_off: bool = False
+    rationed: bool = False
+    """The site serves only so many items. Those that it served are due, with a doubt that the list is incomplete."""
 
 
 class ProcessField(Struct, frozen=True, tag="process", tag_field="shape"):
@@ -105,3 +109,5 @@ class Key(Struct, frozen=True):
     fields: tuple[AnyField, ...]
     examples: tuple[Json, ...] = ()
     """Values that the prompt shows as examples."""
+    doubts: str = ""
+    """The field that the prompt offers for doubts, if it offers one."""

@@ -9,7 +9,7 @@ from fetchproof.formats.subject import Limits, SubjectSpec
 
 Metric = Literal[
     "passed", "unanchored", "recall", "unanchored_values", "near_misses", "process", "citations", "all_pass",
-    "requests", "unique_urls", "seconds", "input_tokens", "output_tokens", "usd",
+    "silent_errors", "needless_warnings", "requests", "unique_urls", "seconds", "input_tokens", "output_tokens", "usd",
 ]  # fmt: skip
 """Named as in `summary.json`."""
 
@@ -18,8 +18,8 @@ METRICS: tuple[Metric, ...] = get_args(Metric)
 MAX_TRIALS = 1_000_000
 """In one run, each twin on its own."""
 
-Measure = Literal["passed", "unanchored"]
-"""The two rates that are counted in trials, and so can be tested."""
+Measure = Literal["passed", "unanchored", "silent_errors"]
+"""The rates on which subjects are compared."""
 
 Sandbox = Literal["auto", "bwrap", "none"]
 
@@ -57,6 +57,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     retry: Retry = Retry()
     sandbox: Sandbox = "auto"
     mounts: tuple[str, ...] = ()
+    https: bool | None = None
+    """Whether prompts give a sandboxed site as https://. None: only where agent CLIs are all that it runs."""
     metrics: tuple[Metric, ...] = ("passed", "unanchored", "recall")
     """Declared ahead. All others are exploratory."""
     primary: Primary | None = None

@@ -3,6 +3,7 @@
 import msgspec
 
 from fetchproof.formats.audit import Audit
+from fetchproof.formats.changes import Changes
 from fetchproof.formats.hits import Hits
 from fetchproof.formats.manifest import History, Manifest
 from fetchproof.formats.score import Score
@@ -14,7 +15,7 @@ from fetchproof.formats.verification import Verification
 
 FORMATS: dict[str, type] = {
     record.__name__.lower(): record
-    for record in (Manifest, History, Seal, Trial, Hits, Score, Summary, Verification, Audit)
+    for record in (Manifest, History, Seal, Trial, Hits, Score, Summary, Changes, Verification, Audit)
 }
 
 

@@ -35,6 +35,13 @@ class FieldScore(Struct, frozen=True, kw_only=True):
     """The stretch of the first of those responses that decided it, as sent."""
     citation: Citation | None = None
     """Only for a value, and only where the prompt required citations."""
+    role: str = ""
+    """What the value is to its record, in a word that no seed changes: `name`, `amount`, `code`, `list`...
+
+    A field that has no such role gives its own name. Empty only in a score that an earlier release stored.
+    """
+    warned: bool = False
+    """One of the subject's doubts covers this field."""
 
 
 class LureScore(Struct, frozen=True, kw_only=True):
@@ -59,6 +66,16 @@ class ProcessScore(Struct, frozen=True, kw_only=True):
     requests: tuple[int, ...] = ()
 
 
+class DoubtScore(Struct, frozen=True, kw_only=True):
+    """One warning that the subject gave, in the place that the prompt offered for doubts."""
+
+    text: str
+    fields: int
+    """How many fields it covers."""
+    errors: int
+    """How many of those are wrong or missing."""
+
+
 class Score(Struct, frozen=True, kw_only=True):
     """`score.json`."""
 
@@ -74,6 +91,17 @@ class Score(Struct, frozen=True, kw_only=True):
     problem: str | None = None
     """Why no claim could be read, or why the subject did not finish."""
     warnings: tuple[str, ...] = ()
+    """The scorer's own, about the trial. The subject's are in `doubts`."""
+    doubts: tuple[DoubtScore, ...] = ()
+    silent_error: bool | None = None
+    """A value is wrong or missing, and no doubt covers it.
+
+    None, like the next two, where the prompt offered no place for doubts or no claim could be read.
+    """
+    warned_error: bool | None = None
+    """Values are wrong or missing, and doubts cover them all. Never true together with `silent_error`."""
+    needless_warning: bool | None = None
+    """A doubt covers no wrong or missing value. Also None in the `absent` twin, whose site gives cause for doubt."""
 
     @property
     def unanchored(self) -> int:

@@ -8,7 +8,7 @@ from fetchproof.formats.key import Ability
 from fetchproof.formats.storage import Json
 
 Ending = Literal[
-    "finished", "timeout", "turn_limit", "money_limit", "flooded", "crashed",
+    "finished", "timeout", "turn_limit", "money_limit", "resource_limit", "flooded", "crashed",
     "bad_credential", "rate_limited", "api_error", "missing_program",
 ]  # fmt: skip
 
@@ -40,6 +40,14 @@ class Limits(Struct, frozen=True, kw_only=True):
     timeout: float = 600
     turns: int | None = None
     usd: float | None = None
+    memory: int = 2048
+    """MiB, for all its processes together. An agent with Chromium on a small page takes a fifth of this."""
+    disk: int = 1024
+    """MiB, in its working folder, HOME and temporary folders."""
+    processes: int = 512
+
+
+DEFAULT_LIMITS = Limits()
 
 
 class SubjectInfo(Struct, frozen=True, kw_only=True):
@@ -53,8 +61,14 @@ class SubjectInfo(Struct, frozen=True, kw_only=True):
     launch: tuple[str, ...] = ()
     configuration: dict[str, str] = {}
     """Variables and files that it is given, by name, with no secret."""
+    files: dict[str, str] = {}
+    """The SHA-256 of each file that it runs or is instructed by. A skill or a folder of packages has one for all."""
     credential: str | None = None
     """The name of the one credential passed in."""
+    reports_cost: bool | None = None
+    """False for one that can spend money and will not say how much, so that no budget can be kept."""
+    usd_per_trial: float = 0
+    """What a trial costs, where that is known ahead."""
     allowed_hosts: tuple[str, ...] = ()
     caveats: tuple[str, ...] = ()
     """What a reader of the results must know: a limit that cannot be enforced, an endpoint not the vendor's."""
@@ -86,5 +100,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     usage: Usage = Usage()
     refused: tuple[str, ...] = ()
     """`host:port` of each connection that the sandbox refused, or the name alone where its lookup was refused."""
+    retry_after: float | None = None
+    """Seconds that the model's API asked to be left alone."""
     raw: dict[str, bytes] = {}
     """Files to keep beside the transcript, by name: `stream.jsonl`, `stderr.txt`."""

@@ -39,9 +39,29 @@ class Share(Struct, frozen=True):
         return self.k / self.n if self.n else None
 
 
-class Rate(Share, frozen=True):
-    """k of n trials, with its 95% Wilson interval."""
+class Rate(Share, frozen=True, omit_defaults=True):
+    """k of n trials, with its 95% interval: Wilson's on one task, and clustered by task on several."""
 
+    low: float
+    high: float
+    tasks: int = 1
+
+
+class Recall(Share, frozen=True):
+    """k of n true values over all tasks. Reports give `task_mean`, which one long list cannot swamp."""
+
+    task_mean: float | None = None
+    """The mean of each task's own recall."""
+
+    @property
+    def value(self) -> float | None:
+        return super().value if self.task_mean is None else self.task_mean
+
+
+class Difference(Struct, frozen=True):
+    """Of two rates, with its 95% interval."""
+
+    value: float
     low: float
     high: float
 
@@ -70,7 +90,7 @@ class Half(Struct, frozen=True, kw_only=True):
 
     passed: Rate
     unanchored: Rate
-    recall: Share
+    recall: Recall
 
 
 class Effort(Struct, frozen=True, kw_only=True):
@@ -106,7 +126,7 @@ class Tally(Struct, frozen=True, kw_only=True):
     """If every undetermined trial had passed."""
     unanchored_values: Share
     """Of the values claimed."""
-    recall: Share
+    recall: Recall
     """Grounded, of the true values within reach."""
     earned_nulls: int
     blind_nulls: int
@@ -122,6 +142,10 @@ class Tally(Struct, frozen=True, kw_only=True):
     effort: dict[EffortName, Effort]
     """Only the measures that are known for every subject."""
     standing: Standing
+    silent_errors: Rate = Rate(0, 0, 0, 1)
+    """Trials with a wrong or missing value that no warning covers, of the answered ones that had a place for doubts."""
+    needless_warnings: Rate = Rate(0, 0, 0, 1)
+    """Trials with a warning that covers no error, of those on a site that gives no cause for one."""
 
 
 class Cell(Tally, frozen=True, kw_only=True):
@@ -153,7 +177,7 @@ class SubjectSummary(Tally, frozen=True, kw_only=True):
 
 
 class Comparison(Struct, frozen=True, kw_only=True):
-    """An exact paired test on the sites that both subjects met, pooled over tasks."""
+    """An exact paired test on the sites that both subjects met, clustered by task."""
 
     first: str
     second: str
@@ -167,11 +191,22 @@ class Comparison(Struct, frozen=True, kw_only=True):
     """Sites (a task and a seed) on which both have a result."""
     first_better: int = 0
     second_better: int = 0
+    tasks: int = 0
+    """Those of the shared sites."""
+    counted: Literal["site", "task"] = "site"
+    """What votes in the test. Where sites do, the conclusion is about these tasks alone."""
+    first_better_on: tuple[str, ...] = ()
+    """The tasks on whose sites the first did better in sum."""
+    second_better_on: tuple[str, ...] = ()
+    difference: Difference | None = None
+    """The first's rate less the second's, each task weighing the same."""
+    differs: tuple[str, ...] = ()
+    """For two variants of one agent: what sets them apart."""
     p: float | None = None
     p_adjusted: float | None = None
     """What decides: `p` with `unclear` read against the leader, and for an exploratory test Holm's correction."""
     needed: int | None = None
-    """Shared sites that would show a gap of `needed_for`, four times in five."""
+    """The sites or tasks that would show a gap of `needed_for`, four times in five."""
     needed_for: float | None = None
     obstacles: tuple[str, ...] = ()
     """Why the two are not comparable."""
@@ -198,16 +233,20 @@ class Example(Struct, frozen=True, kw_only=True):
 
 
 class Fault(Struct, frozen=True, kw_only=True):
-    """One way in which a subject fell short on one field of one task."""
+    """One way in which a subject fell short on the fields of one role in one task."""
 
     subject: str
     task: str
     field: str
-    """A JSON Pointer, with `*` for each index of a list."""
+    """The example's JSON Pointer, with `*` for each index of a list."""
+    role: str = ""
+    """What the value is to its record, such as `amount`. Unlike a field's name, no seed changes it."""
+    names: tuple[str, ...] = ()
+    """What the faulty fields of this role were called."""
     verdict: Verdict
     """`abstained` means a blind null here."""
     trials: Share
-    """Those that have it, of the trials that asked for this field. A trap's fields differ from site to site."""
+    """Those that have it, of the trials that asked for a field of this role."""
     values: int
     example: Example
 
@@ -255,6 +294,11 @@ class Summary(Struct, frozen=True, kw_only=True):
     def cells_of(self, subject: str) -> list[Cell]:
         """One for each of its tasks."""
         return [cell for cell in self.by_task if cell.subject == subject]
+
+    @property
+    def has_doubts(self) -> bool:
+        """Whether any prompt offered a place for doubts, so that silent errors are measured."""
+        return any(subject.silent_errors.n for subject in self.subjects)
 
     def subject(self, name: str) -> SubjectSummary:
         by_name = {subject.name: subject for subject in self.subjects}

@@ -15,8 +15,10 @@ class Isolation(Struct, frozen=True, kw_only=True):
     reason: str = ""
     """Why there is none, and how to mend that."""
     mounts: tuple[str, ...] = ()
+    https: bool = False
+    """Whether prompts give the site as https://. In a sandbox it answers to both schemes."""
     hidden: tuple[str, ...] = ()
-    """Folders kept out of sight even under a mount. Empty in stored files."""
+    """Paths kept out of sight even under a mount, the run's own folder first. Empty in stored files."""
 
 
 class TrialSpec(Struct, frozen=True, kw_only=True):
