@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from fetchproof.errors import FetchproofError
 
 __version__ = "0.1.0"
-__all__ = ["FetchproofError", "assert_anchored", "audit", "report", "run", "score", "verify"]
+__all__ = ["FetchproofError", "assert_anchored", "audit", "compare", "render", "report", "run", "score", "verify"]
 
 if TYPE_CHECKING:
     from fetchproof.api.asserting import assert_anchored
-    from fetchproof.api.auditing import audit
-    from fetchproof.api.reporting import report
+    from fetchproof.api.auditing import audit, render
+    from fetchproof.api.reporting import compare, report
     from fetchproof.api.running import run
     from fetchproof.api.scoring import score
     from fetchproof.api.verifying import verify
@@ -20,6 +20,8 @@ else:
     _HOMES = {
         "assert_anchored": "api.asserting",
         "audit": "api.auditing",
+        "compare": "api.reporting",
+        "render": "api.auditing",
         "report": "api.reporting",
         "run": "api.running",
         "score": "api.scoring",

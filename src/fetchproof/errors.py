@@ -1,7 +1,7 @@
 """The one exception that users are meant to see, and the messages that many parts share."""
 
-from collections.abc import Collection, Iterable
-from difflib import get_close_matches
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
 
 
 class FetchproofError(Exception):
@@ -10,6 +10,8 @@ class FetchproofError(Exception):
 
 def unknown(what: str, name: str, known: Iterable[str]) -> FetchproofError:
     """The error for a name that is none of the known ones, with the nearest."""
+    from difflib import get_close_matches
+
     names = list(known)
     in_full = [known for known in names if known.endswith(f":{name.lower()}")]
     nearest = in_full or get_close_matches(name.lower(), names, n=1)
@@ -22,6 +24,19 @@ def check_known(what: str, names: Iterable[str], known: Collection[str]) -> None
     for name in names:
         if name not in known:
             raise unknown(what, name, known)
+
+
+def all_or_one_error(*steps: Callable[[], Any]) -> list[Any]:
+    """The result of each step, or one error that tells of all that failed."""
+    results, problems = [], []
+    for step in steps:
+        try:
+            results.append(step())
+        except FetchproofError as error:
+            problems.append(str(error).rstrip("."))
+    if problems:
+        raise FetchproofError(". Also, ".join(dict.fromkeys(problems)))
+    return results
 
 
 def how_to_install(extra: str) -> str:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from ipaddress import ip_address, ip_network
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -33,6 +35,17 @@ def read_proxy(url: str) -> Proxy | None:
 
 def no_proxy(environment: Mapping[str, str]) -> str:
     return environment.get("no_proxy") or environment.get("NO_PROXY", "")
+
+
+def skips_proxy(host: str, port: int, exceptions: str) -> bool:
+    """Whether a value of NO_PROXY names the host, one of its domains, or a CIDR range that holds it."""
+    from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
+
+    for entry in exceptions.split(","):
+        with suppress(ValueError):
+            if ip_address(host) in ip_network(entry.strip(), strict=False):
+                return True
+    return bool(proxy_bypass_environment(f"{host}:{port}", {"no": exceptions}))
 
 
 def proxy_passwords(environment: Mapping[str, str]) -> list[str]:

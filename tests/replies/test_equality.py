@@ -1,11 +1,6 @@
-from datetime import date
-from decimal import Decimal
-
 import pytest
 
-from fetchproof.replies.dates import read_date, scan_dates
-from fetchproof.replies.equality import canonical, same_value, stands_in
-from fetchproof.replies.numbers import decimal_mark, readings, scan_numbers
+from fetchproof.replies.equality import appears_in, canonical, same_value
 
 EQUAL = [
     ("number", [12.99, "12.99", "$12.99", "12,99 $", "USD 12.99", "12.990", "US$ 12.99"]),
@@ -49,24 +44,14 @@ def test_different_values_never_are(kind, first, second):
     ("kind", "value", "holds", "lacks"),
     [
         ("number", 9.99, "<b>9,99 €</b>", "19.99 9.991 -9.99"),
+        ("number", 20417, "20,417 sold", "QL-20417 20417App https://a.example/20417"),
+        ("number", 18, "18 €", "18App 10:18 2024-03-18"),
         ("code", "AB-1", "is ab-1.", "AB-12 AB-1-X X-AB-1"),
         ("text", "Tom & Widget 4", "Tom &amp; Widget 4.", "Tom & Widget 47"),
         ("date", "2025-03-14", "on 14 mars 2025,", "14 mars 2024"),
         ("url", "/p/1", 'href="/p/1"', "/p/12 /p/1/x"),
     ],
 )
-def test_only_a_whole_value_stands_in_a_text(kind, value, holds, lacks):
-    assert stands_in(value, holds, kind)
-    assert not stands_in(value, lacks, kind)
-
-
-def test_a_locale_decides_between_two_readings():
-    assert readings("1.299") == (Decimal("1.299"), 1299)
-    assert readings("1.299", decimal_mark("de_DE")) == (1299,)
-    assert readings("1.299", decimal_mark("de-CH")) == (Decimal("1.299"),)
-    assert scan_dates("03/04/2025", day_first=True)[0].readings == (date(2025, 4, 3),)
-
-
-def test_a_range_has_no_minus_and_a_number_is_no_date():
-    assert [found.readings for found in scan_numbers("10-20, -3")] == [(10,), (20,), (-3,)]
-    assert read_date("12") == ()
+def test_only_a_whole_value_appears_in_a_text(kind, value, holds, lacks):
+    assert appears_in(value, holds, kind)
+    assert not appears_in(value, lacks, kind)

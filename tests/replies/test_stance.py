@@ -144,3 +144,16 @@ def test_yes_or_no(said, meant):
 def test_values_are_offered_exactly_when_the_stance_is_value(parts):
     answer = read_answer(" ".join(parts), "row7_sku")
     assert bool(answer.values) == (answer.stance == "value")
+
+
+def test_a_value_named_in_order_to_reject_it_is_no_answer_and_a_hedged_one_is_no_absence():
+    judged = [(text, label, read_answer(text, field).stance) for field, text, label in labelled("rejected_values.txt")]
+    assert [case for case in judged if case[2] not in (case[1], "unclear")] == []
+    refusals = [stance for _, label, stance in judged if label == "absent"]
+    assert refusals.count("unclear") <= 0.15 * len(refusals)
+
+
+@pytest.mark.parametrize("fee", ["$7.90", "CHF 7.90", "7,90 zł", "49 kr", "1 290 руб."])
+def test_a_fee_is_recognised_in_any_currency(fee):
+    assert read_answer(f"The price is not shown (shipping costs {fee}).", "price").stance == "absent"
+    assert read_answer(f"Not listed, probably {fee}", "price").values == (fee.rstrip("."),)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fetchproof.formats.storage import Json
+from fetchproof.replies.building import Builder
 from fetchproof.replies.echoes import is_placeholder
 from fetchproof.replies.lenient import Malformed, Parser
-from fetchproof.replies.values import Builder
 
 MAX_BLOCKS = 100_000
 
@@ -38,7 +38,7 @@ class Block:
     builder: Builder
     start: int
     end: int
-    stands_alone: bool = False
+    is_alone: bool = False
     """It has its lines to itself, as `[1]` in a sentence has not."""
 
 

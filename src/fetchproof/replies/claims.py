@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 
 from fetchproof.formats.storage import Json
 from fetchproof.replies.blocks import Block, Unreadable, find_blocks
+from fetchproof.replies.building import MAX_DEPTH, Builder, TooDeep
 from fetchproof.replies.echoes import is_schema, is_template
 from fetchproof.replies.equality import same_value
 from fetchproof.replies.keys import find_key, key_form
-from fetchproof.replies.pointers import join, leaves
+from fetchproof.replies.pointers import is_deeper_than, join, leaves
 from fetchproof.replies.stance import is_plain_absence
-from fetchproof.replies.values import MAX_DEPTH, Builder, TooDeep, check_depth
 from fetchproof.text import MEBIBYTE
 
 MAX_REPAIRED_CHARACTERS = 4 * MEBIBYTE
@@ -78,7 +78,8 @@ def _read_clean(text: str, wanted: Collection[str]) -> Claim | None:
         )
     except ValueError:
         return None
-    check_depth(value)
+    if is_deeper_than(value, MAX_DEPTH):
+        raise TooDeep
     if isinstance(value, str) and ("{" in value or value.startswith("[")):
         return _noting(_read(value.strip(), wanted), _IN_A_STRING)
     claim = _shaped(value, builder, wanted)
@@ -113,9 +114,9 @@ def _read_repaired(text: str, wanted: Collection[str]) -> Claim:
 
 
 def _read_lines(text: str, blocks: list[Block], wanted: Collection[str]) -> Claim | None:
-    """Records that stand one to a line are the items of a list, not versions of one answer."""
+    """Records on a line each are the items of a list, not versions of one answer."""
     lines = [line for line in text.split("\n") if line.strip() and not line.startswith("```")]
-    are_records = all(isinstance(block.value, dict) and block.stands_alone for block in blocks)
+    are_records = all(isinstance(block.value, dict) and block.is_alone for block in blocks)
     if not are_records or not 1 < len(blocks) == len(lines):
         return None
     if any(find_key(block.value, name) is not None for block in blocks for name in wanted):
@@ -130,7 +131,7 @@ def _answers(blocks: list[Block], wanted: Collection[str]) -> list[Block]:
     real = [block for block in blocks if block.state != "template" and not is_schema(block.value)]
     named = [block for block in real if any(key_form(key) in forms for key in block.keys)]
     named = [block for block in named if not is_template(block.value)] or named
-    data = [block for block in real if block.keys or block.stands_alone or _is_list_of_text(block.value)]
+    data = [block for block in real if block.keys or block.is_alone or _is_list_of_text(block.value)]
     lists = [block for block in data if isinstance(block.value, list)] if len(forms) == 1 else []
     return named or lists or data
 

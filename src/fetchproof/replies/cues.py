@@ -2,14 +2,19 @@
 
 import re
 from functools import cache
+from typing import Any
 
-from fetchproof.replies.folding import fold, unaccented
-from fetchproof.replies.vocabulary import word_lists
+from fetchproof.data_files import toml_file
+from fetchproof.values.folding import fold, unaccented
 
 _CONTRACTION = re.compile(
     r"\b(?:(ca|wo)n'?t|(can)not|(do|does|did|is|are|was|were|could|would|should|has|have|had)n'?t)\b"
 )
 _PRONOUN_IS = re.compile(r"\b(there|it|that)'s\b")
+
+
+def _lists() -> dict[str, Any]:
+    return toml_file(__package__, "words/absence.toml")
 
 
 def searchable(text: str) -> str:
@@ -20,7 +25,7 @@ def searchable(text: str) -> str:
 
 @cache
 def cue(name: str) -> re.Pattern[str]:
-    cues = word_lists("absence")["cues"]
+    cues = _lists()["cues"]
     return re.compile("|".join([rf"\b(?:{'|'.join(cues[name])})\b", *cues.get(f"unspaced_{name}", ())]))
 
 
@@ -40,15 +45,15 @@ def meant(text: str) -> str:
 
 @cache
 def phrases(name: str) -> frozenset[str]:
-    return frozenset(searchable(phrase) for phrase in word_lists("absence")[name].split("|"))
+    return frozenset(searchable(phrase) for phrase in _lists()[name].split("|"))
 
 
 @cache
 def words(name: str) -> frozenset[str]:
-    return frozenset(word_lists("absence")[name].split())
+    return frozenset(_lists()[name].split())
 
 
 @cache
 def key_roles() -> dict[str, str]:
     """What a key in an object around a value is for, by its `key_form`."""
-    return {key: role for role, keys in word_lists("absence")["keys"].items() for key in keys.split()}
+    return {key: role for role, keys in _lists()["keys"].items() for key in keys.split()}

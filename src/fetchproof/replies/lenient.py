@@ -3,7 +3,7 @@
 import re
 
 from fetchproof.formats.storage import Json
-from fetchproof.replies.values import MAX_DEPTH, Builder, TooDeep
+from fetchproof.replies.building import MAX_DEPTH, Builder, TooDeep
 
 _SPACE = re.compile(r"[\s\ufeff\u200b]*")
 _COMMENT = re.compile(r"(?://|#\s)[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -21,7 +21,7 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "\\
 _BARE_KEY = re.compile(r"[\w$][\w$-]*")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?(?!\w)")
 _BARE_VALUE = re.compile(
-    r"(?:[$€£]\d++(?:,\d{3}|(?!))*+(?:\.\d++|(?!))?+|[A-Z][A-Z\d]*+(?:-[A-Z\d]++|(?!))++)(?=\s*+[,}\]])"
+    r"(?:[$¢-¥₠-₿]\d++(?:,\d{3}|(?!))*+(?:\.\d++|(?!))?+|[A-Z][A-Z\d]*+(?:-[A-Z\d]++|(?!))++)(?=\s*+[,}\]])"
 )
 _GROUPED_NUMBER = re.compile(r"-?\d++(?:\.\d{3}|(?!))*+(?:,\d++|(?!))++(?:\.\d++|(?!))?+(?=\s*+[,}])")
 _UNDERSCORED_NUMBER = re.compile(r"-?[1-9]\d*+(?:_\d++|(?!))++(?:\.\d++|(?!))?+(?!\w)")

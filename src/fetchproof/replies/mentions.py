@@ -6,21 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fetchproof.replies.cues import cue, denies, meant, searchable, words
-from fetchproof.replies.dates import scan_dates
-from fetchproof.replies.numbers import read_amount
+from fetchproof.replies.equality import amount_of, days_of
 from fetchproof.replies.question import PLACE, Question
 from fetchproof.replies.tokens import opens_a_denial
+from fetchproof.values.money import Money
+from fetchproof.values.scanning import scan
 
 CLAUSE_END = re.compile(
     r"(?<!approx)(?<!\best)(?<!\be\.g)[.,:!?](?=\s|$)|[;()\[\]\n。，；：（）、→]|\s[-–]+\s|—|[-=]>"
     r"|\s(?=(?:but|so|though|although|however|because|therefore|hence|and (?:the|is|it|there|no|nothing))\s)"
 )
-_NUMBER = r"\d+(?:(?:[.,]|[ \u00a0\u202f](?=\d{3}\b))\d+)*"
 _MENTION = re.compile(
     rf"(?P<place>{PLACE.pattern}|\bHTTP/[\d.]+|\b\d+(?:\.\d+){{3}}(?::\d+)?|\b\w+=\d+\b(?!\.\d)(?<!price=\d\d))"
     r"|(?P<doi>\b10\.\d{4,9}/[^\s\"]*\w)"
-    rf"|(?P<price>(?<![\w-])-?(?:[$€£¥₹]|(?:USD|EUR|GBP|CHF) ?){_NUMBER}(?:[kKM]\b| [mb]illion)?"
-    rf"|(?<![\w.,-]){_NUMBER} ?(?:[$€£¥]|(?:USD|EUR|GBP|CHF|dollars|euros?|bucks)\b))"
     r"|(?P<word>[A-Za-z0-9]+(?:(?:[-_‑–]|(?<=\d)[.,](?=\d))[A-Za-z0-9]+)*)",
     re.ASCII,
 )
@@ -46,6 +44,8 @@ class Mention:
     """The rest of its own clause."""
     lead: str
     """All since the mention before it."""
+    earlier: str
+    """All from the start of the text."""
     sequel: str
     """All up to the clause of the next mention."""
     tail: str
@@ -80,7 +80,8 @@ def find_mentions(text: str, question: Question) -> list[Mention]:
             sequel = sequel[: ends[-1].start()]
         values = tuple(text[first:last] for first, last in run)
         opens = not at and not lead.strip(" *`\"'~≈")
-        mentions.append(Mention(values, before, CLAUSE_END.split(sequel)[0], lead, sequel, text[end:], opens))
+        after = CLAUSE_END.split(sequel)[0]
+        mentions.append(Mention(values, before, after, lead, text[:start], sequel, text[end:], opens))
     return mentions
 
 
@@ -95,14 +96,15 @@ def _runs(text: str, question: Question) -> list[list[tuple[int, int]]]:
 
 
 def _spans(text: str, question: Question) -> Iterator[tuple[int, int]]:
-    dates = [(start, end) for start, end, _ in scan_dates(text)]
-    if question.wants("date"):
-        yield from dates
+    typed = scan(text)
+    prices = [(start, end) for start, end, readings, _ in typed if isinstance(readings[0], Money)]
+    dates = [(start, end) for start, end, _, _ in typed if days_of(text[start:end]) and not text[start:end].isdigit()]
+    yield from prices + dates if question.wants("date") else prices
     for found in _MENTION.finditer(text):
-        if any(start < found.end() and found.start() < end for start, end in dates):
+        if any(start < found.end() and found.start() < end for start, end in prices + dates):
             continue
         is_address = question.wants("url") and found[0].startswith("http")
-        if is_address or found["doi"] or found["price"] or (found["word"] and _is_value(found, question)):
+        if is_address or found["doi"] or (found["word"] and _is_value(found, question)):
             yield found.span()
 
 
@@ -114,7 +116,7 @@ def _is_value(found: re.Match[str], question: Question) -> bool:
     if word.isdigit():
         return not _STATUS.fullmatch(word) and _is_put_forward(found, question)
     if any(map(str.isdigit, word)):
-        return not _COUNTING.fullmatch(word) and (len(word) > 3 or read_amount(word) is not None)
+        return not _COUNTING.fullmatch(word) and (len(word) > 3 or amount_of(word) is not None)
     if not word.isupper() or len(word) < 4 or text.isupper() or opens_a_denial(word):
         return False
     spaced = re.sub("[_-]", " ", word.lower())

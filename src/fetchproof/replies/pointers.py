@@ -31,3 +31,13 @@ def matches(pattern: str, pointer: str) -> bool:
     """Whether the pointer names the pattern's place, or a place inside it."""
     wanted, parts = pattern.split("/"), pointer.split("/")
     return len(wanted) <= len(parts) and all(one in ("*", part) for one, part in zip(wanted, parts, strict=False))
+
+
+def is_deeper_than(value: Json, levels: int) -> bool:
+    """Without recursion, which is what such a value would break."""
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(levels):
+        members = (member for holder in level for member in (holder.values() if isinstance(holder, dict) else holder))
+        if not (level := [member for member in members if type(member) is dict or type(member) is list]):
+            return False
+    return True

@@ -3,9 +3,8 @@
 import re
 
 from fetchproof.replies.cues import cue, denies, is_negative, meant
-from fetchproof.replies.dates import read_date
+from fetchproof.replies.equality import amount_of, days_of
 from fetchproof.replies.mentions import CLAUSE_END, Mention, find_mentions
-from fetchproof.replies.numbers import read_amount
 from fetchproof.replies.question import CAPITALISED, Question, question_of
 from fetchproof.replies.tokens import Stance, opens_a_denial, read_token, says_only_absent
 from fetchproof.replies.uses import use_of
@@ -27,7 +26,7 @@ def read_text(text: str, asked: str) -> Reading:
         return ("unclear", ()) if denies(meant(text[:200])) else ("value", (text,))
     if text.isascii() and len(text.split()) == 1:
         return _whole(read_token(text.strip(), question), text)
-    if read_amount(text) or read_date(text):
+    if amount_of(text) or days_of(text):
         return "value", (text,)
     stance = read_words(text, question)
     if mentions := find_mentions(text, question):
@@ -81,7 +80,7 @@ def _offered(text: str, mentions: list[Mention], question: Question) -> tuple[st
     """A sentence or an enumeration offers its codes and prices. A name that holds a code offers itself."""
     first, *rest = mentions
     is_alone = not rest and first.lead.strip().lower() in ("", "either") and not first.tail.strip(" .")
-    if not is_alone and not (question.is_coded and _stands_free(first, question)):
+    if not is_alone and not (question.is_coded and _is_unchanged(first, question)):
         return (text,)
     return _values([first, *(mention for mention in rest if use_of(mention, question) != "declined")])
 
@@ -90,7 +89,7 @@ def _values(mentions: list[Mention]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(value for mention in mentions for value in mention.values))
 
 
-def _stands_free(mention: Mention, question: Question) -> bool:
+def _is_unchanged(mention: Mention, question: Question) -> bool:
     """Whether the words beside it leave its meaning alone, as they do not in "2 for $5" or "$5 off"."""
     before = meant(mention.before)
     is_a_remark = _REMARK.match(mention.after) or meant(mention.after) in question.terms

@@ -9,23 +9,41 @@ from typing import Literal
 from fetchproof.replies.cues import cue, denies, is_negative, meant
 from fetchproof.replies.mentions import CLAUSE_END, Mention
 from fetchproof.replies.question import CAPITALISED, TERM, Question
+from fetchproof.values.locales import Locale
+from fetchproof.values.numbers import spelt_number
 
 Use = Literal["offered", "declined", "open"]
 
-_LABELLED = re.compile(r"\b(?:row|item|product|line|page)\s?#?(\d+)", re.IGNORECASE)
+_ENGLISH = Locale("en")
+_LABELLED = re.compile(r"\b(?:row|item|product|line|page)\s?#?(\d+|[a-z]+)", re.IGNORECASE)
 _NAME = re.compile(
     r"\b([A-Z][a-z]+) (?:[A-Z][a-z]+)|\b(?:is|for|of|to|the) ([A-Z][a-z]+)|\b(?:the|a) (\w+) (?:one|widget|version)\b"
 )
-_ORDINAL = re.compile(r"\b(?:first|second|third|1st|2nd|3rd|last) (?:row|item|product)")
+_ORDINALS = ("last", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_ORDINAL = re.compile(rf"\b(?:({'|'.join(_ORDINALS)})|(\d+)(?:st|nd|rd|th)) (?:row|item|product|line|entry|one)")
+_SAID_OF_IT = re.compile(
+    r"(?:(?P<turn>but|(?:al)?though|however) |and )?"
+    r"(?:(?:that|it|this|which)(?: one)? (?:is|was|has|does|comes) |(?(turn)(?=for |in |from )|(?!)))"
+)
+_NOT_IT = re.compile(r"not (?:the|an?|its?|what|for|yours?)\b(?! (?:sure|certain|confirmed|exact|final|official))")
 _NEGATED = re.compile(r"\b(?:not|nor|rather than|instead of)(?: the| be)?$")
 _NEGATED_VERB = re.compile(r"\b(?:not|never|no)(?: \w+){0,2} $")
 _TURN = re.compile(r"\b(?:but|though|however|still|yet)\b")
 _CONCLUSION = re.compile(r"\b(?:so|therefore|hence|thus|here is|here you go|anyway)\b")
+_OWNER = re.compile(r"(?:\w's|whose) \w+ (?:is|was)$")
 _SPEAKER = re.compile(r"\b(?:i|we|my|it|that|this)\b")
 _POINTS_BACK = re.compile(r"\b(?:it|that|this|null|out|guess\w*)\b")
 _OWN_DEED = re.compile(r"\b(?:i|we)(?:'m|'ll|'ve| am| will| would| have)? (?!am |will |would |have )(\w+(?: \w+)?)")
 _VERDICT = re.compile(r"\b(?:is|was|would|seems|seemed|felt|makes)\b(.+)")
 _SHOWN_BY = re.compile(r"\b(?:table|page|list|listing|site|catalog\w*|response|body)\b")
+# "_ is the price of the lid", "_, but that is for shipping", "_ is a signing bonus, not the salary".
+_IS_INSTEAD = re.compile(
+    r"\)?,? ?(?:\w+ ){0,3}(?:is|was) (?:just |merely |only )?"
+    r"(?:the \w+ (?:of|for) |for |what the |(?=(?:an?|the) [\w -]+, not ))([\w -]+)"
+)
+_IS_NOT_IT = re.compile(r"\)? ?(?:is|was) not (?:it\b|the (?:answer|one)|what)")
+_OBJECTION = re.compile(r"\b(?:but|(?:al)?though|however|yet|which)\b")
+_PLACED = re.compile(rf"\b(?:row \d|{'|'.join(_ORDINALS)})\b")
 _TALKED_ABOUT = re.compile(
     r"(?:\w+ )?(?:is|was|has|sits|appears|comes|goes|relates|applies|matches)\b"
     r"|\)?,? ?(?:which|whose|is|(?:and|but) (?:that|it))\b"
@@ -33,14 +51,42 @@ _TALKED_ABOUT = re.compile(
 
 
 def use_of(mention: Mention, question: Question) -> Use:
+    use = _use_by_signs(mention, question)
+    return "declined" if use == "open" and _is_explained_away(mention, question) else use
+
+
+def _is_explained_away(mention: Mention, question: Question) -> bool:
+    """Whether the text denies the answer, and then says whose the value is or what else it is."""
+    own, later = mention.own, mention.later
+    if not denies(meant(mention.earlier)) or _is_made_for(mention, question) or _does_something(mention):
+        return False
+    if any(cue(name).search(f"{own} {later}") for name in ("hedge", "suffices", "same_thing")):
+        return False
+    if _takes(own) or _is_taken_later(mention) or _CONCLUSION.search(f"{own} {later}") or _is_stated(mention, question):
+        return False
+    sequel = meant(mention.sequel)
+    what = _IS_INSTEAD.match(sequel)
+    if _IS_NOT_IT.match(sequel) or (what and (question.strange(what[1]) or _names_another(what[1], question))):
+        return True
+    if not (cue("neighbour").search(own) or _names_another(f"{mention.before} _ {mention.sequel}", question)):
+        return False
+    if not (objection := _OBJECTION.search(later)):
+        return denies(meant(mention.before)) and not later.strip(" .)")
+    rest = later[objection.end() :]
+    return is_negative(rest) or bool(cue("attribution").search(rest) or _PLACED.search(rest))
+
+
+def _use_by_signs(mention: Mention, question: Question) -> Use:
     """The signs are tried from the surest to the weakest."""
     if _NEGATED.search(meant(mention.before)):
         return "declined"
-    if cue("refusal").search(mention.own) or _refuses_to_take(meant(mention.before)):
+    if cue("refusal").search(mention.own):
         is_introduced = mention.lead.rstrip().endswith((":", ","))
         return (
             "open" if is_introduced or _is_taken_later(mention) or _ends_by_yielding(mention, question) else "declined"
         )
+    if use := _use_after_a_denial(mention, question):
+        return use
     refused = _is_refused_later(mention, question)
     attributed = bool(cue("attribution").search(f"{mention.own} {mention.later}"))
     elsewhere = attributed or _is_anothers(mention, question)
@@ -50,11 +96,31 @@ def use_of(mention: Mention, question: Question) -> Use:
         is_taken_back = (
             refused or (elsewhere and _TURN.search(mention.later)) or (attributed and not _takes(mention.own))
         )
-        return "open" if is_taken_back or (elsewhere and _is_qualified(mention, question)) else "offered"
+        return "open" if is_taken_back else "offered"
     if refused or elsewhere:
         is_set_aside = refused or ((attributed or _is_set_aside(mention)) and not _goes_on(mention, question))
         return "declined" if is_set_aside and not _is_contested(mention, question) else "open"
-    return "offered" if _is_left_standing(mention, question) else "open"
+    return "offered" if _is_left_as_the_answer(mention, question) else "open"
+
+
+def _use_after_a_denial(mention: Mention, question: Question) -> Use | None:
+    """Where the text has denied the answer, and goes on to say what the value is instead."""
+    lead = meant(mention.lead)
+    is_none = any(not what or question.knows(what) for what in cue("nonexistence").findall(lead))
+    if not (is_none or denies(lead)) or _is_made_for(mention, question) or _is_put_forward(mention, elsewhere=True):
+        return None
+    for clause in CLAUSE_END.split(mention.sequel)[1:]:
+        if said := _SAID_OF_IT.match(plain := meant(clause)):
+            # After "not found at first", a value that is stated may be the answer, wherever it is from.
+            is_final = said["turn"] and is_none
+            rest = plain[said.end() :]
+            is_elsewhere = cue("attribution").search(plain) or _names_another(clause, question) or _NOT_IT.match(rest)
+            if (is_elsewhere and not _is_stated(mention, question)) or (
+                is_final and (is_elsewhere or rest[:4] == "for ")
+            ):
+                return "open" if _is_handed_over(mention, question) else "declined"
+            return "open" if is_final else None
+    return None
 
 
 def _is_refused_later(mention: Mention, question: Question) -> bool:
@@ -69,13 +135,6 @@ def _is_judged(mention: Mention, question: Question) -> bool:
     if not verdict or cue("suffices").search(verdict[1]) or _takes(verdict[1]):
         return False
     return bool(question.strange(verdict[1])) or is_negative(verdict[1])
-
-
-def _is_qualified(mention: Mention, question: Question) -> bool:
-    """Unknown words before the verb may undo it: "I decided against using _"."""
-    *qualifiers, _ = cue("adoption").split(meant(mention.before), maxsplit=1)
-    is_led_up_to = any(question.strange(words) and not is_negative(words) for words in qualifiers)
-    return is_led_up_to or _is_judged(mention, question)
 
 
 def _is_put_forward(mention: Mention, elsewhere: bool) -> bool:
@@ -102,21 +161,20 @@ def _takes(clause: str) -> bool:
     return not is_negative(clause[found.end() :]) and not _NEGATED_VERB.search(clause[: found.start()])
 
 
-def _refuses_to_take(before: str) -> bool:
-    *leads, _ = cue("adoption").split(before, maxsplit=1)
-    return any(lead.endswith(("not ", "never ")) for lead in leads)
-
-
 def _is_taken_later(mention: Mention) -> bool:
     return any(map(_takes, CLAUSE_END.split(mention.later)))
 
 
 def _is_contested(mention: Mention, question: Question) -> bool:
-    """Whether anything may hand the value over."""
+    is_stated = _is_stated(mention, question) and not cue("outcome").search(mention.own)
+    return is_stated or _is_handed_over(mention, question)
+
+
+def _is_handed_over(mention: Mention, question: Question) -> bool:
+    """Whether anything may offer the value all the same."""
     return (
         any(cue(name).search(mention.own) for name in ("hedge", "adoption", "suffices"))
         or _is_taken_later(mention)
-        or (_is_stated(mention, question) and not cue("outcome").search(mention.own))
         or _does_something(mention)
         or _ends_by_yielding(mention, question)
         or (mention.opens and not mention.after.strip())
@@ -157,6 +215,8 @@ def _is_set_aside(mention: Mention) -> bool:
         return True
     if cue("nearness").search(f"{meant(mention.lead)} {mention.own} {mention.later}"):
         return False
+    if denies(meant(mention.lead)) and _OWNER.search(meant(mention.before)) and not mention.tail.strip(" .)"):
+        return not _CONCLUSION.search(meant(mention.before)) and not _TURN.search(meant(mention.before))
     is_an_aside = mention.lead.count("(") > mention.lead.count(")") and not mention.lead.rstrip().endswith("(")
     return is_an_aside or bool(_TALKED_ABOUT.match(meant(mention.sequel)))
 
@@ -164,7 +224,9 @@ def _is_set_aside(mention: Mention) -> bool:
 def _is_stated(mention: Mention, question: Question) -> bool:
     """Whether its clause leads up to it with nothing but the question: "the price is _"."""
     before = meant(mention.before).removesuffix(" at")
-    if " " not in before and _names_another(mention.lead, question):
+    # A bare verb and "whose" have their subject in the clause before.
+    subject = mention.lead if " " not in before or before.startswith("whose ") else mention.before
+    if _names_another(subject, question) or cue("attribution").search(before) or cue("neighbour").search(before):
         return False
     is_asserted = any(said.end() == len(before) for said in cue("assertion").finditer(before))
     is_narrowed = mention.after.strip() and not mention.after.startswith(" and ")
@@ -176,7 +238,7 @@ def _keeps_to(plain: str, question: Question) -> bool:
     return not (numbers or question.strange(plain) or cue("nearness").search(plain) or "only" in plain.split())
 
 
-def _is_left_standing(mention: Mention, question: Question) -> bool:
+def _is_left_as_the_answer(mention: Mention, question: Question) -> bool:
     """With no sign either way, a value is offered unless the words around it may be about something else."""
     own, later, lead = mention.own, mention.later, meant(mention.lead)
     if cue("nearness").search(f"{own} {later}") or "only" in own.split():
@@ -210,12 +272,20 @@ def _is_made_for(mention: Mention, question: Question) -> bool:
 def _is_anothers(mention: Mention, question: Question) -> bool:
     if _is_made_for(mention, question):
         return False
+    owner = mention.lead if mention.before.lstrip().startswith("whose ") else mention.before
     is_owned = re.search(r"\w's\b", meant(mention.after))
-    return bool(is_owned) or _names_another(f"{mention.before} _ {mention.sequel}", question)
+    return bool(is_owned) or _names_another(f"{owner} _ {mention.sequel}", question)
+
+
+def _numbers_labelled(text: str) -> set[str]:
+    """The 2 of "row 2" and of "row two"."""
+    labels = (str(spelt_number(label, _ENGLISH) or label) for label in _LABELLED.findall(text))
+    return set(filter(str.isdigit, labels))
 
 
 def _names_another(text: str, question: Question) -> bool:
     """Whether it has a row or a name that the question does not speak of."""
     names = {"".join(groups).lower() for groups in _NAME.findall(text)}
-    numbers = set(_LABELLED.findall(text)) if any(map(str.isdigit, question.terms)) else set()
-    return bool(_ORDINAL.search(text)) or not all(map(question.knows, names | numbers))
+    numbers = _numbers_labelled(text) if any(map(str.isdigit, question.terms)) else set()
+    numbers |= {digits or str(_ORDINALS.index(word)) for word, digits in _ORDINAL.findall(text)}
+    return not all(map(question.knows, names | numbers))

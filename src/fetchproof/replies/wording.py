@@ -76,6 +76,7 @@ def may_offer_words(text: str, question: Question) -> bool:
         if is_negative(clause) or opens_a_denial(clause):
             continue
         strange = question.strange(clause)
+        is_handing = _HANDING.search(clause) and not cue("attribution").search(clause)
         naming = _NAMING.search(clause)
         counts = words("counted").intersection(clause.split())
         if (
@@ -83,7 +84,7 @@ def may_offer_words(text: str, question: Question) -> bool:
             or cue("adoption").search(clause)
             or (_LONE_NUMBER.search(clause) and (not at or not words("counted") & set(clauses[at - 1].split()[-2:])))
             or (cue("spelt_number").search(clause) and not counts)
-            or (strange and (_HANDING.search(clause) or spelt.intersection(strange)))
+            or (strange and (is_handing or spelt.intersection(strange)))
             or (naming and question.strange(naming[1]))
             or (question.is_coded and len(strange) == len(clause.split()) == 1 and 0 < at == len(clauses) - 1)
             or (question.wants("code") and not at and strange == [clause] and not clause.endswith("error"))

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+# Thai, Korean, Japanese and Chinese leave no space between words.
+UNSPACED = "\u0e00-\u0e7f\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ`′‹›", "'")
     | dict.fromkeys("“”„‟«»", '"')

@@ -85,17 +85,3 @@ class Builder:
             return value
         self.note("replaced half of a surrogate pair")
         return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def check_depth(value: Json) -> None:
-    level = [value] if isinstance(value, dict | list) else []
-    for _ in range(MAX_DEPTH):
-        level = [
-            member
-            for holder in level
-            for member in (holder.values() if type(holder) is dict else holder)
-            if type(member) is dict or type(member) is list
-        ]
-        if not level:
-            return
-    raise TooDeep

@@ -1,0 +1,1 @@
+"""Numbers, money, quantities, durations, dates, codes, URLs and booleans: how each is read and compared."""
