@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fetchproof.verification.evidence.json_stream import JsonStream
+from fetchproof.verification.evidence.sources import Evidence
 from tests.support.captures import PAGE, URL, entry, har, record, request, response
 
 BODY = PAGE.encode()
@@ -96,7 +97,60 @@ def test_a_revisit_lends_the_earlier_body_to_its_own_url(read):
     for url, digest in [(URL, "sha1:A"), (f"{URL}/again", "sha1:A"), (f"{URL}/lost", "sha1:B")]:
         data += record("revisit", b"HTTP/1.1 200 OK\r\n\r\n", url, Payload_Digest=digest)
     assert [(found.url, found.text) for found in read(data)] == [(URL, PAGE), (f"{URL}/again", PAGE)]
-    assert f"not in the same file: 1 ({URL}/lost)" in read.notes
+    assert f"in none of the files: 1 ({URL}/lost)" in read.notes
+
+
+@pytest.mark.parametrize(
+    "link", [{"Refers_To": "<1>"}, {"Refers_To_Target_URI": URL, "Refers_To_Date": "2024-03-05T10:00:00Z"}]
+)
+def test_a_revisit_finds_its_original_by_any_of_its_names_in_any_file(tmp_path, link):
+    (tmp_path / "a.warc").write_bytes(record("revisit", b"", f"{URL}/again", Payload_Digest="sha256:X", **link))
+    (tmp_path / "b.warc").write_bytes(response(Payload_Digest="sha1:A", Record_ID="<1>", Date="2024-03-05T10:00:00Z"))
+    assert [(found.url, found.text) for found in Evidence(tmp_path)] == [(URL, PAGE), (f"{URL}/again", PAGE)]
+
+
+def test_segments_are_joined_across_files_and_a_missing_one_is_named(tmp_path):
+    (tmp_path / "1.warc").write_bytes(response(b"<p>Kettle 19.9", Record_ID="<1>", Segment_Number=1))
+    evidence = Evidence(tmp_path)
+    assert [found.text for found in evidence] == ["<p>Kettle "]
+    assert "segmented" in evidence.gaps[0]
+    rest = record("continuation", b"9</p>", Segment_Origin_ID="<1>", Segment_Number=2, Segment_Total_Length=63)
+    (tmp_path / "0.warc").write_bytes(rest)
+    assert ([found.text for found in evidence], evidence.notes) == (["<p>Kettle 19.99</p>"], ())
+
+
+@pytest.mark.parametrize(
+    ("ranges", "texts"),
+    [
+        ([(0, 14)], ["<p>Kettle "]),
+        ([(0, 26)], ["<p>Kettle 19.99</p><p>"]),
+        ([(11, 35)], ["</p><p>1 299 kr</p>"]),
+        ([(14, 35), (0, 14)], ["<p>Kettle 19.99</p><p>1 299 kr</p>"]),
+        ([(0, 20), (9, 35)], ["<p>Kettle 19.99</p><p>1 299 kr</p>"]),
+        ([(0, 35)], ["<p>Kettle 19.99</p><p>1 299 kr</p>"]),
+    ],
+)
+def test_byte_ranges_are_joined_and_a_cut_word_supports_nothing(read, ranges, texts):
+    body = b"<p>Kettle 19.99</p><p>1 299 kr</p>"
+    parts = [(body[start:end], f"bytes {start}-{min(end, 34) - 1}/34") for start, end in ranges]
+    warc = b"".join(response(part, f"Content-Range: {span}", 206) for part, span in parts)
+    archive = har(*(entry(part.decode(), status=206, headers={"Content-Range": span}) for part, span in parts))
+    assert [found.text for found in read(warc)] == [found.text for found in read(archive)] == texts
+
+
+def test_a_resumed_download_is_whole(read):
+    data = response(b"<p>19.9", "Content-Length: 12") + response(b"9</p>", "Content-Range: bytes 7-11/12", 206)
+    assert ([found.text for found in read(data)], read.notes) == (["<p>19.99</p>"], "")
+
+
+def test_another_sites_json_is_left_out_whatever_is_wrong_with_it(read):
+    data = har(*(entry(body, kind="application/json") for body in ("[" * 600 + "]" * 600, '{"cut": 1', " ")))
+    assert read(data, sites=["other.test"]) == []
+    assert read.notes == f"Left out responses from hosts that --site does not name: 3 (such as {URL})."
+
+
+def test_a_range_of_items_is_a_whole_body(read):
+    assert read(response(b"Kettle 19.99", "Content-Range: items 0-24/319", 206))[0].text == "Kettle 19.99"
 
 
 def test_an_interim_response_is_passed_over(read):
@@ -108,6 +162,7 @@ def test_an_interim_response_is_passed_over(read):
     "data",
     [
         response(b"<p>Kettle 19.9", Truncated="length"),
+        response(b"<p>Kettle 19.9", "Content-Length: 14", Truncated="length"),
         response(b"<p>Kettle 19.9", "Content-Length: 500"),
         response(b"ff\r\n<p>Kettle 19.9", "Transfer-Encoding: chunked"),
         response(gzip.compress(b"<p>Kettle 19.99</p>", 0)[:-13], "Content-Encoding: gzip"),

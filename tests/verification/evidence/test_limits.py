@@ -133,16 +133,8 @@ def test_damage_gives_documents_or_a_refusal_and_never_a_crash(read, data, posit
 
 @pytest.fixture
 def small_limits(monkeypatch):
-    monkeypatch.setattr("fetchproof.verification.evidence.json_stream.MAX_WIDE_ENTRY_CHARACTERS", 2 << 20)
     for module in ("limits", "nesting"):
         monkeypatch.setattr(f"fetchproof.verification.evidence.{module}.MAX_PARTS", 1000)
-
-
-@pytest.mark.parametrize("emoji", ["😀", r"\ud83d\ude00"])
-@pytest.mark.parametrize("body", ["*{}", "{}*"])
-def test_a_long_entry_of_wide_characters_is_refused_sooner(read, small_limits, emoji, body):
-    with pytest.raises(FetchproofError, match="limit of 2 MiB"):
-        read(har(entry(body.format("a" * (3 << 20)))).replace(b"*", emoji.encode()))
 
 
 def test_a_long_video_may_stand_between_pages_of_wide_characters(read, small_limits):

@@ -14,6 +14,7 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 from fetchproof.verification.evidence.sources import Evidence
+from tests.support import documents
 from tests.support.programs import fetchproof, need
 from tests.support.shop_server import INVENTED, Proxy, Shop, make_certificate, serving
 
@@ -159,7 +160,9 @@ def test_no_secret_is_stored_and_the_users_proxy_is_used_with_its_password(bench
 {CURL} https://localhost:{bench.shop.server_port}/direct
 {CLAIM}"""
     proxy = bench.proxy.url.replace("//", "//ann:SECRET%40proxy@")
-    done = bench.guard(line, HTTPS_PROXY=proxy, http_proxy=proxy, NO_PROXY="localhost", SHOP_TOKEN="SECRET-variable")
+    done = bench.guard(
+        line, HTTPS_PROXY=proxy, http_proxy=proxy, NO_PROXY="10.0.0.0/8,localhost", SHOP_TOKEN="SECRET-variable"
+    )
     assert verdicts(done) == ["supported"]
     assert len(bench.urls()) == 5
     assert b"q=kettle" in bench.stored()
@@ -172,6 +175,75 @@ def test_no_secret_is_stored_and_the_users_proxy_is_used_with_its_password(bench
     assert {sent.get("Proxy-Authorization") for _, sent in bench.proxy.seen} == {login}
     assert bench.plain.seen[-1][0] == "/direct"
     assert not any("Proxy-Authorization" in sent for _, sent in bench.shop.seen + bench.plain.seen)
+
+
+def test_a_range_in_no_proxy_skips_the_users_proxy(bench):
+    done = bench.guard(f"{CURL} {bench.plain.url}/; {CLAIM}", http_proxy=bench.proxy.url, NO_PROXY="127.0.0.0/8")
+    assert (verdicts(done), bench.proxy.seen) == (["supported"], [])
+
+
+def test_credentials_in_responses_and_in_the_claim_are_not_stored_and_the_folder_is_private(bench):
+    account = {"name": "Ann Lee", "api_key": "SECRET-key-1", "password": "SECRET-word-2", "token": "SECRET-token-3"}
+    bench.plain.files["/me"] = json.dumps(account | {"key": "KT-20417"}).encode(), "application/json"
+    done = bench.guard(f"curl -fsS -H 'Authorization: Token SECRET-sent-4' {bench.plain.url}/me")
+    assert (done.returncode, verdicts(done)) == (0, ["supported"] * 5)
+    assert b"SECRET" not in bench.stored() + done.stdout.encode()
+    assert b"KT-20417" in (bench.out / "claim.txt").read_bytes()
+    assert {path.stat().st_mode & 0o077 for path in [bench.out, *bench.out.glob("[!.]*")]} == {0}
+
+
+def test_aiohttp_and_node_are_recorded_as_they_come_and_an_invention_is_still_a_fault(bench):
+    (bench.folder / "own").mkdir()
+    (bench.folder / "own" / "sitecustomize.py").write_text("print('own hook', file=open('hook', 'w'))")
+    (bench.folder / "a.py").write_text("""
+import aiohttp, asyncio, sys
+async def main():
+    async with aiohttp.ClientSession() as session:
+        for site in sys.argv[1:]:
+            await (await session.get(site + "/aiohttp")).read()
+asyncio.run(main())
+""")
+    (bench.folder / "n.mjs").write_text("""
+for (const site of process.argv.slice(2)) {
+  await (await fetch(site + "/fetch")).text();
+  const client = await import(site.split(":")[0]);
+  await new Promise(done => client.get(site + "/get", response => response.resume().on("end", done)));
+}
+""")
+    sites = f"{bench.shop.url} {bench.plain.url}"
+    line = f"{sys.executable} a.py {sites}; {need('node')} n.mjs {sites}"
+    done = bench.guard(f"""{line}; echo '{{"sku": "QL-20417", "batch": "{INVENTED}"}}'""", PYTHONPATH="own")
+    assert (done.returncode, verdicts(done)) == (1, ["supported", "unsupported"])
+    assert [url.rpartition("/")[2] for url in bench.urls()] == ["aiohttp", "aiohttp", "fetch", "get", "fetch", "get"]
+    assert (bench.folder / "hook").exists()
+
+
+@pytest.mark.parametrize(
+    "client",
+    [
+        f"""{sys.executable} -c 'import httpx; httpx.get("URL/more", trust_env=False)'""",
+        """node -e 'http.get("URL/more", {agent: new http.Agent()}, response => response.resume())'""",
+        "bash -c 'exec 3<>/dev/tcp/127.0.0.1/PORT; sleep 3'",
+    ],
+    ids=["python", "node", "other"],
+)
+def test_values_are_not_called_invented_where_traffic_went_round_the_recorder(bench, client):
+    need("node")
+    client = client.replace("URL", bench.plain.url).replace("PORT", str(bench.plain.server_port))
+    done = bench.guard(f"""{CURL} {bench.shop.url}/; {client}; echo '{{"sku": "QL-20417", "more": "TK-55120"}}'""")
+    again = fetchproof("verify", bench.out / "claim.txt", "--evidence", bench.out)
+    for ended in (done, again):
+        assert (ended.returncode, ended.stdout) == (2, "")
+        assert "went round the recorder" in ended.stderr
+        assert bench.plain.url in ended.stderr
+
+
+def test_downloaded_documents_are_evidence(bench):
+    bench.plain.files["/list"] = documents.pdf([documents.PRICES]), "application/pdf"
+    bench.plain.files["/book"] = documents.xlsx([["Batch", "Qty"], ["BT-77120", 4]]), "application/octet-stream"
+    claim = """echo '{"sku": "QL-20417", "batch": "BT-77120"}'"""
+    done = bench.guard(f"{CURL} {bench.plain.url}/list; {CURL} {bench.plain.url}/book; {claim}")
+    assert verdicts(done) == ["supported", "supported"]
 
 
 def test_a_second_run_uses_nothing_of_the_first_and_keeps_it(bench):

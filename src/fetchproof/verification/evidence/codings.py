@@ -2,46 +2,53 @@
 
 import io
 import re
+import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 import brotli
 import zstandard
 
-from fetchproof.text import MEBIBYTE
 from fetchproof.verification.evidence.limits import MAX_DOCUMENT_BYTES, too_large
 from fetchproof.verification.evidence.media import is_binary
 
 GZIP_MAGIC = b"\x1f\x8b"
-ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_MAGIC = (GZIP_MAGIC, b"\x28\xb5\x2f\xfd")
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,16})[ \t]*(?:;[^\r\n]*)?\r?\n")
-# Brotli 1.1 and zstandard's decompressobj take no output limit, so the input is fed in sips: a dozen bytes of
-# Brotli can stand for 16 MiB, and four of zstd for 128 KiB.
-_BROTLI_SIP = 16
-_ZSTD_SIP = 256
-_ZLIB_SIP = 16384
+# Brotli 1.1 and zstandard take no limit on their output, so the input is fed in steps that give at most about 16 MiB.
+_STEPS = {"br": 16, "zstd": 256, "gzip": 16384, "deflate": 16384}
 
 
 class Undecodable(Exception):
-    """The body is not in the coding that its headers name."""
+    """The body is not in the coding that its headers name, or is a zip that is damaged, locked or too large."""
 
 
 def unpack(body: bytes, headers: Mapping[str, str]) -> tuple[bytes, bool]:
     """The payload, and whether all of it is there. Recorders often decode a body and keep its headers."""
     whole = True
-    if "chunked" in headers.get("transfer-encoding", "").lower():
-        body, whole = _join_chunks(body)
     named = f"{headers.get('content-encoding', '')},{headers.get('transfer-encoding', '')}".lower()
-    for coding in reversed([name for name in re.findall(r"[\w-]+", named) if name in _DECODERS]):
+    for coding in reversed([name for name in re.findall(r"\w+", named) if name in _STEPS]):
         body, finished = _undo(coding, body)
         whole &= finished
-    if body.startswith((GZIP_MAGIC, ZSTD_MAGIC)):
+    if body.startswith(_MAGIC):
         body, finished = _undo("gzip" if body.startswith(GZIP_MAGIC) else "zstd", body)
         whole &= finished
     return body, whole
 
 
-def _join_chunks(body: bytes) -> tuple[bytes, bool]:
+def unzip(body: bytes) -> dict[str, bytes]:
+    """A zip's files by name. Together they count as one document."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(body))
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        if sum(member.file_size for member in members) > MAX_DOCUMENT_BYTES:
+            raise Undecodable
+        return {member.filename: archive.open(member).read(member.file_size) for member in members}
+    except Exception as error:  # zipfile answers damage and passwords with many kinds.
+        raise Undecodable from error
+
+
+def join_chunks(body: bytes) -> tuple[bytes, bool]:
     joined, position = bytearray(), 0
     while header := _CHUNK_SIZE.match(body, position):
         size = int(header[1], 16)
@@ -57,12 +64,12 @@ def _join_chunks(body: bytes) -> tuple[bytes, bool]:
 def _undo(coding: str, body: bytes) -> tuple[bytes, bool]:
     payload = io.BytesIO()
     try:
-        for piece in _DECODERS[coding](body):
+        for piece in _brotli(body) if coding == "br" else _frames(coding, body):
             if payload.tell() + len(piece) > MAX_DOCUMENT_BYTES:
                 raise too_large()
             payload.write(piece)
     except (EOFError, zlib.error, brotli.error, zstandard.ZstdError) as error:
-        if not is_binary(body) and not body.startswith((GZIP_MAGIC, ZSTD_MAGIC)):
+        if not is_binary(body) and not body.startswith(_MAGIC):
             return body, True
         if isinstance(error, EOFError):
             return payload.getvalue(), False
@@ -70,53 +77,22 @@ def _undo(coding: str, body: bytes) -> tuple[bytes, bool]:
     return payload.getvalue(), True
 
 
-def _inflate(body: bytes, window: int) -> Iterator[bytes]:
-    stream, inflater = io.BytesIO(body), zlib.decompressobj(window)
-    while sip := inflater.unconsumed_tail or stream.read(_ZLIB_SIP):
-        yield inflater.decompress(sip, MEBIBYTE)
-        if inflater.eof:
-            stream.seek(-len(inflater.unused_data), io.SEEK_CUR)
-            if not body.startswith(GZIP_MAGIC, stream.tell()):
-                return
-            inflater = zlib.decompressobj(window)
-    yield inflater.flush()
-    if not inflater.eof:
-        raise EOFError
-
-
-def _gzip(body: bytes) -> Iterator[bytes]:
-    return _inflate(body, zlib.MAX_WBITS | 32)
-
-
-def _deflate(body: bytes) -> Iterator[bytes]:
-    """Servers send this with and without zlib's header."""
-    has_header = len(body) > 1 and body[0] & 0x0F == 8 and int.from_bytes(body[:2]) % 31 == 0
-    return _inflate(body, zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
-
-
 def _brotli(body: bytes) -> Iterator[bytes]:
     decoder = brotli.Decompressor()
-    for start in range(0, len(body), _BROTLI_SIP):
-        yield decoder.process(body[start : start + _BROTLI_SIP])
+    for start in range(0, len(body), _STEPS["br"]):
+        yield decoder.process(body[start : start + _STEPS["br"]])
     if not decoder.is_finished():
         raise EOFError
 
 
-def _zstd(body: bytes) -> Iterator[bytes]:
-    stream, context = io.BytesIO(body), zstandard.ZstdDecompressor()
-    while stream.tell() < len(body):
-        frame = context.decompressobj()
+def _frames(coding: str, body: bytes) -> Iterator[bytes]:
+    # Servers send deflate with and without zlib's header.
+    is_raw = coding == "deflate" and int.from_bytes(body[:2]) % 31 != 0
+    stream, window = io.BytesIO(body), -zlib.MAX_WBITS if is_raw else zlib.MAX_WBITS | 32
+    while not stream.tell() or body.startswith(_MAGIC, stream.tell()):
+        frame = zstandard.ZstdDecompressor().decompressobj() if coding == "zstd" else zlib.decompressobj(window)
         while not frame.eof:
-            if not (sip := stream.read(_ZSTD_SIP)):
+            if not (step := stream.read(_STEPS[coding])):
                 raise EOFError
-            yield frame.decompress(sip)
+            yield frame.decompress(step)
         stream.seek(-len(frame.unused_data), io.SEEK_CUR)
-
-
-_DECODERS: dict[str, Callable[[bytes], Iterator[bytes]]] = {
-    "gzip": _gzip,
-    "x-gzip": _gzip,
-    "deflate": _deflate,
-    "br": _brotli,
-    "zstd": _zstd,
-}

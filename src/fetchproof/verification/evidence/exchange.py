@@ -1,6 +1,16 @@
-"""A response, or a saved file, as its container holds it."""
+"""A response or a saved file, as its container holds it; and the reasons why one may not be read."""
+
+from collections import Counter
 
 from msgspec import Struct
+
+_LONGEST_EXAMPLE = 120
+
+NOT_TEXT = "images, fonts, stylesheets and other files that are not text"
+NO_BODY = "responses whose body the capture does not hold"
+EMPTY = "empty files and responses"
+MODEL = "model traffic, which is never evidence"
+OTHER_SITE = "responses from hosts that --site does not name"
 
 
 class Exchange(Struct, frozen=True, kw_only=True):
@@ -13,7 +23,11 @@ class Exchange(Struct, frozen=True, kw_only=True):
     """None for a saved file."""
     sent: str = ""
     partial: bool = False
-    """The transfer ended before the body did."""
+    """The end of the body is missing."""
+    starts_late: bool = False
+    """Its start is missing."""
+    second_hand: bool = False
+    """A model wrote it about the page."""
 
 
 class LeftOut(Struct, frozen=True):
@@ -21,11 +35,30 @@ class LeftOut(Struct, frozen=True):
 
     reason: str
     where: str
+    may_hold_values: bool = False
+    """The scraper could read it and we cannot, so a value that is not found elsewhere may still be true."""
 
 
-NOT_TEXT = "images, fonts, stylesheets and other files that are not text"
-NO_BODY = "responses whose body the capture does not hold"
-EMPTY = "empty files and responses"
-MODEL = "model traffic, which is never evidence"
-OTHER_SITE = "responses from hosts that --site does not name"
-UNDECODABLE = "bodies that do not decode as their headers say"
+class Tally:
+    """Counts what was left out, to say so in a few lines."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self._examples: dict[str, str] = {}
+
+    def add(self, item: LeftOut) -> None:
+        self.counts[item.reason] += 1
+        self._examples.setdefault(item.reason, _without_secrets(item.where)[:_LONGEST_EXAMPLE])
+
+    def lines(self, verb: str) -> tuple[str, ...]:
+        return tuple(
+            f"{verb} {reason}: {count} ({'such as ' if count > 1 else ''}{self._examples[reason]})."
+            for reason, count in self.counts.items()
+        )
+
+
+def _without_secrets(url: str) -> str:
+    """A model's URL may hold its key, in the query or before the host."""
+    scheme, slashes, rest = url.partition("?")[0].partition("://")
+    host, slash, path = rest.partition("/")
+    return scheme + slashes + host.rpartition("@")[2] + slash + path

@@ -1,138 +1,119 @@
-"""Files on disk and in zip archives, told apart by what they hold."""
+"""Files on disk and in zip archives, unpacked on the way where they are gzipped."""
 
-import filecmp
+import gzip
 import os
+import posixpath
 import zipfile
 import zlib
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, NamedTuple, cast
 from urllib.parse import quote
 
 from fetchproof.errors import FetchproofError
-from fetchproof.verification.evidence.limits import Refusal
-from fetchproof.verification.evidence.streams import Reader, Stream, unpacked
+from fetchproof.verification.evidence.codings import GZIP_MAGIC
+from fetchproof.verification.evidence.limits import MAX_DOCUMENT_BYTES, Refusal, cut_off
 
 GUARD_MARKER, GUARD_TRAFFIC = ".fetchproof-guard", "traffic.warc.gz"
-GUARD_CLAIM, GUARD_EARLIER = "claim.txt", "earlier"
+GUARD_CLAIM, GUARD_EARLIER, REDACTED = "claim.txt", "earlier", "REDACTED"
+_HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db")
 
 
-class File(ABC):
+class File(NamedTuple):
     name: str
     """What messages call it."""
     url: str
-
-    @abstractmethod
-    def open_stored(self) -> AbstractContextManager[IO[bytes]]: ...
-
-    @abstractmethod
-    def beside(self, name: str) -> "File | None":
-        """The file of that name in this one's folder or below. A capture cannot point anywhere else."""
+    path: Path
+    """Where it is on disk, or else the zip that holds it."""
+    member: zipfile.Path | None = None
 
     @contextmanager
-    def open(self) -> Iterator[Reader]:
-        with self.blamed(), self.open_stored() as file, unpacked(file) as reader:
-            yield reader
-
-    def read_stored(self) -> bytes:
-        with self.blamed(), self.open_stored() as file:
-            return Reader(Stream(file)).read_document()
-
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Put this file's name on whatever goes wrong."""
+    def open(self, *, unpack: bool = True) -> Iterator[IO[bytes]]:
+        """Whatever goes wrong in the block gets this file's name."""
         try:
-            yield
+            with (self.member or self.path).open("rb") as stored:
+                # Twice, since a download of a gzipped file is sometimes gzipped again.
+                yield _unzipped(_unzipped(stored)) if unpack else stored
         except Refusal as refusal:
             raise FetchproofError(f"the evidence {self.name} {refusal}") from refusal
-        except OSError as error:
-            raise FetchproofError(f"cannot read the evidence {self.name}: {error.strerror or error}") from error
-        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-            raise FetchproofError(f"the evidence {self.name} is a cut-off or damaged zip; copy it again") from error
+        except EOFError as error:
+            raise FetchproofError(f"the evidence {self.name} {cut_off('inside its compressed data')}") from error
+        except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error) as error:
+            raise FetchproofError(f"the evidence {self.name} is cut off or damaged ({error}); copy it again") from error
+        except (OSError, RuntimeError) as error:  # zipfile's word for a password or an unknown compression.
+            raise FetchproofError(
+                f"cannot read the evidence {self.name}: {getattr(error, 'strerror', None) or error}"
+            ) from error
 
+    def read(self, size: int = MAX_DOCUMENT_BYTES + 1, *, unpack: bool = True) -> bytes:
+        with self.open(unpack=unpack) as stream:
+            return stream.read(size)
 
-class DiskFile(File):
-    def __init__(self, path: Path, copy: Path | None = None) -> None:
-        self.name, self.url = str(path), path.resolve().as_uri()
-        self._path = copy or path
-
-    def open_stored(self) -> IO[bytes]:
-        return self._path.open("rb")
-
-    def beside(self, name: str) -> File | None:
-        folder = self._path.parent.resolve()
+    def beside(self, name: str) -> "File | None":
+        """The file of that name in this one's folder or below. A capture cannot point anywhere else."""
+        if self.member:
+            member = zipfile.Path(self.member.root, posixpath.join(posixpath.dirname(self.member.at), name))
+            url = f"{posixpath.dirname(self.url)}/{quote(name)}"
+            return File(name, url, self.path, member) if member.is_file() else None
+        folder = self.path.parent.resolve()
         path = (folder / name).resolve()
-        return DiskFile(path) if path.is_relative_to(folder) and path.is_file() else None
+        return disk_file(path) if path.is_relative_to(folder) and path.is_file() else None
 
 
-class ZipMember(File):
-    def __init__(self, archive: zipfile.ZipFile, container: File, member: str) -> None:
-        self.name, self.url = f"{container.name}/{member}", f"{container.url}/{quote(member)}"
-        self._archive, self._container, self._member = archive, container, member
-
-    def open_stored(self) -> IO[bytes]:
-        try:
-            return self._archive.open(self._member)
-        except RuntimeError as error:
-            raise Refusal("is encrypted, or packed in an unusual way; unzip it first") from error
-
-    def beside(self, name: str) -> File | None:
-        member = str(PurePosixPath(self._member).parent / name)
-        return ZipMember(self._archive, self._container, member) if member in self._archive.NameToInfo else None
+def disk_file(path: Path) -> File:
+    return File(str(path), path.resolve().as_uri(), path)
 
 
 @contextmanager
 def zip_members(file: File) -> Iterator[list[File]]:
-    """What a zip holds. An office document is a zip too, and holds nothing."""
-    with file.blamed(), file.open_stored() as stored, zipfile.ZipFile(stored) as archive:
-        names = sorted(archive.namelist())
-        if "[Content_Types].xml" in names or "META-INF/manifest.xml" in names:
-            names = []
-        elif "datapackage.json" in names and any(name.startswith("archive/") for name in names):
+    with file.open() as stored, zipfile.ZipFile(stored) as archive:
+        root, names = zipfile.Path(archive), sorted(name for name in archive.namelist() if not name.endswith("/"))
+        if "datapackage.json" in names and any(name.startswith("archive/") for name in names):
             # A WACZ's indexes and page lists would repeat its error pages as if they were saved files.
             names = [name for name in names if name.startswith("archive/")]
-        guarded = {path.parent for path in map(PurePosixPath, names) if _is_guarded([path.name])}
-        own = {folder / name for folder in guarded for name in (GUARD_CLAIM, GUARD_EARLIER)}
-        yield [ZipMember(archive, file, name) for name in names if _is_shown(name, own)]
+        files = {
+            name: File(f"{file.name}/{name}", f"{file.url}/{quote(name)}", file.path, root / name) for name in names
+        }
+        yield _evidence_among(files)
 
 
-def _is_shown(member: str, own: set[PurePosixPath]) -> bool:
-    path = PurePosixPath(member)
-    return not member.endswith("/") and not any(map(_is_hidden, path.parts)) and own.isdisjoint([path, *path.parents])
-
-
-def files_under(folder: Path) -> Iterator[Path]:
-    """In a fixed order, following links once. The claim that `guard` keeps would support itself."""
-    visited = set()
+def files_under(folder: Path) -> list[File]:
+    """In a fixed order, following links once."""
+    visited: set[Path] = set()
+    files: dict[str, File] = {}
     for parent, folders, names in os.walk(folder, onerror=_refuse, followlinks=True):
         here = Path(parent)
-        if here.resolve() in visited:
-            folders.clear()
-            continue
+        is_new = here.resolve() not in visited
         visited.add(here.resolve())
-        own = {GUARD_EARLIER, *_copies_of_claim(here, names)} if _is_guarded(names) else set()
-        folders[:] = sorted(name for name in set(folders) - own if not _is_hidden(name))
-        yield from (
-            here / name for name in sorted(set(names) - own) if not _is_hidden(name) and (here / name).is_file()
-        )
+        folders[:] = sorted(name for name in folders if is_new and not name.startswith(_HIDDEN))
+        paths = [here / name for name in sorted(names) if is_new and (here / name).is_file()]
+        files |= {path.relative_to(folder).as_posix(): disk_file(path) for path in paths}
+    return _evidence_among(files)
 
 
-def _is_guarded(names: Collection[str]) -> bool:
-    """Not by the marker alone: a copy or a CI artifact often lacks hidden files."""
-    return GUARD_MARKER in names or GUARD_TRAFFIC in names
+def _evidence_among(named: dict[str, File]) -> list[File]:
+    """Without hidden files, and without the claims in a folder of guard's, which would support themselves."""
+    files = {PurePosixPath(name): file for name, file in named.items()}
+    # Not by the marker alone: a copy or a CI artifact often lacks hidden files.
+    guarded = {path.parent for path in files if path.name in (GUARD_MARKER, GUARD_TRAFFIC)}
+    own = {folder / GUARD_EARLIER for folder in guarded}
+    for path in files:
+        if path.parent in guarded and (claim := files.get(path.with_name(GUARD_CLAIM))):
+            start, mark, _ = claim.read().partition(REDACTED.encode())
+            if path.name != GUARD_TRAFFIC and files[path].read(len(start) + (not mark)) == start:
+                own.add(path)
+    return [
+        file
+        for path, file in files.items()
+        if own.isdisjoint([path, *path.parents]) and not any(part.startswith(_HIDDEN) for part in path.parts)
+    ]
 
 
-def _copies_of_claim(folder: Path, names: Collection[str]) -> list[str]:
-    """The command may have written its claim file into guard's folder."""
-    claim = folder / GUARD_CLAIM
-    readable = [name for name in names if os.access(folder / name, os.R_OK)]
-    return [name for name in readable if GUARD_CLAIM in readable and filecmp.cmp(claim, folder / name, shallow=False)]
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
+def _unzipped(stream: IO[bytes]) -> IO[bytes]:
+    is_packed = stream.read(len(GZIP_MAGIC)) == GZIP_MAGIC
+    stream.seek(0)
+    return cast(IO[bytes], gzip.GzipFile(fileobj=stream, mode="rb")) if is_packed else stream
 
 
 def _refuse(error: OSError) -> None:

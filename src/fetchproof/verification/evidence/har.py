@@ -5,6 +5,8 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import IO
 from urllib.parse import urlencode
 
 import msgspec
@@ -13,10 +15,10 @@ from msgspec import Struct, field
 from fetchproof.formats.storage import Json
 from fetchproof.text import decode_text, without_surrogates
 from fetchproof.verification.evidence.exchange import NO_BODY, NOT_TEXT, Exchange, LeftOut
+from fetchproof.verification.evidence.files import File
 from fetchproof.verification.evidence.json_stream import JsonStream
 from fetchproof.verification.evidence.limits import Refusal
 from fetchproof.verification.evidence.media import is_never_text
-from fetchproof.verification.evidence.streams import Reader
 
 Sidecars = Callable[[str], bytes | None]
 """Reads a body that is stored beside the HAR, by its name; None where there is no such file."""
@@ -58,24 +60,32 @@ class _Entry(Struct):
 
 
 def is_har(head: bytes, name: str) -> bool:
-    text = decode_text(head, "ignore").lstrip()
+    text = head.decode(json.detect_encoding(head), "ignore").lstrip()
     is_named_so = name.lower().removesuffix(".gz").endswith(".har")
     return text.startswith("{") and (is_named_so or bool(_LOG.search(text, 0, 4096) and _HAR_KEY.search(text)))
 
 
-def read_har(reader: Reader, sidecars: Sidecars) -> Iterator[Exchange | LeftOut]:
-    for number, item in enumerate(_entries(reader), 1):
-        try:
-            entry = msgspec.convert(item, _Entry, strict=False)
-            exchange = _exchange(entry.request, entry.response or _Response(), sidecars)
-        except (msgspec.ValidationError, ValueError) as error:
-            raise Refusal(f"is not a valid HAR: entry {number}: {error}; export it again") from error
-        if exchange:
-            yield exchange
+def read_har(file: File, side_files: set[str]) -> Iterator[Exchange | LeftOut]:
+    """Adds the URL of each side file that it reads to `side_files`."""
+
+    def sidecar(name: str) -> bytes | None:
+        if found := file.beside(name):
+            side_files.add(found.url)
+        return found.read(unpack=False) if found else None
+
+    with file.open() as stream:
+        for number, item in enumerate(_entries(stream, json.detect_encoding(file.read(4))), 1):
+            try:
+                entry = msgspec.convert(item, _Entry, strict=False)
+                exchange = _exchange(entry.request, entry.response or _Response(), sidecar)
+            except (msgspec.ValidationError, ValueError) as error:
+                raise Refusal(f"is not a valid HAR: entry {number}: {error}; export it again") from error
+            if exchange:
+                yield exchange
 
 
-def _entries(reader: Reader) -> Iterator[Json]:
-    stream = JsonStream(io.TextIOWrapper(reader, json.detect_encoding(reader.head), "replace", newline=""))
+def _entries(source: IO[bytes], encoding: str) -> Iterator[Json]:
+    stream = JsonStream(io.TextIOWrapper(source, encoding, "replace", newline=""))
     found = False
     for outer in stream.keys():  # noqa: SIM118
         if outer != "log":
@@ -107,9 +117,7 @@ def _exchange(request: _Request, response: _Response, sidecars: Sidecars) -> Exc
         return LeftOut(_NO_SIDECAR, url)
     if not body:
         should_have_one = response.status in (200, 304) and request.method not in ("HEAD", "OPTIONS")
-        return LeftOut(NO_BODY, url) if should_have_one else None
-    # A HAR holds bodies without their chunks, whatever the headers say.
-    headers.pop("transfer-encoding", None)
+        return LeftOut(NO_BODY, url, "pdf" in headers["content-type"]) if should_have_one else None
     return Exchange(url=url, body=body, headers=headers, status=response.status, sent=sent)
 
 
@@ -118,11 +126,14 @@ def _body(content: _Content, sidecars: Sidecars) -> bytes | str | None:
         return sidecars(content.file)
     if content.text and (content.encoding or "").lower() == "base64":
         return base64.b64decode(content.text + "==", altchars=b"-_")
-    return content.text or ""
+    # Several recorders decode UTF-8 as Latin-1 where the header names no charset.
+    with suppress(UnicodeError):
+        return (content.text or "").encode("latin-1").decode()
+    return content.text
 
 
 def _sent(content: _Content | None, sidecars: Sidecars) -> str:
     if content is None:
         return ""
     body = _body(content, sidecars) or urlencode([(pair.name, pair.value) for pair in content.params or ()])
-    return decode_text(body, "replace") if isinstance(body, bytes) else body
+    return decode_text(body) if isinstance(body, bytes) else body

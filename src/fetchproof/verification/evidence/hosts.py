@@ -19,13 +19,13 @@ def address(url: str) -> tuple[str, int | None]:
 
 
 class Sites:
-    """The hosts that `--site` names, with their subdomains. Where none is named, every host counts."""
+    """The hosts that `--site` names, with their subdomains. Where none is named, all count; saved files always do."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._sites = [_read_site(name) for name in ([names] if isinstance(names, str) else names)]
 
     def __contains__(self, url: str) -> bool:
-        if not self._sites:
+        if not self._sites or url.startswith("file:"):
             return True
         host, port = address(url)
         return any(f".{host}".endswith(f".{site}") and wanted in (None, port) for site, wanted in self._sites)

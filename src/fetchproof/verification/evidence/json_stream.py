@@ -11,19 +11,10 @@ from typing import IO
 
 from fetchproof.formats.storage import Json
 from fetchproof.text import MEBIBYTE
-from fetchproof.verification.evidence.limits import (
-    MAX_HAR_ENTRY_CHARACTERS,
-    MAX_JSON_DEPTH,
-    MAX_WIDE_ENTRY_CHARACTERS,
-    Refusal,
-    cut_off,
-    too_deep,
-    too_large,
-)
+from fetchproof.verification.evidence.limits import MAX_HAR_ENTRY, MAX_JSON_DEPTH, Refusal, cut_off, too_deep, too_large
 from fetchproof.verification.evidence.nesting import check_json_parts
 
 _NOT_SPACE = re.compile(r"\S")
-_WIDE = re.compile(r"[^\0-\xff]|\\u(?!00)\w\w")
 _LONGEST_TOKEN = 32
 _LONGEST_READ = 16 * MEBIBYTE
 
@@ -32,18 +23,18 @@ class JsonStream:
     def __init__(self, file: IO[str]) -> None:
         self._file = file
         self._decoder = json.JSONDecoder(strict=False)
-        self._text = self._held_back = ""
+        self._text = ""
         self._position = self._dropped = 0
 
     def keys(self) -> Iterator[Json]:
-        """The keys of the object that stands next. The caller takes each key's value before it asks for another."""
+        """The keys of the next object. The caller takes each key's value before it asks for another."""
         for _ in self._members("{", "}"):
             key = self.value()
             self._take(":")
             yield key
 
     def items(self) -> Iterator[Json]:
-        """The items of the array that stands next."""
+        """The items of the next array."""
         for _ in self._members("[", "]"):
             yield self.value()
 
@@ -98,30 +89,12 @@ class JsonStream:
         self._dropped += self._position
         self._text, self._position = self._text[self._position :], 0
         waiting = len(self._text)
-        if waiting >= MAX_HAR_ENTRY_CHARACTERS:
-            raise too_large(MAX_HAR_ENTRY_CHARACTERS, "entry")
-        wanted = min(max(waiting, MEBIBYTE), _LONGEST_READ, MAX_HAR_ENTRY_CHARACTERS - waiting)
-        more, self._held_back = self._held_back or self._file.read(wanted), ""
-        if waiting + len(more) > MAX_WIDE_ENTRY_CHARACTERS:
-            more = self._narrow_start(more)
+        if waiting >= MAX_HAR_ENTRY:
+            raise too_large(MAX_HAR_ENTRY, "entry")
+        more = self._file.read(min(max(waiting, MEBIBYTE), _LONGEST_READ, MAX_HAR_ENTRY - waiting))
         self._text += more
         check_json_parts(self._text)
         return bool(more)
 
-    def _narrow_start(self, more: str) -> str:
-        """What follows is held back: it may belong to the next value, as a page does that comes after a video."""
-        room = MAX_WIDE_ENTRY_CHARACTERS - len(self._text)
-        end = room if room > 0 else 0 if _wide_at(self._text) < len(self._text) else _wide_at(more)
-        if more and not end:
-            raise too_large(MAX_WIDE_ENTRY_CHARACTERS, "entry with characters beyond Latin-1")
-        self._held_back = more[end:]
-        return more[:end]
-
     def _invalid(self, problem: str, position: int) -> Refusal:
         return Refusal(f"is not valid JSON at character {self._dropped + position} ({problem}); export it again")
-
-
-def _wide_at(text: str) -> int:
-    """Where the first character beyond Latin-1 stands, or else the length."""
-    found = None if text.isascii() and "\\" not in text else _WIDE.search(text)
-    return found.start() if found else len(text)

@@ -4,15 +4,12 @@ from fetchproof.errors import FetchproofError
 from fetchproof.text import MEBIBYTE
 
 MAX_DOCUMENT_BYTES = 64 * MEBIBYTE
-MAX_HAR_ENTRY_CHARACTERS = 96 * MEBIBYTE
-"""Room for the largest document in base64."""
-MAX_WIDE_ENTRY_CHARACTERS = 24 * MEBIBYTE
-"""One character beyond Latin-1 can make each character of a string take four bytes."""
+MAX_HAR_ENTRY = 96 * MEBIBYTE
+"""In characters: room for the largest document in base64."""
 MAX_HEADER_BYTES = MEBIBYTE
-MAX_SKIPPED_RATIO = 200
-"""A video or an image hardly shrinks, so one that unpacks to this many times its size is a bomb."""
 MAX_MARKUP_DEPTH = 2000
 MAX_JSON_DEPTH = 500
+MAX_PDF_PAGES = 2000
 MAX_PARTS = 3_000_000
 """Tags, or JSON values, in one document. Parsed, each takes far more memory than its few bytes."""
 

@@ -2,15 +2,16 @@
 
 import json
 import re
-from pathlib import PurePosixPath
+from typing import Literal
 
-from fetchproof.formats.document import Media
 from fetchproof.formats.storage import Json
+from fetchproof.replies.pointers import is_deeper_than
+from fetchproof.verification.evidence.document import Media
 from fetchproof.verification.evidence.limits import MAX_JSON_DEPTH, too_deep
 from fetchproof.verification.evidence.nesting import check_json_parts
 
-_NEVER_TEXT = re.compile(r"(image|font|audio|video)/|text/css|application/(pdf|wasm|(x-)?font|vnd\.ms-fontobject)")
-_BINARY_MAGIC = (b"%PDF-", b"GIF87a", b"GIF89a", b"\xff\xd8\xff", b"\x89PNG")
+_NEVER_TEXT = re.compile(r"image/(?!svg)|(font|audio|video)/|text/css|application/(wasm|(x-)?font|vnd\.ms-fontobject)")
+_BINARY_MAGIC = (b"GIF87a", b"GIF89a", b"\xff\xd8\xff", b"\x89PNG", b"PK\x03\x04")
 _CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
 SNIFFED = 2048
 _PROLOG = r"(?:\s|<\?[^>]*>|<!--.*?-->|(?!))*+"
@@ -18,29 +19,37 @@ _WHOLE_HTML = re.compile(_PROLOG + r"<(?:!doctype\s+html|html|head|body)[\s>]", 
 _SVG = re.compile(_PROLOG + r"(?:<!doctype\s+svg|<svg[\s>](?!.*</svg>\s*\S))", re.I | re.S)
 _XML = re.compile(r"\s*<(?:\?xml\s|(?:rss|feed|urlset|sitemapindex)[\s>])")
 _HTML_TAG = re.compile(r"</?(?:div|p|span|a|li|td|tr|table|h[1-6]|script|body|html|b|br|meta)[\s>]", re.I)
-_MARKDOWN = re.compile(r"^#{1,6} \S|^\|? *:?-{3,}:? *\||\]\((?:https?:/)?/", re.M)
+_MARKDOWN = re.compile(r"^#{1,6} \S|^\* {3}\S|^\|? *:?-{3,}:? *\||\]\((?:https?:/)?/", re.M)
 _HIJACKING_GUARD = re.compile(r"\s*(?:\)\]\}',?|for ?\(;;\);|while ?\(1\);)?\s*")
 _BETWEEN_VALUES = re.compile(r"[\s\x1e]*")
+_DELIMITED = re.compile(r"^\S*(?:csv|-separated-values)|\.[ct]sv$", re.I)
+# PDF; the container of old and of locked Office files; and a zip that starts with a part of an office document.
+_DOCUMENT = re.compile(
+    rb"\s*%PDF-|\xd0\xcf\x11\xe0|PK\x03\x04.{26}"
+    rb"(?:\[Content_Types\]|_rels/|docProps/|customXml/|xl/|word/|mimetypeapplication/vnd\.oasis)",
+    re.S,
+)
 _BY_SUFFIX = {
-    ".html": "text/html",
-    ".htm": "text/html",
-    ".xhtml": "text/html",
-    ".md": "text/markdown",
-    ".markdown": "text/markdown",
-    ".xml": "application/xml",
-    ".json": "application/json",
-    ".jsonl": "application/json",
-    ".ndjson": "application/json",
-    ".js": "text/javascript",
-    ".mjs": "text/javascript",
-    ".css": "text/css",
-    ".csv": "text/csv",
-    ".tsv": "text/csv",
+    "text/html": (".html", ".htm", ".xhtml"),
+    "text/markdown": (".md", ".markdown"),
+    "application/xml": (".xml",),
+    "application/json": (".json", ".jsonl", ".ndjson"),
+    "text/javascript": (".js", ".mjs"),
+    "text/css": (".css",),
+    "text/csv": (".csv", ".tsv"),
 }
 
 
 def type_by_name(name: str) -> str:
-    return _BY_SUFFIX.get(PurePosixPath(name.lower().removesuffix(".gz")).suffix, "")
+    return next((kind for kind, ends in _BY_SUFFIX.items() if name.lower().removesuffix(".gz").endswith(ends)), "")
+
+
+def is_document(head: bytes) -> bool:
+    return bool(_DOCUMENT.match(head))
+
+
+def is_archive(head: bytes) -> bool:
+    return head.startswith(b"PK\x03\x04") and not is_document(head)
 
 
 def is_never_text(content_type: str) -> bool:
@@ -49,7 +58,7 @@ def is_never_text(content_type: str) -> bool:
 
 def is_binary(body: bytes) -> bool:
     head = body[:SNIFFED]
-    if head.startswith(_BINARY_MAGIC):
+    if head.startswith(_BINARY_MAGIC) or is_document(head):
         return True
     if (form := json.detect_encoding(head)) != "utf-8":
         text = head.decode(form, "replace")
@@ -80,6 +89,8 @@ def read_json(text: str) -> tuple[str, Json] | None:
             return None
         except RecursionError:
             raise too_deep(MAX_JSON_DEPTH) from None
+        if is_deeper_than(value, MAX_JSON_DEPTH):
+            raise too_deep(MAX_JSON_DEPTH)
         values.append(value)
         sources.append(text[position:end])
         gap = _BETWEEN_VALUES.match(text, end)
@@ -87,7 +98,7 @@ def read_json(text: str) -> tuple[str, Json] | None:
     return (sources[0], values[0]) if len(values) == 1 else ("[" + ",\n".join(sources) + "]", values)
 
 
-def media_of(text: str, content_type: str) -> Media:
+def kind_of(text: str, content_type: str, url: str) -> Media | Literal["markdown", "csv"]:
     """The kind of a text that is not JSON."""
     declared = content_type.partition(";")[0].lower()
     if _WHOLE_HTML.match(text):
@@ -96,8 +107,8 @@ def media_of(text: str, content_type: str) -> Media:
         return "xml"
     if "markdown" in declared:
         return "markdown"
-    if "csv" in declared:
-        return "text"
+    if not text.lstrip().startswith("<") and _DELIMITED.search(f"{declared} {url.partition('?')[0]}"):
+        return "csv"
     if text.lstrip().startswith("<"):
         is_html = "html" in declared or ("xml" not in declared and _HTML_TAG.search(text))
         return "html" if is_html else "xml" if "</" in text or "/>" in text else "text"

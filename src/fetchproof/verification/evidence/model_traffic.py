@@ -4,7 +4,7 @@ import fnmatch
 import functools
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from itertools import islice
 from urllib.parse import unquote
 
@@ -54,7 +54,8 @@ def is_completion(value: Json) -> bool:
 
 def is_completion_stream(text: str) -> bool:
     """Whether server-sent events, or lines of JSON that may be cut off, carry a model's reply."""
-    return bool(_STREAM.match(text)) and any(map(is_completion, islice(_events(text), _EVENTS_READ)))
+    events = (_parse(event[1]) for event in _EVENT.finditer(text))
+    return bool(_STREAM.match(text)) and any(map(is_completion, islice(events, _EVENTS_READ)))
 
 
 def _holds(value: Json, has_shape: Callable[[dict[str, Json]], bool], wrappers: int = _WRAPPERS_OPENED) -> bool:
@@ -87,10 +88,6 @@ def _has_a_prompt_shape(value: dict[str, Json]) -> bool:
 
 def _has_a_reply_shape(value: dict[str, Json]) -> bool:
     match value:
-        case {"choices": [{"message": {"content": _} | {"role": _}} | {"delta": dict()} | {"finish_reason": _}, *_]}:
-            return True
-        case {"choices": [{"text": str()}, *_], "model": str(), "usage": _}:
-            return True
         case {"choices": [{"text": str()} as only]} if _has_only(value, "choices") and _has_only(only, "text"):
             return True
         case {"content": [{"type": "text", "text": str()}, *_], "model": str()} if _has_only(value, "content"):
@@ -99,14 +96,14 @@ def _has_a_reply_shape(value: dict[str, Json]) -> bool:
             return True
         case {"role": "assistant", "content": _} if value.keys() <= _MESSAGE_KEYS or "model" in value:
             return True
-        case {"candidates": [{"content": {"parts": _}} | {"finishReason": _}, *_]}:
-            return True
-        case {"message": {"role": "assistant"}} | {"model": str(), "response": str(), "done": bool()}:
-            return True
-        case {"content": [{"type": "text", "text": str()}, *_], "stop_reason": _}:
-            return True
         case (
-            {"completion": str(), "stop_reason": _}
+            {"choices": [{"message": {"content": _} | {"role": _}} | {"delta": dict()} | {"finish_reason": _}, *_]}
+            | {"choices": [{"text": str()}, *_], "model": str(), "usage": _}
+            | {"candidates": [{"content": {"parts": _}} | {"finishReason": _}, *_]}
+            | {"message": {"role": "assistant"}}
+            | {"model": str(), "response": str(), "done": bool()}
+            | {"content": [{"type": "text", "text": str()}, *_], "stop_reason": _}
+            | {"completion": str(), "stop_reason": _}
             | {"generation": str(), "stop_reason": _}
             | {"results": [{"outputText": str()}, *_]}
             | {"generated_text": str()}
@@ -135,10 +132,6 @@ def _names_itself_a_reply(value: dict[str, Json]) -> bool:
 def _is_turn(turn: Json) -> bool:
     is_spoken = isinstance(turn, dict) and turn.get("role") in ("user", "system", "developer", "assistant")
     return is_spoken and ("content" in turn or "parts" in turn)
-
-
-def _events(text: str) -> Iterator[Json]:
-    return (_parse(event[1]) for event in _EVENT.finditer(text))
 
 
 def _parse(text: str) -> Json:

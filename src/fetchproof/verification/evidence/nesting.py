@@ -4,12 +4,10 @@ import re
 from collections import Counter
 from itertools import islice
 
-from fetchproof.formats.storage import Json
-from fetchproof.verification.evidence.limits import MAX_JSON_DEPTH, MAX_MARKUP_DEPTH, MAX_PARTS, check_parts, too_deep
+from fetchproof.verification.evidence.limits import MAX_MARKUP_DEPTH, MAX_PARTS, check_parts, too_deep
 
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][\w:.-]*+)([^<>]*+)>", re.I | re.S)
 _JSON_MARK = re.compile(r'(?:"(?:[^"\\]++|\\.?|(?!))*+"?|[^",\[{}]++|(?!))*+(?:[,\[{}]|\Z)', re.S)
-_DEEP_QUOTE = re.compile(rf"^(?: ?>){{{MAX_MARKUP_DEPTH + 1}}}", re.M)
 _VOID = frozenset(["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"])
 _CLOSED_BY_THE_NEXT = frozenset(["a", "dd", "dt", "form", "li", "option", "p", "td", "th", "tr"])
 _SCOPES = frozenset(["dl", "ol", "table", "ul"])
@@ -21,25 +19,6 @@ def check_json_parts(text: str) -> None:
     """Counts the commas and brackets outside strings. An object counts twice, since it takes the most memory."""
     if len(text) > MAX_PARTS and sum(map(text.count, ",[{}")) > MAX_PARTS:
         check_parts(sum(1 for _ in islice(_JSON_MARK.finditer(text), MAX_PARTS + 1)))
-
-
-def check_json_depth(value: Json) -> None:
-    level = [value]
-    for _ in range(MAX_JSON_DEPTH + 1):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, dict | list)
-        ]
-        if not level:
-            return
-    raise too_deep(MAX_JSON_DEPTH)
-
-
-def check_quote_depth(markdown: str) -> None:
-    if _DEEP_QUOTE.search(markdown):
-        raise too_deep(MAX_MARKUP_DEPTH)
 
 
 def check_markup_depth(text: str, *, is_xml: bool) -> None:

@@ -1,7 +1,7 @@
 """Runs inside mitmdump, and hands each exchange to the process that started it.
 
-mitmdump may belong to another Python, so this file imports nothing of fetchproof. A message is a line of JSON and
-then the request's and the response's bodies; the other side answers with one byte once it has stored them.
+mitmdump may belong to another Python, so of fetchproof this file has only a copy of `proxies`. A message is a line of
+JSON and then the request's and the response's bodies; the other side answers with one byte once it has stored them.
 """
 
 import asyncio
@@ -11,10 +11,10 @@ import os
 import socket
 import string
 import urllib.parse
-import urllib.request
 from typing import Any
 
 from mitmproxy import connection, ctx, http, tls
+from proxies import skips_proxy  # type: ignore[import-not-found]
 
 
 class Relay:
@@ -34,8 +34,7 @@ class Relay:
             return
         request = flow.request
         proxy = self._settings["proxies"].get(request.scheme)
-        direct = {"no": self._settings["no_proxy"]}
-        if urllib.request.proxy_bypass_environment(f"{request.host}:{request.port}", direct):  # type: ignore[attr-defined]
+        if skips_proxy(request.host, request.port, self._settings["no_proxy"]):
             proxy = None
         via = (proxy["scheme"], (proxy["host"], proxy["port"])) if proxy else None
         if flow.server_conn.via != via:

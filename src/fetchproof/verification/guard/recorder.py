@@ -1,146 +1,114 @@
-"""mitmdump, as a separate process."""
+"""Record the traffic of commands. `recording` starts the recorder; `record` also runs one command through it."""
 
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
-import msgspec
+from fetchproof.errors import FetchproofError
+from fetchproof.processes import Watchdog
+from fetchproof.proxies import CA_FILES, PROXY_VARIABLES
+from fetchproof.verification.evidence.hosts import Sites
+from fetchproof.verification.guard import nss, upstream
+from fetchproof.verification.guard.browser_trust import make_substitute, return_new_files
+from fetchproof.verification.guard.capture import Capture
+from fetchproof.verification.guard.direct import DirectConnections
+from fetchproof.verification.guard.mitmdump import Mitmdump, find_mitmdump, running_mitmdump
+from fetchproof.verification.guard.redaction import secrets_in
 
-from fetchproof.errors import FetchproofError, how_to_install
-from fetchproof.proxies import CA_FOLDER, no_proxy
-from fetchproof.verification.evidence.limits import MAX_DOCUMENT_BYTES
-from fetchproof.verification.guard import upstream
-from fetchproof.verification.guard.capture import Capture, Message
-from fetchproof.verification.guard.janitor import Janitor
-
-_START_SECONDS = 120
-
-
-class Recorder(NamedTuple):
-    url: str
-    certificate: Path
-    """The throwaway CA's certificate."""
-    bundle: Path
-    """That, and whatever the user trusted before."""
+_BUNDLE_VARIABLES = (*CA_FILES, "AWS_CA_BUNDLE", "GIT_SSL_CAINFO", "HTTPLIB2_CA_CERTS", "DENO_CERT")
+# Chromium's rule for "use the proxy for loopback too". To other clients it is a host that does not exist.
+_NO_EXCEPTIONS = "<-loopback>"
+_SAMPLE_SECONDS = 0.05
+"""Less than a request to a remote site takes."""
+_SAMPLING_SHARE = 0.1
+"""Of one core, however many processes a browser has."""
+WENT_ROUND = "traffic that went round the recorder (make each client use HTTP_PROXY and HTTPS_PROXY)"
 
 
-def find_mitmdump(environment: Mapping[str, str]) -> str:
-    search = os.pathsep.join([str(Path(sys.executable).parent), environment.get("PATH", os.defpath)])
-    if found := shutil.which("mitmdump", path=search):
-        return found
-    raise FetchproofError(f"guard needs mitmdump; {how_to_install('record')}, or put mitmproxy 11 or later on PATH")
+class Recording(NamedTuple):
+    variables: dict[str, str]
+    """A command is recorded when these are added to its environment."""
+    capture: Capture
+    watchdog: Watchdog
+    direct: DirectConnections
+
+
+class Recorded(NamedTuple):
+    status: int
+    capture: Capture
+
+
+def check_set_up(sites: Iterable[str]) -> None:
+    """Refuse now what would fail later."""
+    if os.name != "posix":
+        raise FetchproofError("guard runs on Linux and macOS; on Windows, use WSL, or verify a HAR")
+    Sites(sites)
+    find_mitmdump(os.environ)
+    upstream.proxies(os.environ)
+    upstream.trusted_certificates(os.environ)
 
 
 @contextmanager
-def recording(capture: Capture, janitor: Janitor, environment: Mapping[str, str]) -> Iterator[Recorder]:
-    folder = janitor.scratch / "recorder"
-    folder.mkdir()
-    roots = upstream.trusted_certificates(environment)
-    (folder / "roots.pem").write_bytes(roots)
-    ours, theirs = socket.socketpair()
-    with theirs:
-        process = _start(folder, theirs, environment)
-    janitor.watch(process)
-    listener = _Listener(ours, capture)
-    listener.start()
-    try:
-        if not (listener.ready.wait(_START_SECONDS) and listener.port):
-            raise FetchproofError(f"mitmdump did not start: {_last_words(folder)}")
-        # mitmdump has loaded its key, which need not stay on any disk.
-        for key_file in ("mitmproxy-ca.pem", "mitmproxy-ca.p12"):
-            (folder / key_file).unlink(missing_ok=True)
-        certificate, bundle = folder / "mitmproxy-ca-cert.pem", folder / "bundle.pem"
-        bundle.write_bytes(certificate.read_bytes() + b"\n" + roots)
-        yield Recorder(f"http://127.0.0.1:{listener.port}", certificate, bundle)
-        if process.poll() is not None:
-            raise FetchproofError(f"mitmdump ended before the command did: {_last_words(folder)}")
-    finally:
-        janitor.stop(process)
-        listener.join()
-    if listener.failure:
-        raise FetchproofError(f"could not store all of the traffic: {listener.failure}") from listener.failure
+def recording(traffic: Path, sites: Iterable[str] = (), *, browser_trust: bool = True) -> Iterator[Recording]:
+    """Each exchange is appended to the WARC `traffic` as it ends, without its secrets."""
+    with closing(Watchdog()) as watchdog:
+        scratch = Path(tempfile.mkdtemp(prefix="fetchproof-"))
+        watchdog.at_end(shutil.rmtree, scratch, True)
+        capture = Capture(traffic.absolute(), Sites(sites), secrets_in(os.environ), watchdog)
+        with running_mitmdump(capture, scratch, watchdog, os.environ) as proxy:
+            trust = _browser_trust(proxy, scratch, watchdog) if browser_trust else {}
+            direct = DirectConnections(scratch, proxy.url)
+            yield Recording(
+                _variables(proxy, os.environ) | direct.variables(os.environ) | trust, capture, watchdog, direct
+            )
+            for url in direct.found():
+                capture.note_gap(WENT_ROUND, url)
 
 
-def _start(folder: Path, channel: socket.socket, environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
-    proxies = upstream.proxies(environment)
-    options = {
-        "confdir": folder,
-        "listen_host": "127.0.0.1",
-        "listen_port": 0,
-        # The addon picks each request's route; the mode only makes mitmdump speak to a proxy as to a proxy.
-        "mode": "upstream:http://proxy.invalid:1" if proxies else "regular",
-        "connection_strategy": "lazy",
-        # A 304 holds no page, so a command with a cache would have no evidence on its second night.
-        "anticache": "true",
-        "flow_detail": 0,
-        "termlog_verbosity": "error",
-        "onboarding": "false",
-    }
-    # Without this, mitmdump trusts its own copy of Mozilla's list.
-    if (folder / "roots.pem").stat().st_size:
-        options["ssl_verify_upstream_trusted_ca"] = folder / "roots.pem"
-    if directory := environment.get(CA_FOLDER):
-        options["ssl_verify_upstream_trusted_confdir"] = directory
-    settings = {
-        "channel": channel.fileno(),
-        "proxies": {scheme: proxy._asdict() for scheme, proxy in proxies.items()},
-        "no_proxy": no_proxy(environment),
-        "limit": MAX_DOCUMENT_BYTES,
-    }
-    # A copy, since mitmdump puts a script's folder first on its import path, and reloads a script that changes.
-    addon = shutil.copy(Path(__file__).with_name("addon.py"), folder)
-    argv = [find_mitmdump(environment), "--scripts", str(addon)]
-    with (folder / "log").open("wb") as log:
-        return subprocess.Popen(
-            [*argv, *(f"--set={name}={value}" for name, value in options.items())],
-            # In the environment, since anyone can read a command line and a proxy may have a password.
-            env={**environment, "FETCHPROOF_RECORDER": msgspec.json.encode(settings).decode()},
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            pass_fds=[channel.fileno()],
-            start_new_session=True,
-        )
-
-
-def _last_words(folder: Path) -> str:
-    lines = (folder / "log").read_text("utf-8", "replace").strip().splitlines()
-    return " ".join(lines[-3:]) or "it gave no reason"
-
-
-class _Listener(threading.Thread):
-    def __init__(self, channel: socket.socket, capture: Capture) -> None:
-        super().__init__(daemon=True)
-        self._channel, self._capture = channel, capture
-        self.ready = threading.Event()
-        self.port = 0
-        self.failure: Exception | None = None
-
-    def run(self) -> None:
+def record(
+    command: Sequence[str], traffic: Path, stdout: IO[bytes] | int, sites: Iterable[str], *, browser_trust: bool
+) -> Recorded:
+    with recording(traffic, sites, browser_trust=browser_trust) as (variables, capture, watchdog, direct):
         try:
-            with self._channel, self._channel.makefile("rb") as messages:
-                for line in messages:
-                    message = msgspec.json.decode(line, type=Message)
-                    self._take_message(message, *map(messages.read, message.sizes))
-                    self._channel.sendall(b".")
-        except (OSError, msgspec.DecodeError) as error:
-            self.failure = self.failure or error
-        finally:
-            self.ready.set()
+            with watchdog.process_group(command, stdout=stdout, env=os.environ | variables) as process:
+                while process.poll() is None:
+                    started = time.thread_time()
+                    direct.sample(process.pid)
+                    time.sleep(max(_SAMPLE_SECONDS, (time.thread_time() - started) / _SAMPLING_SHARE))
+                return Recorded(process.returncode, capture)
+        except OSError as error:
+            raise FetchproofError(f"cannot run {command[0]}: {error.strerror}") from error
 
-    def _take_message(self, message: Message, sent: bytes, body: bytes) -> None:
-        if message.event == "ready":
-            self.port = message.port
-            self.ready.set()
-        elif not self.failure and (len(sent), len(body)) == message.sizes:
-            try:
-                self._capture.take(message, sent, body)
-            except Exception as error:  # The command runs on; the failure is raised once it has ended.
-                self.failure = error
+
+def _variables(proxy: Mitmdump, own: Mapping[str, str]) -> dict[str, str]:
+    return {
+        **dict.fromkeys(PROXY_VARIABLES, proxy.url),
+        **dict.fromkeys(_BUNDLE_VARIABLES, str(proxy.bundle)),
+        **dict.fromkeys(("no_proxy", "NO_PROXY"), _NO_EXCEPTIONS),
+        # Given --proxy-server, Chromium reads no NO_PROXY and would go round the recorder to loopback.
+        "CHROME_EXTRA_FLAGS": f"{own.get('CHROME_EXTRA_FLAGS', '')} --proxy-bypass-list={_NO_EXCEPTIONS}".strip(),
+        "NODE_USE_ENV_PROXY": "1",
+        "SYSTEM_WGETRC": str(_wget_settings(proxy, own)),
+    }
+
+
+def _wget_settings(proxy: Mitmdump, own: Mapping[str, str]) -> Path:
+    """Wget with GnuTLS reads no variable for certificates."""
+    system, copy = Path(own.get("SYSTEM_WGETRC") or "/etc/wgetrc"), proxy.bundle.with_name("wgetrc")
+    settings = system.read_bytes() if os.access(system, os.R_OK) else b""
+    copy.write_bytes(settings + b"\nca_certificate = " + os.fsencode(proxy.bundle) + b"\n")
+    return copy
+
+
+def _browser_trust(proxy: Mitmdump, scratch: Path, watchdog: Watchdog) -> dict[str, str]:
+    if not (library := nss.load_nss()):
+        return {}
+    substitute = make_substitute(scratch, os.environ)
+    watchdog.at_end(return_new_files, substitute.path, substitute.real)
+    is_written = nss.write_database(library, substitute.database, proxy.certificate.read_text("ascii"))
+    return {substitute.variable: str(substitute.path)} if is_written else {}
