@@ -1,0 +1,83 @@
+"""Where in their template a list's records have each field, whatever the page calls it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import islice
+
+from rapidfuzz import fuzz
+
+from fetchproof.verification.align import Scope
+from fetchproof.verification.candidates.offers import Offer, Offers, Right
+from fetchproof.verification.candidates.rights import is_small
+from fetchproof.verification.claim.fields import Field
+from fetchproof.verification.comparing import is_of_type
+from fetchproof.verification.match import Mentions
+from fetchproof.verification.page.tree import CELLS, Place
+
+_AGREEMENT = 0.65
+"""The share of a list's records that must have a field in one place, for that to be its column."""
+_MOST_ELSEWHERE = 20
+
+Position = tuple[int, int]
+"""A slot of the template, and which of the like values in that slot."""
+
+
+class Columns:
+    def __init__(self, scopes: Sequence[Scope], found: dict[Field, Offers], mentions: Mentions) -> None:
+        counts: dict[str, Counter[Position]] = defaultdict(Counter)
+        held: dict[Field, list[Position]] = {}
+        for scope in (scope for scope in scopes if not scope.is_whole_page and not scope.record.is_alone):
+            for field in scope.record.fields:
+                if (offer := found[field].claimed) and offer.right >= Right.SHOWN and not field.in_list:
+                    # A small number is often in several cells of its row, and each may be the one.
+                    others = _own_places(field, scope, mentions) if is_small(offer.place) else ()
+                    held[field] = list(dict.fromkeys(_position(field, scope, at) for at in (offer.place, *others)))
+                    counts[field.column].update(held[field])
+        totals = Counter(field.column for field in held)
+        usual = ((column, *positions.most_common(1)[0]) for column, positions in counts.items())
+        self._usual = {column: at for column, at, n in usual if n > 1 and n >= _AGREEMENT * totals[column]}
+        self._positions = {field: positions[0] for field, positions in held.items()}
+
+    def rival(self, field: Field, scope: Scope, claimed: Offer | None, mentions: Mentions) -> Offer | None:
+        """What the record has where its fellows have this field, or where another record has the claimed value."""
+        usual = self._usual.get(field.column)
+        if claimed and claimed.right >= Right.UNSEEN:
+            like = _like(field, scope, usual[0])[usual[1] :] if usual and self._is_misplaced(field, claimed) else []
+            own = _own_places(field, scope, mentions)
+            return Offer(like[0], Right.LABELLED) if like and not any(map(like[0].overlaps, own)) else None
+        if usual and usual[1] < len(like := _like(field, scope, usual[0])):
+            return None if claimed and claimed.place.overlaps(like[usual[1]]) else Offer(like[usual[1]], Right.LABELLED)
+        others = (m.place for m in islice(mentions.of(field.typed), _MOST_ELSEWHERE))
+        slots = (scope.view.records.slot(place.node) for place in others if scope.owner(place) == "another record")
+        like = next(filter(None, (_like(field, scope, slot) for slot in slots)), [])
+        place = max(like, key=lambda place: fuzz.ratio(field.typed.text, place.text[:300]), default=None)
+        return Offer(place, Right.LABELLED) if place and not (claimed and claimed.place.overlaps(place)) else None
+
+    def _is_misplaced(self, field: Field, claimed: Offer) -> bool:
+        """The value is in another column of its table or object, or it has changed places with another field's."""
+        own, usual = self._positions.get(field), self._usual.get(field.column)
+        if claimed.right is not Right.SHOWN or own is None or usual is None or own == usual:
+            return False
+        is_in_grid = claimed.place.layer.is_data or claimed.place.node.tag in CELLS
+        if own[0] != usual[0] and is_in_grid and field is not field.record.name:
+            return True
+        others = (other for other in field.record.fields if other.typed.text != field.typed.text)
+        return any(self._usual.get(other.column) == own and self._positions.get(other) == usual for other in others)
+
+
+def _own_places(field: Field, scope: Scope, mentions: Mentions) -> list[Place]:
+    return [mention.place for layer in mentions.by_layer(field.typed) for mention in scope.inside(layer)]
+
+
+def _position(field: Field, scope: Scope, place: Place) -> Position:
+    slot = scope.view.records.slot(place.node)
+    return slot, next((at for at, like in enumerate(_like(field, scope, slot)) if like.overlaps(place)), 0)
+
+
+def _like(field: Field, scope: Scope, slot: int) -> list[Place]:
+    """What the record has in a slot that is of the field's type."""
+    pieces = scope.slots.get(slot, []) if field.typed.kind != "url" else []
+    if not field.typed.readings:
+        return pieces
+    values = (shown for piece in pieces for shown in scope.view.page.values(piece.layer, (piece.start - 2, piece.end)))
+    return list(dict.fromkeys(s.place for s in values if is_of_type(field.typed, field.key, s.readings[0])))

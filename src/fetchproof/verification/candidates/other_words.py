@@ -1,0 +1,103 @@
+"""Where a record gives a value of which the page has no copy: restated, in words, as a range, a score or stars."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from fetchproof.values.locales import UNKNOWN, Locale
+from fetchproof.values.numbers import FRACTIONS, spelt_number
+from fetchproof.values.scanning import Value, magnitude, scan
+from fetchproof.verification.align import Scope
+from fetchproof.verification.candidates.offers import Offer, Right
+from fetchproof.verification.candidates.rights import by_region
+from fetchproof.verification.candidates.rivals import labels_in
+from fetchproof.verification.claim.fields import Field
+from fetchproof.verification.page.model import stated
+from fetchproof.verification.page.tree import Place
+from fetchproof.verification.rewording import copies, inflected, restated
+from fetchproof.verification.vocabulary import entries, meaning_of
+
+_LONGEST_RANGE = 40
+_BESIDE_LABEL = 12
+"""In characters: room for one word, as in "seven turnovers" and "serves four"."""
+_MOST_PIECES = 20
+_SCORE = re.compile(r"^(?![012]?\d:[0-5]\d$)(\d{1,3}):(\d{1,3})$", re.MULTILINE)
+"""Two numbers that are no time of day."""
+_FRACTION = re.compile(rf"[{FRACTIONS}]|\d[/⁄]\d")
+_ROUNDED = 0.007
+"""⅔ is written 0.66 or 0.67."""
+_STARS = re.compile("[★⭐]{1,5}")
+
+
+def in_other_words(field: Field, scope: Scope) -> Offer | None:
+    place = next(_places(field, scope), None)
+    return by_region(field, Offer(place, Right.SHOWN, "normalised"), scope) if place else None
+
+
+def _places(field: Field, scope: Scope) -> Iterator[Place]:
+    typed, page = field.typed, scope.view.page
+    main, spans = page.main, scope.spans(page.main)
+    if typed.kind in ("text", "code") and (ends := _range_of(typed.text)):
+        pairs = (pair for pair in pairwise(scope.values()) if pair[0].range_end == "low")
+        ranges = (low.place._replace(end=high.place.end) for low, high in pairs)
+        yield from (place for place in ranges if _range_of(place.text, page.locale) == ends)
+    elif typed.kind in ("text", "code") and not typed.squashed:  # Signs alone, such as ££.
+        signs = re.compile(rf"(?<!\S){re.escape(typed.text)}(?!\S)")
+        yield from (Place(main, *found.span()) for span in spans for found in signs.finditer(main.text, *span))
+    elif typed.kind == "text":
+        yield from filter(None, (restated(typed, layer, scope.spans(layer)) for layer in (main, page.metadata)))
+        # "/month" is `monthly`. No other English ending is safe to ignore.
+        if page.locale.language not in ("", "en") or typed.text.endswith("ly"):
+            yield from filter(None, [inflected(typed, main, spans)])
+    elif field.value == 0 and field.key.kind == "money":
+        yield from (at for word in entries("free") for at in copies(word, main, spans) if _is_free(field, at, scope))
+    elif typed.kind == "number":
+        number = magnitude(typed.readings[0])
+        yield from (place for place, stars in _stars(field, scope) if stars == number)
+        if number and number % 1:
+            fractions = (shown for shown in scope.values() if _FRACTION.search(shown.place.text))
+            yield from (s.place for s in fractions if abs((magnitude(s.readings[0]) or 0) - number) < _ROUNDED)
+        for score in (found for span in spans for found in _SCORE.finditer(main.text, *span)):
+            if number in list(map(int, score.groups())) and field.key.kind != "money":
+                yield Place(main, *score.span())
+        for place in _may_spell(field, scope):
+            if number in (spelt_number(word, page.locale) for word in re.findall(r"\w+", place.text[:300])):
+                yield place
+
+
+def _range_of(text: str, locale: Locale = UNKNOWN) -> list[Value]:
+    """Its two ends, if the text is a range and no more."""
+    found = list(scan(text, locale)) if len(text) < _LONGEST_RANGE else []
+    is_range = [one.range_end for one in found] == ["low", "high"] and (found[0].start, found[1].end) == (0, len(text))
+    return [one.readings[0] for one in found] if is_range else []
+
+
+def _is_free(field: Field, word: Place, scope: Scope) -> bool:
+    """ "Free shipping" is said of the shipping, and "Free" alone of the thing."""
+    said_of = meaning_of(word.piece.text[:80]).concept
+    is_alone = len(word.piece.text.split()) <= 2 and said_of is None
+    return scope.shows(word) and (is_alone or said_of == field.key.near)
+
+
+def _may_spell(field: Field, scope: Scope) -> list[Place]:
+    """Where a number in words is the field's: in a record of a list, or beside the field's name."""
+    main = scope.view.page.main
+    if not scope.is_whole_page:
+        return [main.piece(at) for span in scope.spans(main) for at in main.pieces_in(span)[:_MOST_PIECES]]
+    return [
+        Place(main, max(at.line.start, at.start - _BESIDE_LABEL), min(at.line.end, at.end + _BESIDE_LABEL))
+        for at in labels_in(field.key, main, (0, main.length))
+    ]
+
+
+def _stars(field: Field, scope: Scope) -> Iterator[tuple[Place, object]]:
+    """A rating that is drawn: by star signs, or by a style sheet from a class such as `star-rating Three`."""
+    page = scope.view.page
+    for start, end in scope.spans(page.main) if field.key.is_a("rating") else ():
+        for run in _STARS.finditer(page.main.text, start, end):
+            yield Place(page.main, *run.span()), len(run[0])
+        for node in page.elements("[class*=star i], [class*=rating i]"):
+            classes = node.attribute("class")
+            if start <= node.start < end:
+                for word in re.findall(r"[A-Za-z]+|\d+", classes):
+                    yield stated(node, "class", classes), int(word) if word.isdecimal() else spelt_number(word)

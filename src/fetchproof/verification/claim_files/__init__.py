@@ -1,0 +1,1 @@
+"""From a claim's file or text to the JSON that it holds."""

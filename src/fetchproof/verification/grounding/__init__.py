@@ -1,1 +1,0 @@
-"""The judge for real sites: a claim and documents in, verdicts out."""

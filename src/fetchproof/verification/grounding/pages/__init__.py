@@ -1,1 +1,0 @@
-"""A document as searchable text, with a tree behind it."""

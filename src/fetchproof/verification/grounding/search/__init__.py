@@ -1,1 +1,0 @@
-"""Where a value stands in a page, as a whole."""

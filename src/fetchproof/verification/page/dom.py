@@ -1,0 +1,197 @@
+"""HTML as a reader sees it: lines of text, with the tree of elements over them."""
+
+import html
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from fetchproof.values.quantities import unit_named
+from fetchproof.verification.page.tree import Layer, Lazy, Node
+from fetchproof.verification.vocabulary import has_word
+
+LOCATION = "data-location"
+"""It names a place that has no selector of its own: a line of a text, a page of a PDF, a sheet."""
+LINE = "x-line"
+"""The tag of a line of plain text."""
+
+_FORMATTING = frozenset(("b", "i", "em", "strong", "u", "mark", "font"))
+_INLINE = _FORMATTING.union(
+    ("a", "abbr", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "img", "ins", "kbd", "label", "nobr"),
+    ("q", "s", "samp", "small", "span", "strike", "sub", "sup", "time", "tt", "var", "-comment"),
+)
+_UNSEEN = frozenset(("script", "style", "iframe", "noembed", "noframes"))
+_TEMPLATE_TAG = re.compile(r"<(/?)template\b")
+_CENTS = re.compile(r"[€]?\d\d(?![\d.,%]|\s?[^\W\d])")
+_REST_OF_NUMBER = re.compile(r"[.,](?:\d|$)")
+_LAST_NUMBER = re.compile(r"[\d.,]+$")
+_ENDS_AN_AMOUNT = re.compile(r"\d ?[$€£¥₽]$")
+_UNIT_OF_LENGTH = re.compile(r"(?<![^\W\d])(?:[ck]?m|ft|м)$")
+_BETWEEN_COLUMNS = re.compile(r"(?<=\d)(?:\t| {2,})(?=\d)")
+
+
+def text_as_markup(text: str, *, is_numbered: bool = True) -> str:
+    """Paragraphs of lines. Columns that spaces set apart must not run together into one number."""
+    lines = enumerate(html.escape(_BETWEEN_COLUMNS.sub(" | ", text)).splitlines(), 1)
+    named = f' {LOCATION}="line {{}}"' if is_numbered else ""
+    return "<p>" + "".join(
+        f"<{LINE}{named.format(at)}>{line}</{LINE}>" if line.strip() else "<p>" for at, line in lines
+    )
+
+
+class Element(Node):
+    """Most elements of a page are never looked at, so each of its properties is worked out on first use."""
+
+    __slots__ = ("_dom",)
+
+    def __init__(self, dom: "Dom", element: LexborNode, start: int) -> None:
+        self._dom, self.element, self.tag, self.start, self.step = dom, element, element.tag or "", start, ""
+
+    def select(self, selector: str) -> list[Node]:
+        return list(map(self._dom.node, self.element.css(selector))) if self.element else []
+
+    def __getattr__(self, name: str) -> Any:
+        element, dom = self.element, self._dom
+        assert element is not None
+        found: object
+        if name == "parent":
+            found = dom.node(element.parent) if element.parent and self.tag != "html" else None
+        elif name == "attributes":
+            found = element.attributes
+        elif name == "children":
+            found = [dom.node(child) for child in element.iter() if child.is_element_node]
+        elif name == "end":
+            last = next((node for node in self.lineage() if node.parent and node.element and node.element.next), None)
+            found = dom.offset_of(last.element.next if last and last.element else None)
+        else:
+            raise AttributeError(name)
+        setattr(self, name, found)
+        return found
+
+
+class Dom:
+    def __init__(self, markup: str) -> None:
+        # A parser keeps a template's content out of the tree, but scripts and scrapers read it.
+        self._tree = LexborHTMLParser(_TEMPLATE_TAG.sub(r"<\1x-template", markup) if "<template" in markup else markup)
+        self._tree.strip_tags(["svg"], recursive=True)
+        for block in reversed(self._tree.tags("pre")):
+            block.inner_html = text_as_markup(block.text(), is_numbered=False)
+        assert self._tree.root is not None
+        self._offsets: dict[int, int] = {}
+        self._nodes: dict[int, Node] = {}
+        self.text = Layer("main", is_data=False)
+        self._read(self._tree.root)
+        self.root = self.node(self._tree.root)
+
+    def node(self, element: LexborNode | None) -> Node:
+        assert element is not None
+        if (node := self._nodes.get(key := element.mem_id)) is None:
+            node = self._nodes[key] = Element(self, element, self._offsets[key])
+        return node
+
+    def offset_of(self, node: LexborNode | None) -> int:
+        return self._offsets[node.mem_id] if node else self.text.length
+
+    def select(self, selector: str) -> list[Node]:
+        return list(
+            map(self.node, self._tree.tags(selector) if selector.isalnum() else dict.fromkeys(self._tree.css(selector)))
+        )
+
+    def attributes(self, is_wanted: Mapping[str, bool]) -> list[tuple[LexborNode, str, str]]:
+        elements = self.root.element.traverse() if self.root.element else ()
+        return [
+            (node, name, text)
+            for node in elements
+            for name, text in node.attributes.items()
+            if is_wanted[name] and text
+        ]
+
+    def place_of(self, element: LexborNode) -> int:
+        """An empty element that ends a record has no room in its text, so it is placed just before."""
+        offset = self._offsets[element.mem_id]
+        return offset - (element.next is None and element.first_child is None and element.tag in _INLINE)
+
+    def close(self) -> None:
+        """Nodes refer to each other, so they would otherwise wait for the garbage collector."""
+        for node in self._nodes.values():
+            node.parent, node.children = None, []
+        self.__dict__.clear()
+
+    def _read(self, top: LexborNode) -> None:
+        layer, offsets = self.text, self._offsets
+        write, holders = layer.parts.append, list[LexborNode]()
+        size = 0
+        gap = "\n"  # What separates the next text from the last: a line feed, a space or nothing.
+        is_unseen = False
+        for node in top.traverse(include_text=True):
+            offsets[node.mem_id] = size
+            if (text := node.text_content) is None:
+                is_unseen = (tag := node.tag) in _UNSEEN and node.first_child is not None
+                if tag not in _INLINE:
+                    write(gap := "\n")
+                    size += 1
+                elif tag == "img":
+                    gap = gap or " "
+            elif is_unseen or text.isspace() or not (tidy := " ".join(text.split())):
+                gap, is_unseen = gap or " ", False
+            else:
+                spaced = bool(gap) or text[0].isspace()
+                if (joint := "" if gap == "\n" else _joint(layer.pieces, holders[-1], node, tidy, spaced)) is not None:
+                    write(joint + tidy)
+                    layer.pieces.append(tidy)
+                    layer.starts.append(size + len(joint))
+                    holders.append(node)
+                    size += len(joint) + len(tidy)
+                    gap = " " if text[-1].isspace() else ""
+        write("\n")
+        layer.length = size + 1
+        layer.nodes = Lazy(lambda piece: self.node(holders[piece].parent))
+
+
+def _joint(pieces: list[str], last_node: LexborNode, node: LexborNode, text: str, spaced: bool) -> str | None:
+    """What a reader sees between two pieces. Style sheets set apart most elements that touch in the source.
+
+    None for a unit that is given twice, once for screen readers: `1 hour hr`.
+    """
+    last, before, holder = pieces[-1], last_node.parent, node.parent
+    assert before is not None and holder is not None
+    if _block_of(before) != _block_of(holder):
+        return "\n"
+    if last[-1].isdigit():
+        if _REST_OF_NUMBER.match(text) and (not spaced or len(text) < 6):
+            return ""
+        if _CENTS.match(text) and (holder.tag == "sup" or has_word(holder.attrs.get("class") or "", "cents")):
+            whole = _LAST_NUMBER.search(last)
+            return "" if text[0] == "€" else "," if whole and "." in whole[0] else "."
+        if text[:3].isdigit() and before.tag != holder.tag and before.parent == holder.parent:
+            return "  "  # Two numbers, and not the thousands of one.
+    elif last[-1] in ".," and text[0].isdigit() and (len(last) == 1 or last[-2].isdigit()):
+        return "" if not spaced or len(last) == 1 or holder.tag == "sup" else " "
+    elif text[0].isdigit() and _ENDS_AN_AMOUNT.search("".join(pieces[-2:])[-3:]) and len(text) > 2:
+        return " "
+    elif text in ("2", "3") and holder.tag == "sup" and _UNIT_OF_LENGTH.search(last):
+        return ""
+    elif text[0] == last[0] and _repeats_unit(pieces, text):
+        return None
+    if spaced or not (last[-1].isalnum() and text[0].isalnum()):
+        return " " * (spaced or (text[0].isalpha() and last[-1] in "-.:%" and before.mem_id != holder.mem_id))
+    continues = text[0].islower() if last[-1].isalpha() else text[0].isdigit()
+    return "" if continues and (_formats(holder, before) or _formats(before, holder)) else " "
+
+
+def _block_of(element: LexborNode) -> int:
+    while element.tag in _INLINE and element.parent:
+        element = element.parent
+    return element.mem_id
+
+
+def _formats(inner: LexborNode, outer: LexborNode) -> bool:
+    """`<b>Wid</b>get` is one word, and so is a word that a comment splits."""
+    is_inside = inner.parent is not None and inner.parent.mem_id == outer.mem_id
+    return inner.mem_id == outer.mem_id or (is_inside and inner.tag in _FORMATTING and "class" not in inner.attrs)
+
+
+def _repeats_unit(pieces: list[str], text: str) -> bool:
+    is_unit = len(text) < 10 and len(pieces) > 1 and pieces[-2].isdecimal()
+    return is_unit and (text == pieces[-1] or unit_named(text) == (unit_named(pieces[-1]) or ""))

@@ -1,0 +1,1 @@
+"""A verification as people read it: on a terminal, and as a page."""
