@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from fetchproof.benchmark.sandbox.resources import Meter
 from fetchproof.benchmark.sandbox.room import Exit, Launch
 
 _CHUNK = 1 << 16
@@ -59,26 +60,25 @@ class Child:
         """What it has written to stderr, before `supervise`."""
         return (self._stderr.read(_CHUNK) or b"").decode(errors="replace").strip()
 
-    async def supervise(self, launch: Launch, timeout: float, end_all: Callable[[], None]) -> Exit:
+    async def supervise(
+        self, launch: Launch, timeout: float, meter: Meter, stopping: asyncio.Event, end_all: Callable[[], None]
+    ) -> Exit:
         """Let it run until it exits or meets a limit. Then call `end_all`, which must kill it and its descendants."""
         timer = self._loop.call_later(timeout, self._end, "timed_out")
+        watching = asyncio.create_task(meter.watch(partial(self._end, "stopped")))
+        asked_to_stop = asyncio.create_task(stopping.wait())
+        asked_to_stop.add_done_callback(lambda _: self._end("stopped"))
         try:
             for descriptor in self._output:
                 self._watch(descriptor, partial(self._read, descriptor, launch))
             self._write(memoryview(b"\n" + launch.stdin))
             await self._over.wait()
-        except asyncio.CancelledError:
-            if launch.if_cancelled:
-                self._cause = "stopped"
-                launch.if_cancelled(self._exit(launch))
-            raise
         finally:
-            timer.cancel()
+            for each in (timer, watching, asked_to_stop):
+                each.cancel()
             end_all()
         await self._exited.wait()
-        return self._exit(launch)
-
-    def _exit(self, launch: Launch) -> Exit:
+        await asyncio.to_thread(meter.check_disk)
         for descriptor in self._output:
             while self._read(descriptor, launch):
                 pass

@@ -22,13 +22,12 @@ class Gateway:
     def __init__(
         self,
         allowed: Collection[Address],
-        site: Address,
-        find_site: Callable[[], Awaitable[Address]],
+        find_site: Callable[[Address], Awaitable[Address | None]],
         refusals: Refusals,
     ) -> None:
-        """`find_site` gives an outside address of the site, for clients that send it through the proxy too."""
+        """`find_site` gives an outside address for the site, to clients that send it through the proxy too."""
         self._allowed = {_one_name(address): address for address in allowed}
-        self._site, self._find_site = site, find_site
+        self._find_site = find_site
         self._refusals = refusals
         self._silences: defaultdict[Address, Silence] = defaultdict(Silence)
         self._servers: list[asyncio.Server] = []
@@ -82,7 +81,7 @@ class Gateway:
             asked = parse_address(url)
         except (ValueError, FetchproofError):
             return _reply(client, "400 Bad Request")
-        target = await self._find_site() if asked == self._site else self._allowed.get(_one_name(asked))
+        target = await self._find_site(asked) or self._allowed.get(_one_name(asked))
         if target is None:
             self._refusals.add(str(asked))
             return _reply(client, "403 Forbidden")

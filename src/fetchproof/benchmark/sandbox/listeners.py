@@ -1,7 +1,8 @@
 """A script that opens listening sockets in a sandbox's network, from outside it, and sends them back.
 
-Arguments: a process in the sandbox, the descriptor of a Unix socket, the name server's IP, then `ip=port` for each
-listener. After the listeners come the name server's socket and, where the kernel allows, one that sees refusals.
+Arguments: a process in the sandbox, the descriptor of a Unix socket, the site's IP, the name server's IP, then
+`ip=port` for each listener. After the listeners come the name server's socket and, where the kernel allows, one that
+sees refusals.
 Whoever made a user namespace holds every capability in it. So port 80 needs no root, the subject needs no
 capability, and the sandbox needs no Python. It is a process of its own because `setns` refuses one with threads.
 """
@@ -15,6 +16,7 @@ import struct
 import sys
 
 _NS_GET_USERNS = 0xB701
+_SIOCSIFADDR, _SIOCSIFNETMASK = 0x8916, 0x891C
 _SO_ATTACH_FILTER = 26
 _REFUSALS_ONLY = (
     (0xB1, 0, 0, 0),  # Skip the IP header.
@@ -36,6 +38,12 @@ def _enter_network_of(pid: str) -> None:
             raise OSError(ctypes.get_errno(), f"setns: {os.strerror(ctypes.get_errno())}")
 
 
+def _give_to_loopback(ip: str) -> None:
+    control = _socket.socket(_socket.AF_INET, _socket.SOCK_DGRAM)
+    for request, value in ((_SIOCSIFADDR, ip), (_SIOCSIFNETMASK, "255.255.255.255")):
+        fcntl.ioctl(control, request, struct.pack("16sH2x4s16x", b"lo:1", _socket.AF_INET, _socket.inet_aton(value)))
+
+
 def _watch_refusals() -> list[_socket.socket]:
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in _REFUSALS_ONLY))
     program = struct.pack("HP", len(_REFUSALS_ONLY), ctypes.addressof(code))
@@ -48,8 +56,9 @@ def _watch_refusals() -> list[_socket.socket]:
     return [watcher]
 
 
-def _main(pid: str, channel: str, name_server: str, *addresses: str) -> None:
+def _main(pid: str, channel: str, site: str, name_server: str, *addresses: str) -> None:
     _enter_network_of(pid)
+    _give_to_loopback(site)
     listeners = []
     for address in addresses:
         ip, port = address.split("=")

@@ -1,16 +1,24 @@
 """The system's programs, which every sandbox has, and fetchproof's own files, which none has."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 from fetchproof.data_files import lines_of
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
-_PACKAGE = Path(__file__).resolve().parents[1]
+PACKAGE = Path(__file__).resolve().parents[2]
+
+
+def own_script(name: str) -> list[str]:
+    """The command that runs a script of this folder, with the standard library alone."""
+    return [os.path.realpath(sys.executable), "-I", "-S", str(Path(__file__).with_name(name))]
 
 
 @cache
@@ -51,9 +59,9 @@ def with_interpreters(mounts: Iterable[Path]) -> Iterator[Path]:
 
 def own_files(mounts: Iterable[Path]) -> set[Path]:
     """This copy of fetchproof, its checkout's tests and docs, and other installs in the system or a mount."""
-    found = {_PACKAGE}
-    checkout = _PACKAGE.parents[1]
-    if _PACKAGE.parent.name == "src" and (checkout / "pyproject.toml").exists():
+    found = {PACKAGE}
+    checkout = PACKAGE.parents[1]
+    if PACKAGE.parent.name == "src" and (checkout / "pyproject.toml").exists():
         found |= {checkout / name for name in ("tests", "docs", "benchmarks", ".git", ".mypy_cache")}
     prefixes = {Path("/usr"), Path("/usr/local"), Path(sys.prefix), Path(sys.base_prefix)}
     prefixes |= {prefix for mount in mounts for prefix in (mount, mount.parent, mount / ".venv", mount / "venv")}
@@ -62,3 +70,18 @@ def own_files(mounts: Iterable[Path]) -> set[Path]:
             for pattern in ("lib*/python3*/*-packages/*fetchproof*", "bin/fetchproof"):
                 found |= {path.parent.resolve() / path.name for path in prefix.glob(pattern)}
     return found
+
+
+def dependencies(*extras: str) -> dict[str, metadata.Distribution]:
+    """By name, each installed distribution that fetchproof needs with these extras, directly or not."""
+    found: dict[str, metadata.Distribution] = {}
+    waiting = ["fetchproof"]
+    while waiting:
+        requirement = waiting.pop()
+        name = re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
+        extra = re.search(r"extra *== *.([\w-]+)", requirement)
+        if name not in found and (not extra or extra[1] in extras):
+            with suppress(metadata.PackageNotFoundError):
+                found[name] = metadata.distribution(name)
+                waiting += found[name].requires or ()
+    return {name: found[name] for name in sorted(found.keys() - {"fetchproof"})}

@@ -1,18 +1,32 @@
 """The place where one trial's program runs, isolated or not."""
 
+import asyncio
+import os
 import socket
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from ssl import SSLContext
 
+from fetchproof.benchmark.sandbox.process_tree import remove_folder
+from fetchproof.benchmark.sandbox.scratch import scratch
+from fetchproof.formats.subject import Limits
 from fetchproof.text import MEBIBYTE
 
-Attach = Callable[[socket.socket], Awaitable[None]]
-"""Starts serving the trial's site on a listening socket, and takes over the socket."""
+DEFAULT_VARIABLES = {"PATH": os.defpath, "LANG": "C.UTF-8", "TERM": "dumb"}
+
+_remover = ThreadPoolExecutor(1, "remove-folders")
+"""Removal waits for the disk, and a browser leaves thousands of files: other trials must not wait too."""
+
+Attach = Callable[[socket.socket, SSLContext | None], Awaitable[None]]
+"""Starts serving the trial's site on a listening socket, with or without TLS, and takes over the socket."""
 
 
-async def no_site(listener: socket.socket) -> None:
+async def no_site(listener: socket.socket, tls: SSLContext | None) -> None:
     """The `Attach` of a room that holds no trial."""
     listener.close()
 
@@ -33,8 +47,6 @@ class Launch:
     """Sees each line of stdout as it comes. True ends the program, for limits that it cannot keep itself."""
     output_limit: int = 32 * MEBIBYTE
     """Bytes of stdout, and of stderr, past which the program is ended."""
-    if_cancelled: "Callable[[Exit], None] | None" = None
-    """Is given the output so far, where `run` is cancelled and so returns nothing."""
 
 
 @dataclass(frozen=True)
@@ -51,22 +63,44 @@ class Exit:
     """In an isolated room: for how many seconds each allowed host had left a request without a byte in reply."""
 
 
-class Room(Protocol):
-    @property
-    def origin(self) -> str:
+class Room(ABC):
+    """Its folders are made at first use, since a subject that launches no program needs neither."""
+
+    isolated: bool
+    """Whether a sandbox keeps the program from this machine's files and network."""
+    exceeded = ""
+    """The limit on memory, disk or processes that the last program met, in words."""
+
+    def __init__(self, origin: str, limits: Limits) -> None:
+        self.origin = origin
         """The site's address, as the subject must write it."""
+        self.stopping = asyncio.Event()
+        """Set it to end the program early. `run` then returns its output so far."""
+        self._limits = limits
+        self._made: list[Path] = []
 
-    @property
-    def isolated(self) -> bool:
-        """Whether a sandbox keeps the program from this machine's files and network."""
-
-    @property
+    @cached_property
     def folder(self) -> Path:
         """The empty working folder. The program sees it at the same path."""
+        return self._make("work")
 
-    @property
+    @cached_property
     def home(self) -> Path:
         """The fresh HOME. The program sees it at the same path."""
+        return self._make("home")
 
+    @abstractmethod
     async def run(self, launch: Launch, timeout: float) -> Exit:
         """Run one program. However this ends, none of its processes lives on."""
+
+    def remove(self) -> None:
+        # What is left when the interpreter shuts down, the watchdog removes.
+        with suppress(RuntimeError):
+            for folder in self._made:
+                _remover.submit(remove_folder, str(folder))
+
+    def _make(self, purpose: str) -> Path:
+        path = scratch().folder / f"{purpose}-{os.urandom(6).hex()}"
+        path.mkdir(mode=0o700, parents=True)
+        self._made.append(path)
+        return path

@@ -3,33 +3,40 @@
 import os
 
 from fetchproof.benchmark.sandbox.child import Child
-from fetchproof.benchmark.sandbox.folders import Folders
-from fetchproof.benchmark.sandbox.process_tree import end_tree, mark_tree
-from fetchproof.benchmark.sandbox.room import Exit, Launch
-from fetchproof.benchmark.sandbox.variables import unisolated_variables
-from fetchproof.benchmark.sandbox.watchdog import watchdog
+from fetchproof.benchmark.sandbox.process_tree import end_tree, mark_tree, marked
+from fetchproof.benchmark.sandbox.resources import Meter
+from fetchproof.benchmark.sandbox.room import DEFAULT_VARIABLES, Exit, Launch, Room
+from fetchproof.benchmark.sandbox.scratch import scratch
+from fetchproof.proxies import CA_FILES, CA_FOLDER, PROXY_VARIABLES, no_proxy
 
+_KEPT = ("PATH", "LANG", "TMPDIR", "USER", "LOGNAME", CA_FOLDER, *CA_FILES, *PROXY_VARIABLES)
 _SHELL = ("/bin/sh", "-c")
 _GATE = "read -r _ || exit; "
 
 
-class UnisolatedRoom(Folders):
+class UnisolatedRoom(Room):
     isolated = False
 
-    def __init__(self, origin: str) -> None:
-        super().__init__()
-        self.origin = origin
-
     async def run(self, launch: Launch, timeout: float) -> Exit:
-        env = {**unisolated_variables(os.environ), "HOME": str(self.home), **launch.env}
+        env = {**_variables(), "HOME": str(self.home), **launch.env}
         child = Child(_behind_gate(launch.argv), env, self.folder)
         tree = mark_tree(child.pid, str(self.home))
-        watchdog().watch(tree)
+        meter = Meter(self._limits, lambda: [f"/proc/{pid}" for pid in marked(tree)], (self.folder, self.home))
         try:
-            return await child.supervise(launch, timeout, lambda: end_tree(tree))
+            with scratch().watchdog.if_killed(end_tree, tree):
+                return await child.supervise(launch, timeout, meter, self.stopping, lambda: end_tree(tree))
         finally:
-            watchdog().forget(tree)
+            self.exceeded = meter.exceeded
             child.close()
+
+
+def _variables() -> dict[str, str]:
+    """The user's PATH, proxy and certificates. The site is on loopback, which no proxy could reach."""
+    exempt = no_proxy(os.environ)
+    if exempt != "*":
+        exempt = f"{exempt},127.0.0.1,localhost".lstrip(",")
+    kept = {name: value for name in _KEPT if (value := os.environ.get(name))}
+    return DEFAULT_VARIABLES | kept | {"no_proxy": exempt, "NO_PROXY": exempt}
 
 
 def _behind_gate(argv: tuple[str, ...]) -> tuple[str, ...]:

@@ -5,11 +5,11 @@ import base64
 import os
 import ssl
 from dataclasses import dataclass
-from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
+from urllib.request import getproxies_environment
 
 from fetchproof.benchmark.sandbox.addresses import Address
 from fetchproof.errors import FetchproofError
-from fetchproof.proxies import read_proxy
+from fetchproof.proxies import read_proxy, skips_proxy
 
 Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 END_OF_HEAD = b"\r\n\r\n"
@@ -31,7 +31,7 @@ def upstream_for(target: Address, scheme: str) -> Upstream | None:
     """The user's proxy for a target, by the usual variables. Loopback is never proxied."""
     proxies = getproxies_environment() if any(name.lower().endswith("_proxy") for name in os.environ) else {}
     url = proxies.get(scheme) or proxies.get("all")
-    if not url or target.is_loopback or proxy_bypass_environment(str(target), proxies):
+    if not url or target.is_loopback or skips_proxy(target.host, target.port, proxies.get("no", "")):
         return None
     if (proxy := read_proxy(url)) is None:
         raise FetchproofError(

@@ -27,28 +27,32 @@ class View:
             self._shown.add(real)
 
     def cover(self, paths: Iterable[Path]) -> None:
-        """Put an empty folder over each that would be seen. One whose name tells too much vanishes altogether."""
+        """Put an empty folder or file over each that would be seen. One whose name tells too much vanishes."""
         paths = {path for path in paths if os.path.lexists(path)}
         self._shown -= paths
         for path in sorted(paths, key=_depth):
             if not self._sees(path):
                 continue
-            if path.is_dir() and not path.is_symlink() and not gives_away(path.name):
+            if not path.is_symlink() and not gives_away(path.name):
                 self._covered.add(path)
             else:
                 self._leave_out(path, paths)
 
-    def arguments(self) -> list[str]:
+    def arguments(self, empty_file: Path) -> list[str]:
         arguments = []
         for path in sorted(self._shown | self._covered, key=_depth):
             if path in self._covered:
-                arguments += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
+                arguments += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", str(empty_file), str(path)]
             elif not self._sees(path.parent):
                 arguments += ["--ro-bind-try", str(path), str(path)]
         for path, target in self._links.items():
             if not self._sees(path):
                 arguments += ["--symlink", target, str(path)]
         return arguments
+
+    def sealing(self) -> list[str]:
+        """Makes the covers read-only, once all that lies within them is in place."""
+        return [part for path in sorted(self._covered) if path.is_dir() for part in ("--remount-ro", str(path))]
 
     def _sees(self, path: Path) -> bool:
         for place in (path, *path.parents):

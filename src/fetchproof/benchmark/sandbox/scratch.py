@@ -1,63 +1,39 @@
-"""One process that outlives this one, to end its subjects and remove their folders even after `kill -9`."""
+"""This process's temporary files: the folder that holds its rooms, and the watchdog that removes it."""
 
 import atexit
-import json
 import os
 import stat
-import subprocess
-import sys
 import tempfile
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fetchproof.benchmark.sandbox.giveaways import gives_away
-from fetchproof.benchmark.sandbox.process_tree import Tree
+from fetchproof.benchmark.sandbox.process_tree import remove_folder
+from fetchproof.processes import Watchdog
 
 
-class Watchdog:
+class Scratch:
     def __init__(self) -> None:
         shared = _shared_folder()
         self.folder = Path(tempfile.mkdtemp(prefix="", dir=shared)).resolve()
         """Holds the folders of this process's rooms."""
         self.all_rooms = self.folder.parent if shared else self.folder
         """Holds those of the user's other runs too."""
-        reader, self._writer = os.pipe()
-        # Named relative to its folder, so that killing fetchproof by name spares the watchdog.
-        self._process = subprocess.Popen(
-            [os.path.realpath(sys.executable), "-I", "-S", "process_tree.py", self.folder],
-            cwd=Path(__file__).parent,
-            stdin=reader,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        os.close(reader)
-
-    def watch(self, tree: Tree) -> None:
-        self._tell([True, *tree])
-
-    def forget(self, tree: Tree) -> None:
-        self._tell([False, *tree])
-
-    def dismiss(self) -> None:
-        os.close(self._writer)
-        self._process.wait()
-
-    def _tell(self, message: list[object]) -> None:
-        with suppress(BrokenPipeError):
-            os.write(self._writer, json.dumps(message).encode() + b"\n")
+        self.watchdog = Watchdog()
+        self.watchdog.at_end(remove_folder, str(self.folder))
 
 
 _lock = threading.Lock()
-_running: list[Watchdog] = []
+_running: list[Scratch] = []
 
 
-def watchdog() -> Watchdog:
-    """This process's watchdog, started at first need."""
+def scratch() -> Scratch:
+    """This process's, made at first need."""
     with _lock:
         if not _running:
-            _running.append(Watchdog())
+            _running.append(Scratch())
         return _running[0]
 
 
@@ -65,7 +41,7 @@ def watchdog() -> Watchdog:
 def _dismiss() -> None:
     # In a forked child this only lets go of the pipe, which would hide the parent's death from its watchdog.
     if _running:
-        _running.pop().dismiss()
+        _running.pop().watchdog.close()
 
 
 os.register_at_fork(after_in_child=_dismiss)
@@ -83,3 +59,18 @@ def _shared_folder() -> Path | None:
             if stat.S_ISDIR(found.st_mode) and found.st_uid == os.getuid() and not found.st_mode & 0o077:
                 return folder
     return None
+
+
+@contextmanager
+def file_holding(data: bytes) -> Iterator[int]:
+    """The descriptor of a file with no name: in memory where Python can, since it may hold a secret."""
+    in_memory = getattr(os, "memfd_create", None)
+    with os.fdopen(in_memory("data"), "w+b") if in_memory else tempfile.TemporaryFile() as file:
+        file.write(data)
+        file.seek(0)
+        yield file.fileno()
+
+
+def new_folder() -> Path:
+    """One that lasts as long as this process."""
+    return Path(tempfile.mkdtemp(prefix="", dir=scratch().folder))
