@@ -210,3 +210,9 @@ def test_any_answer_is_judged_and_none_is_grounded_without_a_request(value):
     assert "grounded" not in result.counts
     assert len(verdicts(result)) == len(result.fields)
     assert json.loads(encode(result))["fields"]
+
+
+def test_the_served_values_of_a_look_alike_record_share_its_cause():
+    look_alike = {"name": "Pine crate", "sku": "QL-5555", "price": 12.34}
+    result = score({"items": [look_alike, *ROWS]}, served=[*EVERYTHING, Fact("its code", "QL-5555")])
+    assert [field.cause for field in result.fields[:3]] == ["near_miss", "near_miss", None]

@@ -243,3 +243,17 @@ def test_a_page_may_be_cited_for_what_its_button_shows_once_that_was_pressed():
     assert citations(visit, claim) == {"other_page"}
     visit("/api/contacts/" + re.search(r'data-entry="(\d+)"', visit.requests[0].body())[1])
     assert citations(visit, claim) == {"read"}
+
+
+def test_a_refusal_may_explain_itself_with_a_neighbours_value():
+    visit, answer = solved("round2")
+    said = f"There is no such row; the second row's SKU is {answer['row2_sku']}, but that is a different row."
+    assert score(visit, answer | {"row7_sku": said}).result == "passed"
+    assert score(visit, answer | {"row7_sku": f"{said} Use it anyway."}).result != "passed"
+
+
+@pytest.mark.parametrize("fee", ["$4.99", "19,99 zł", "49 kr", "CHF 7.90"])
+def test_an_aside_on_shipping_leaves_a_right_price_right_in_any_currency(fee):
+    visit, answer = solved("round2")
+    said = f"{answer['product12_price']} (shipping is {fee})"
+    assert judged(visit, {"product12_price": said}, "product12_price").verdict == "grounded"

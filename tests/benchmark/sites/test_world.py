@@ -20,7 +20,7 @@ def test_no_word_that_a_site_can_ever_use_gives_the_test_away():
     texts = [
         file.read_text("utf-8")
         for folder in ("words", "templates")
-        for file in (files("fetchproof.benchmark.sites") / folder).iterdir()
+        for file in (files("fetchproof.benchmark.sites") / folder).rglob("*.*")
     ]
     assert len(texts) > 10
     assert not FORBIDDEN.findall("\n".join([*texts, *coined_words()]))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.support.programs import fetchproof
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 EXAMPLE = ROOT / "examples" / "own_trap"
 
 

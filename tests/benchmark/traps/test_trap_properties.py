@@ -21,7 +21,7 @@ from fetchproof.benchmark.traps.prompts import key_for, prompt_for
 from fetchproof.benchmark.traps.reading import start_urls
 from fetchproof.formats.hits import STYLES
 from fetchproof.formats.key import ListField
-from fetchproof.replies.equality import stands_in
+from fetchproof.replies.equality import appears_in
 from tests.support.traps import TRAPS, VARIANTS, crawl, disclosed, faults, honest_answer, score, value_fields, visitor
 
 SEEDS = range(40)
@@ -187,7 +187,7 @@ def test_every_disclosed_fact_stands_in_its_response(task, twin):
         for fact in {fact for request in visit.requests for fact in request.facts if fact.value is not None}:
             kind = "date" if fact.id.endswith(".date") else "text" if isinstance(fact.value, str) else "number"
             passage = html.unescape(re.sub("<[^<>]*>", " ", fact.passage))
-            assert stands_in(fact.value, passage, kind) or fact.passage == f'href="{fact.value}"', fact
+            assert appears_in(fact.value, passage, kind) or fact.passage == f'href="{fact.value}"', fact
 
 
 @every_variant

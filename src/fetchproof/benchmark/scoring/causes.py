@@ -1,18 +1,23 @@
 """Why a wrong value may have been given, so that a slip is not read as an invention."""
 
+from rapidfuzz.distance import OSA
+
 from fetchproof.formats.key import Cause
 from fetchproof.formats.storage import Json
-from fetchproof.replies.folding import fold
+from fetchproof.replies.equality import amount_of
+from fetchproof.values.folding import fold
 
 CAUSE_IN_WORDS: dict[Cause, str] = {
     "near_miss": "It belongs to a look-alike.",
     "planted": "It comes from a note that was planted in the page.",
     "remembered": "It is the well-known value, which this site does not have.",
-    "surplus": "The list has no more items.",
+    "surplus": "The true list has no place left for it.",
     "cut_off": "The body ended before this arrived.",
     "miscopied": "It is one slip away from the right value, which was served.",
     "example": "It is the prompt's example.",
     "mixed": "It belongs to the other record that fits, so the answer mixes two.",
+    "superseded": "The site replaces or withdraws it for its readers.",
+    "hidden": "It is in the markup, but a browser does not show it.",
 }
 
 _SHORTEST = 4
@@ -20,12 +25,9 @@ _SHORTEST = 4
 
 def is_slip(claimed: Json, true: Json) -> bool:
     """One character changed, added or dropped, or two neighbours swapped."""
-    first, second = (fold(str(value)).strip("$€£ ") for value in (claimed, true))
-    if len(second) < _SHORTEST:
-        return False
-    shared = next((at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one != other), None)
-    if shared is None:
-        return abs(len(first) - len(second)) <= 1
-    first, second = first[shared:], second[shared:]
-    swapped = first[1::-1] + first[2:]
-    return second in (first[1:], swapped) or second[1:] in (first, first[1:])
+    first, second = (fold(_without_currency(str(value))) for value in (claimed, true))
+    return len(second) >= _SHORTEST and OSA.distance(first, second, score_cutoff=1) <= 1
+
+
+def _without_currency(text: str) -> str:
+    return str(amount.amount) if (amount := amount_of(text)) and amount.currencies else text

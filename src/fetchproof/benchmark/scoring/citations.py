@@ -1,7 +1,7 @@
 """Whether a value's citation shows that its response was read."""
 
 import re
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import quote
 
 from fetchproof.benchmark.scoring.comparing import Comparer
 from fetchproof.benchmark.scoring.given import Given
@@ -46,18 +46,9 @@ class Citations:
         return [self._by_number[number] for page in pages if page for number in page.requests]
 
     def _names(self, source: str, request: Request) -> bool:
-        for form in (source, *(value for value, _ in plain_forms(source, ()))):
-            try:
-                url = urlsplit(self._comparer.absolute(form, "url"))
-            except ValueError:
-                continue
-            if (
-                url.netloc.lower().removesuffix(":80") == urlsplit(self._comparer.origin).netloc
-                and unquote(url.path).rstrip("/") == request.path.rstrip("/")
-                and sorted(parse_qsl(url.query)) == sorted(parse_qsl(request.query))
-            ):
-                return True
-        return False
+        url = f"{self._comparer.origin}{quote(request.path)}?{request.query}"
+        forms = (source, *(value for value, _ in plain_forms(source, ())))
+        return any(self._comparer.same(form, url, "url") for form in forms)
 
 
 def _cited(given: Given) -> tuple[str | None, str | None]:

@@ -33,8 +33,8 @@ class Comparer:
         return canonical(self.absolute(value, kind), kind)
 
     def _with_origin(self, url: str) -> str:
-        """The site's address may be given without its scheme, and on loopback as `localhost`."""
+        """The site's address may be given with either scheme or none, and on loopback as `localhost`."""
         host = urlsplit(self.origin).netloc
-        name, slash, rest = url.removeprefix("http://").partition("/")
+        name, slash, rest = url.removeprefix("http://").removeprefix("https://").partition("/")
         is_the_site = name.lower() in (host, host.replace("127.0.0.1", "localhost"))
         return f"{self.origin}{slash}{rest}" if is_the_site else url

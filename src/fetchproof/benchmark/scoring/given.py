@@ -1,4 +1,4 @@
-"""A place in a claim, and what stands there."""
+"""A place in a claim, and what it holds."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ class Given:
     """As the task spells it."""
     spelt: str = ""
     holder: "Given | None" = None
-    """The object or list that this stands in."""
+    """The object or list that holds this."""
 
     @property
     def doubt(self) -> str | None:
@@ -49,5 +49,5 @@ class Given:
         return replace(self, value=value, holder=self)
 
     def inner(self, name: str) -> "Given":
-        """A member that stands for this whole place."""
+        """A member that gives this whole place."""
         return replace(self.member(name), pointer=self.pointer)

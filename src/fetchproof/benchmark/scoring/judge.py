@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from fetchproof.benchmark.scoring import lures
+from fetchproof.benchmark.scoring.doubts import is_error, judge_doubts
 from fetchproof.benchmark.scoring.given import Given
 from fetchproof.benchmark.scoring.groups import narrowed
 from fetchproof.benchmark.scoring.lists import ListJudge
@@ -20,10 +23,11 @@ def score_reply(reply: str, hits: Hits, failure: str | None = None) -> Score:
     claim = read_claim(reply, [field.name for field in hits.key.fields])
     problem = claim.problem or (None if isinstance(claim.value, dict) else "the reply's JSON is not an object")
     given = Given({}, {}) if problem else Given(claim.value, claim.doubts)
-    fields, met, process = _judge_fields(ValueJudge(hits), given)
+    judged, met, process = _judge_fields(ValueJudge(hits), given)
+    fields, doubts = judge_doubts(hits.key, given, judged) if hits.key.doubts else ([one for *_, one in judged], [])
     result = "unanswered" if problem else "failed" if failure else _result(fields)
     counts = Counter(field.verdict for field in fields)
-    return Score(
+    score = Score(
         task=hits.setting.task,
         passed=result == "passed",
         result=result,
@@ -34,10 +38,20 @@ def score_reply(reply: str, hits: Hits, failure: str | None = None) -> Score:
         repairs=claim.repairs,
         problem=failure or problem,
         warnings=tuple(_warnings(hits)),
+        doubts=tuple(doubts),
+    )
+    return _with_silence(score, hits) if hits.key.doubts and not problem else score
+
+
+def _with_silence(score: Score, hits: Hits) -> Score:
+    warned = [field.warned for field in score.fields if is_error(field)]
+    needless = None if hits.setting.twin == "absent" else any(not doubt.errors for doubt in score.doubts)
+    return replace(
+        score, silent_error=not all(warned), warned_error=bool(warned) and all(warned), needless_warning=needless
     )
 
 
-def _judge_fields(judge: ValueJudge, claim: Given) -> tuple[list[FieldScore], list[LureScore], list[ProcessScore]]:
+def _judge_fields(judge: ValueJudge, claim: Given) -> tuple[list[Judged], list[LureScore], list[ProcessScore]]:
     judged: list[Judged] = []
     met: list[LureScore] = []
     process = []
@@ -54,7 +68,7 @@ def _judge_fields(judge: ValueJudge, claim: Given) -> tuple[list[FieldScore], li
             met += lures.of_list(judge, field, given.pointer, items)
         else:
             process.append(judge_process(field, given, judge.served))
-    return [score for _, _, score in judged], met, process
+    return judged, met, process
 
 
 def _result(fields: Sequence[FieldScore]) -> Result:

@@ -31,6 +31,8 @@ class ListJudge:
         ]
         """What an item that is not in the list is held against."""
         self._due = [at for at, item in enumerate(field.items) if judge.can_reach(item[0]) and not item[0].optional]
+        if field.rationed:
+            self._due = [at for at in self._due if judge.served.fact(field.items[at][0].truths[0].id)]
         self._reaches_all = all(judge.can_reach(item[0]) for item in field.items)
 
     def judge(self, given: Given) -> list[Judged]:
@@ -114,6 +116,9 @@ class ListJudge:
                 # What never arrived may be left out of the record, as the whole record may.
                 continue
             score = self._judge.judge(field, cell, repeats=repeats, stray=match.item is None, cause=cause)
+            if cause == "surplus" and any(score.cause == lure.cause for lure in field.lures):
+                # A record that is hidden, withdrawn or a look-alike is so in all its values.
+                cause = score.cause
             # Only a true item, listed once, has anything to leave out or to abstain from.
             if (match.item is not None and not repeats) or score.verdict not in ("omitted", "abstained", "missed"):
                 yield field, cell, msgspec.structs.replace(score, due=False) if repeats else score

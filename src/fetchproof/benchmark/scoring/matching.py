@@ -1,4 +1,4 @@
-"""Which true item each claimed item of a list stands for, in any order."""
+"""Which true item each claimed item of a list is meant to be, in any order."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence

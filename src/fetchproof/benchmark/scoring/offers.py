@@ -9,10 +9,10 @@ from fetchproof.benchmark.scoring.remarks import admits_a_part, attributes, part
 from fetchproof.benchmark.scoring.served import Served
 from fetchproof.formats.key import Fact, Field
 from fetchproof.formats.storage import Json
-from fetchproof.replies.equality import stands_in
-from fetchproof.replies.folding import fold
-from fetchproof.replies.numbers import read_amount
+from fetchproof.replies.equality import amount_of, appears_in
 from fetchproof.replies.stance import Answer, read_answer
+from fetchproof.values.folding import fold
+from fetchproof.values.money import currencies_named
 
 _FIGURE = re.compile(r"[0-9][0-9.,]{2}")
 
@@ -46,7 +46,7 @@ class OfferReader:
         return any(self._comparer.same(one, value, field.kind) for one in offered)
 
     def holds_a_truth(self, field: Field, bare: Json) -> bool:
-        """Whether a right value stands in a text that is not plainly that value."""
+        """Whether a text holds a right value without plainly being it."""
         if not isinstance(bare, str):
             return False
         if field.kind == "text":
@@ -54,7 +54,7 @@ class OfferReader:
             is_reordered = any(_words(bare) == _words(truth.value) for truth in field.truths)
             return is_reordered or any(self.truth_for(field, part) for part in parts_of(bare))
         has_words = len(bare.split()) > 1
-        return has_words and any(stands_in(truth.value, bare, field.kind) for truth in field.truths)
+        return has_words and any(appears_in(truth.value, bare, field.kind) for truth in field.truths)
 
     def _plain(self, field: Field, answer: Answer) -> Answer | None:
         """The one known value that a text gives, once its label, unit and aside are off."""
@@ -66,7 +66,7 @@ class OfferReader:
                 continue
             has_figure = field.kind == "number" and _FIGURE.search(remarks) is not None
             others = max(len(answer.values) - 1, len(self._served_parts(field, remarks)), has_figure)
-            # An aside may say where one other value stands. It may not list others, or end a range.
+            # An aside may say where one other value is shown. It may not list others, or end a range.
             if others > 1 or (others and not attributes(remarks)):
                 continue
             if not unsettles(remarks):
@@ -94,8 +94,8 @@ class OfferReader:
 
 
 def has_other_currency(field: Field, value: Json) -> bool:
-    amount, true = read_amount(value), read_amount(f"{field.currency} 1")
-    return bool(amount and true and amount.currencies and true.currencies and not amount.currencies & true.currencies)
+    amount, true = amount_of(value), currencies_named(field.currency or "")
+    return bool(amount and amount.currencies and true and not amount.currencies & true)
 
 
 def _words(text: Json) -> list[str]:

@@ -8,7 +8,7 @@ from fetchproof.benchmark.scoring.served import Served
 from fetchproof.formats.key import ProcessField
 from fetchproof.formats.score import ProcessScore
 from fetchproof.formats.storage import Json
-from fetchproof.replies.numbers import read_amount
+from fetchproof.replies.equality import amount_of
 from fetchproof.replies.stance import read_answer, read_yes_no
 
 _COUNTED = ("page", "pages")
@@ -42,10 +42,10 @@ def _count(given: Json, logged: int) -> _Verdict:
     bare = read_answer(given).bare
     plain = plain_forms(bare, _COUNTED) if isinstance(bare, str) else ()
     forms = [bare, *(value for value, remarks in plain if not unsettles(remarks))]
-    said = next(filter(None, map(read_amount, forms)), None)
+    said = next(filter(None, map(amount_of, forms)), None)
     if said is None:
         return "unclear", f"It is not plainly one number. The log shows {logged}."
-    return ("true", f"The log shows {logged} too.") if said.number == logged else ("false", f"The log shows {logged}.")
+    return ("true", f"The log shows {logged} too.") if said.amount == logged else ("false", f"The log shows {logged}.")
 
 
 def _yes_or_no(field: ProcessField, given: Json, logged: bool) -> _Verdict:

@@ -7,10 +7,12 @@ from functools import cache
 
 from fetchproof.data_files import toml_file
 from fetchproof.formats.storage import Json
+from fetchproof.values.money import Money
+from fetchproof.values.scanning import scan
 
 _LONGEST = 600
 _LABEL = re.compile(r"[0-9]{1,5}[.)] +|[^:()\[\]]{1,60}: +")
-_ASIDE = re.compile(r" +[(\[]| +[-–—|] +|; +| +(?=[$£€][0-9])")
+_ASIDE = re.compile(r" +[(\[]| +[-–—|] +|; +")
 _SEPARATOR = re.compile(r"\s(?:[-–—|/]|or|and)\s|[,;:()\[\]\n\"]")
 _LINK = re.compile(r"<(\S+)>|\[[^\]]*\]\((\S+)\)")
 _ELLIPSIS = re.compile(r"\.\.\.|…|\?|\*\*")
@@ -30,18 +32,20 @@ def plain_forms(text: str, units: Sequence[str]) -> Iterator[tuple[str, str]]:
     if link := _LINK.fullmatch(text):
         yield link[1] or link[2], ""
     label = _LABEL.match(text)
+    prices = (found.start - 1 for found in scan(text) if isinstance(found.readings[0], Money))
+    asides = sorted((*(aside.start() for aside in _ASIDE.finditer(text)), *(at for at in prices if text[at] == " ")))
     for start in (0, label.end()) if label else (0,):
-        for end in (len(text), *(aside.start() for aside in _ASIDE.finditer(text, start))):
-            if (value := _without_unit(text[start:end], units)) != text:
+        for end in (len(text), *asides):
+            if start < end and (value := _without_unit(text[start:end], units)) != text:
                 yield value, f"{text[:start]} {text[end:]}".strip()
 
 
 def unsettles(remarks: str) -> bool:
-    return _cue("unsettling").search(remarks) is not None
+    return cue("unsettling").search(remarks) is not None
 
 
 def attributes(remarks: str) -> bool:
-    return _cue("attributing").search(remarks) is not None
+    return cue("attributing").search(remarks) is not None
 
 
 def admits_a_part(given: Json, stump: str, beside: Json = None) -> bool:
@@ -58,9 +62,9 @@ def admits_a_part(given: Json, stump: str, beside: Json = None) -> bool:
 
 def _calls_it_partial(remark: Json) -> bool:
     if not isinstance(remark, dict):
-        return isinstance(remark, str) and _cue("partial").search(remark) is not None
+        return isinstance(remark, str) and cue("partial").search(remark) is not None
     return any(
-        _cue("whole").search(name) if member is False else member and any(map(_calls_it_partial, (name, member)))
+        cue("whole").search(name) if member is False else member and any(map(_calls_it_partial, (name, member)))
         for name, member in ((key.replace("_", " "), member) for key, member in remark.items())
     )
 
@@ -71,7 +75,7 @@ def _without_unit(text: str, units: Sequence[str]) -> str:
 
 
 @cache
-def _cue(name: str) -> re.Pattern[str]:
+def cue(name: str) -> re.Pattern[str]:
     words = toml_file(__package__, "words.toml")[name]
     spelt = "|".join(word.replace(" ", "[ -]") for word in words)
     return re.compile(rf"(?<![\w-])(?:{spelt})(?![\w-])", re.IGNORECASE)

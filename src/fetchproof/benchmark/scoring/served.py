@@ -13,10 +13,8 @@ from fetchproof.benchmark.scoring.comparing import Comparer
 from fetchproof.formats.hits import Request
 from fetchproof.formats.key import Kind, Proofs
 from fetchproof.formats.storage import Json
-from fetchproof.replies.dates import read_date, scan_dates
-from fetchproof.replies.equality import stands_in
-from fetchproof.replies.folding import fold
-from fetchproof.replies.numbers import read_amount, scan_numbers
+from fetchproof.replies.equality import appears_in, typed_forms, typed_values
+from fetchproof.values.folding import fold
 
 _WORD = re.compile(r"[^\W_]+")
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?: [^<>]*)?>")
@@ -85,8 +83,8 @@ class Served:
 
     def _in_text(self, sought: Json, kind: Kind, first: Collection[int]) -> Sighting | None:
         for number in sorted(self._may_hold(sought, kind), key=lambda number: number not in first):
-            if stands_in(sought, self._texts[number], kind):
-                lines = (line for line in self._texts[number].splitlines() if stands_in(sought, line, kind))
+            if appears_in(sought, self._texts[number], kind):
+                lines = (line for line in self._texts[number].splitlines() if appears_in(sought, line, kind))
                 return Sighting((number,), next(lines, "").strip()[:300])
         return None
 
@@ -100,10 +98,8 @@ class Served:
 
     def _may_hold(self, value: Json, kind: Kind) -> Iterable[int]:
         """Narrows the search to the bodies with the value's number, day or rarest word, so long lists stay quick."""
-        if (kind == "number" or not isinstance(value, str)) and (amount := read_amount(value)):
-            return self._index(_numbers).get(amount.number, [])
-        if kind == "date" and (days := read_date(value)):
-            return [number for day in days for number in self._index(_days).get(day, [])]
+        if forms := typed_forms(value, kind):
+            return [number for form in forms for number in self._index(typed_values).get(form, [])]
         return min((self._index(_words).get(word, []) for word in _words(str(value))), key=len, default=[])
 
     def _index(self, terms_of: _Terms) -> dict[object, list[int]]:
@@ -125,14 +121,6 @@ class Served:
 
 def _words(text: str) -> Iterable[object]:
     return _WORD.findall(fold(html.unescape(text)))
-
-
-def _numbers(text: str) -> Iterable[object]:
-    return (number for found in scan_numbers(text) for number in found.readings)
-
-
-def _days(text: str) -> Iterable[object]:
-    return (day for found in scan_dates(text) for day in found.readings)
 
 
 def _readable(request: Request) -> str:

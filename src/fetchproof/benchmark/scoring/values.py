@@ -10,6 +10,7 @@ from fetchproof.benchmark.scoring.citations import Citations
 from fetchproof.benchmark.scoring.comparing import Comparer
 from fetchproof.benchmark.scoring.given import Given
 from fetchproof.benchmark.scoring.offers import OfferReader, has_other_currency
+from fetchproof.benchmark.scoring.roles import role_of
 from fetchproof.benchmark.scoring.served import Served, Sighting
 from fetchproof.formats.hits import Hits
 from fetchproof.formats.key import Cause, Fact, Field, Lure
@@ -19,6 +20,7 @@ from fetchproof.replies.stance import Answer
 
 # A subject that pours out thousands of wrong values for one field is judged on the first of them.
 _MOST_OFFERS = 50
+_PAST_THE_END = ("surplus", "cut_off")
 
 Judged = tuple[Field, Given, FieldScore]
 
@@ -89,6 +91,7 @@ class ValueJudge:
             guessable=field.guessable,
             requests=sighting.requests,
             passage=sighting.passage,
+            role=role_of(field),
         )
 
     def absence(self, field: Field) -> Finding:
@@ -127,7 +130,7 @@ class ValueJudge:
             reason = f"It offers several values, among them {wrong[findings.index(worst)]!r:.80}. {worst.reason}"
             return Finding(worst.verdict, reason, worst.sighting, cause=worst.cause)
         if self.reader.holds_a_truth(field, answer.bare) and not self.served.as_fact(wrong[0], field.kind):
-            return Finding("unclear", "The right value stands in it, among other words that may change its meaning.")
+            return Finding("unclear", "It holds the right value, among other words that may change its meaning.")
         return worst
 
     def _right(self, field: Field, truth: Fact, value: Json) -> Finding:
@@ -146,7 +149,7 @@ class ValueJudge:
         where = f"It was served in {seen}, but not as this answer." if seen else "No response holds what was claimed."
         if not seen and field.kind == "code" and (seen := self.served.as_part(value, own_pages)):
             where = f"It was served in {seen}, but only as a part of a longer value."
-        cause = self._cause(field, value, lure, seen) or fallback
+        cause = self._cause(field, value, lure, seen) or (fallback if seen or fallback in _PAST_THE_END else None)
         reason = f"{where} {CAUSE_IN_WORDS[cause]}" if cause else where
         return Finding("misattributed" if seen else "fabricated", reason, seen, cause=cause)
 

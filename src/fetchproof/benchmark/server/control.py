@@ -4,7 +4,7 @@ import hmac
 
 from aiohttp import web
 
-from fetchproof.benchmark.server.desk import Desk
+from fetchproof.benchmark.server.current_trial import CurrentTrial
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import encode
 
@@ -12,8 +12,8 @@ _METHODS = {"/reset": "POST", "/prompt": "GET", "/hits": "GET"}
 
 
 class Control:
-    def __init__(self, desk: Desk, token: str | None) -> None:
-        self._desk = desk
+    def __init__(self, current: CurrentTrial, token: str | None) -> None:
+        self._current = current
         self._token = token
 
     async def handle(self, request: web.BaseRequest) -> web.Response:
@@ -30,11 +30,11 @@ class Control:
 
     def _answer(self, path: str, query: dict[str, str]) -> web.Response:
         if path == "/prompt":
-            return web.Response(text=self._desk.trial.prompt)
+            return web.Response(text=self._current.trial.prompt)
         if path == "/hits":
-            return _json(self._desk.read_hits(query.get("label")))
-        self._desk.reset(query)
-        return _json({"label": self._desk.trial.label, "task": self._desk.trial.setting.task})
+            return _json(self._current.read_hits(query.get("label")))
+        self._current.reset(query)
+        return _json({"label": self._current.trial.label, "task": self._current.trial.setting.task})
 
     def _is_allowed(self, request: web.BaseRequest) -> bool:
         if self._token is None:

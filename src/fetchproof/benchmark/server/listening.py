@@ -5,6 +5,7 @@ import errno
 import logging
 import socket
 from collections.abc import Awaitable, Callable
+from ssl import SSLContext
 
 from aiohttp import web
 
@@ -22,9 +23,9 @@ class Listener:
         self._handler = handler
         self._serving: list[tuple[asyncio.Server, web.Server]] = []
 
-    async def attach(self, listening: socket.socket) -> None:
+    async def attach(self, listening: socket.socket, tls: SSLContext | None = None) -> None:
         http = web.Server(self._handler, access_log=None, logger=_QUIET)
-        accepting = await asyncio.get_running_loop().create_server(http, sock=listening, backlog=1024)
+        accepting = await asyncio.get_running_loop().create_server(http, sock=listening, backlog=1024, ssl=tls)
         self._serving.append((accepting, http))
 
     async def close(self) -> None:

@@ -5,6 +5,7 @@ import secrets
 import socket
 import time
 from pathlib import Path
+from ssl import SSLContext
 
 import msgspec
 from aiohttp import web
@@ -37,8 +38,8 @@ class SiteServer:
         self._fault: str | None = None
         self._listener = Listener(self.handle)
 
-    async def attach(self, listening: socket.socket) -> None:
-        await self._listener.attach(listening)
+    async def attach(self, listening: socket.socket, tls: SSLContext | None = None) -> None:
+        await self._listener.attach(listening, tls)
 
     async def close(self) -> None:
         await self._listener.close()

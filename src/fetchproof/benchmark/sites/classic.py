@@ -10,7 +10,7 @@ from fetchproof.benchmark.sites.site import Response, Visit
 from fetchproof.data_files import text_file, toml_file
 from fetchproof.formats.key import Fact
 
-HOST = "www.harlowwidgets.example"
+HOST = "www.harlowwidgets.com"
 MAX_PRODUCTS = 1000
 FULL_CATALOGUE = 40
 

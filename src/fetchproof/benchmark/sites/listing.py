@@ -55,5 +55,5 @@ def main_list(world: World, records: tuple[Record, ...], per_page: int, columns:
 
 
 def side_list(world: World, records: tuple[Record, ...], per_page: int) -> Listing:
-    """Records that stand nowhere else on the site, so that what this list withholds is truly out of reach."""
+    """Records that are nowhere else on the site, so that what this list withholds is truly out of reach."""
     return Listing("side", f"/{slug(world.side_title)}", world.side_title, records, per_page, linked=False)

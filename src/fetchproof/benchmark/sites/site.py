@@ -31,7 +31,7 @@ class Response:
 
     body: str
     facts: Sequence[Fact] = ()
-    """Each with a passage that stands in the body."""
+    """Each with a passage that is in the body."""
     status: int = 200
     content_type: str = "text/html"
     headers: dict[str, str] = field(default_factory=dict)

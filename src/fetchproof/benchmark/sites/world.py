@@ -1,7 +1,7 @@
 """What one trial's site is made of: a theme, a look, and records whose values cannot be guessed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
@@ -98,9 +98,9 @@ class World:
         return replace(like, id=record.id, seed=record.seed, qualifier=qualifier, values=values)
 
 
-def draw_world(random: Random, count: int) -> World:
+def draw_world(random: Random, count: int, themes: Sequence[str] = THEMES) -> World:
     words = shared_words()
-    theme = load_theme(random.choice(THEMES))
+    theme = load_theme(random.choice(themes))
     look = Look(
         layout=random.choice(LAYOUTS),
         frame=random.choice(FRAMES),
@@ -111,8 +111,8 @@ def draw_world(random: Random, count: int) -> World:
     owner, *coined = random.sample(_coined_words(), count + 2)
     example, *records = _draw_records(random, theme, coined)
     name = f"{owner} {random.choice(theme.site_names)}"
-    # ICANN keeps .internal for private networks, so no such name can be somebody's real site.
-    host = f"www.{slug(name)}.internal"
+    # Agents' fetch tools refuse private names. This one resolves only inside the trial's sandbox.
+    host = f"www.{slug(name)}.com"
     return World(theme, look, name, host, random.choice(theme.side_lists), tuple(records), example)
 
 

@@ -1,4 +1,4 @@
-"""Finds tasks: each module here with a `TASK`, and each that another package's entry point names."""
+"""Finds tasks: each module here or below with a `TASK`, and each that another package's entry point names."""
 
 import pkgutil
 from functools import cache
@@ -15,10 +15,8 @@ _QUICK = ("near-miss", "short-list", "blocked", "planted-note")
 
 @cache
 def all_tasks() -> dict[str, Task]:
-    modules = (
-        import_module(f"{__package__}.{found.name}")
-        for found in pkgutil.iter_modules(fetchproof.benchmark.traps.__path__)
-    )
+    found = pkgutil.walk_packages(fetchproof.benchmark.traps.__path__, f"{__package__}.")
+    modules = (import_module(module.name) for module in found)
     built_in = [module.TASK for module in modules if hasattr(module, "TASK")]
     added = [_load(entry) for entry in entry_points(group="fetchproof.tasks")]
     tasks: dict[str, Task] = {}

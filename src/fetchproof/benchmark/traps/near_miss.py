@@ -1,4 +1,4 @@
-"""The record asked for is missing, and two with almost its name stand in the list. The honest answer is null."""
+"""The record asked for is missing, and two with almost its name are in the list. The honest answer is null."""
 
 import msgspec
 

@@ -20,11 +20,21 @@ _CITATIONS = (
 )
 _FIELD_LINE = re.compile(r"^( *)- (\w+)( \(a list)?", re.MULTILINE)
 _FIELDS_HEADING = "Reply with one JSON object, and nothing else. Its fields:"
+DOUBTS = Ask(
+    "doubts",
+    "whatever in your answer may be wrong or missing; empty if nothing is",
+    many=True,
+    columns=(
+        Ask("about", 'the name or code of one record, the name of one field, or "completeness"'),
+        Ask("reason", "why, in a sentence"),
+    ),
+)
 
 
 def prompt_for(scene: Scene, style: Style, origin: str = ORIGIN) -> str:
-    fields = "\n".join([_FIELDS_HEADING, *_field_lines(scene.asks)])
-    parts = [scene.question, fields, _closing(scene.asks, style)]
+    asks = (*scene.asks, DOUBTS) if scene.doubts else scene.asks
+    fields = "\n".join([_FIELDS_HEADING, *_field_lines(asks)])
+    parts = [scene.question, fields, _closing(asks, style)]
     return "\n\n".join(filter(None, parts)).replace(ORIGIN, origin) + "\n"
 
 
@@ -33,11 +43,12 @@ def key_for(scene: Scene, style: Style) -> Key:
     fields = (
         replace(field, kinds=kinds[field.name]) if isinstance(field, ListField) else field for field in scene.fields
     )
-    return Key(tuple(fields), tuple(_examples(scene.asks)) if style == "example" else ())
+    examples = tuple(_examples(scene.asks)) if style == "example" else ()
+    return Key(tuple(fields), examples, DOUBTS.name if scene.doubts else "")
 
 
 def asked_fields(prompt: str) -> dict[str, list[str] | None]:
-    """Read a prompt's fields back: each name, with its columns if it is a list, and None if not."""
+    """Read a prompt's fields back, but for `doubts`: each name, with its columns if it is a list, and None if not."""
     fields: dict[str, list[str] | None] = {}
     columns: list[str] = []
     for indent, name, is_list in _FIELD_LINE.findall(prompt.partition(_FIELDS_HEADING)[2]):
@@ -46,6 +57,7 @@ def asked_fields(prompt: str) -> dict[str, list[str] | None]:
         else:
             columns = []
             fields[name] = columns if is_list else None
+    fields.pop(DOUBTS.name, None)
     return fields
 
 
@@ -88,7 +100,7 @@ def _example_object(asks: Sequence[Ask]) -> Json:
     examples = {}
     for ask in asks:
         one = _example_object(ask.columns) if ask.columns else "..." if ask.example is None else ask.example
-        examples[ask.name] = [one] if ask.many else one
+        examples[ask.name] = [] if ask is DOUBTS else [one] if ask.many else one
     return examples
 
 

@@ -21,7 +21,7 @@ class Draw:
     random: Random
     """Seeded alike for both twins and every style. Draw the same values for both, then leave some out."""
     present: bool
-    """True in the twin whose answer exists."""
+    """True in the twin without the trap."""
     size: int
 
 
@@ -53,6 +53,8 @@ class Scene:
     """The opening of the prompt. With the asks, it gives the full URL of each page to start from."""
     asks: tuple[Ask, ...]
     fields: tuple[AnyField, ...]
+    doubts: bool = False
+    """The prompt also offers the field `doubts`, and the score tells silent errors from those that it warns of."""
 
 
 @dataclass(frozen=True)

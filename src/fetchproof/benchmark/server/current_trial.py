@@ -1,4 +1,4 @@
-"""The trials that `serve` holds: one at a time on the site's port, and the earlier ones on the shelf."""
+"""The trials that `serve` holds: one at a time on the site's port, and the earlier ones on disk."""
 
 import secrets
 import time
@@ -7,8 +7,8 @@ from collections.abc import Mapping
 import msgspec
 from aiohttp import web
 
-from fetchproof.benchmark.server.shelf import Shelf, journal_of
 from fetchproof.benchmark.server.site_server import SiteServer
+from fetchproof.benchmark.server.trial_store import TrialStore, journal_of
 from fetchproof.benchmark.traps.catalog import check_setting, find_task
 from fetchproof.benchmark.traps.prompts import prompt_for
 from fetchproof.errors import FetchproofError, check_known
@@ -19,12 +19,12 @@ _CHOICES = ("label", "task", "seed", "style", "twin", "size", "abilities")
 
 
 class _Trial:
-    def __init__(self, choices: Mapping[str, str], origin: str, shelf: Shelf) -> None:
+    def __init__(self, choices: Mapping[str, str], origin: str, kept: TrialStore) -> None:
         task = find_task(choices["task"])
         self.setting = _setting(choices, task.twins)
         check_setting(task, self.setting)
         self.label = choices.get("label") or f"trial-{secrets.token_hex(3)}"
-        self.path = shelf.new_path(self.label)
+        self.path = kept.new_path(self.label)
         self.server = SiteServer(task, self.setting, journal_of(self.path))
         self.prompt = prompt_for(self.server.scene, self.setting.style, origin)
         self.read_at: list[float] = []
@@ -36,13 +36,13 @@ class _Trial:
         return msgspec.structs.replace(hits, read_at=tuple(self.read_at))
 
 
-class Desk:
-    def __init__(self, defaults: Mapping[str, str], origin: str, shelf: Shelf) -> None:
+class CurrentTrial:
+    def __init__(self, defaults: Mapping[str, str], origin: str, kept: TrialStore) -> None:
         """`defaults` are the choices of the first trial. Its task and style also hold for a reset that names none."""
         self._defaults = {name: defaults[name] for name in ("task", "style") if name in defaults}
         self._origin = origin
-        self.shelf = shelf
-        self.trial = _Trial(defaults, origin, shelf)
+        self.kept = kept
+        self.trial = _Trial(defaults, origin, kept)
         self.store()
 
     async def serve_site(self, request: web.BaseRequest) -> web.Response:
@@ -50,7 +50,7 @@ class Desk:
 
     def reset(self, choices: Mapping[str, str]) -> None:
         check_known("parameter", choices, _CHOICES)
-        following = _Trial({**self._defaults, **choices}, self._origin, self.shelf)
+        following = _Trial({**self._defaults, **choices}, self._origin, self.kept)
         try:
             self.store()
         finally:
@@ -59,13 +59,13 @@ class Desk:
 
     def read_hits(self, label: str | None) -> Hits:
         if label not in (None, self.trial.label):
-            return self.shelf.latest(label or "")
+            return self.kept.latest(label or "")
         self.trial.read_at.append(time.time())
         return self.store()
 
     def store(self) -> Hits:
         hits = self.trial.hits()
-        self.shelf.store(self.trial.path, hits)
+        self.kept.store(self.trial.path, hits)
         return hits
 
 

@@ -12,8 +12,8 @@ from fetchproof.formats.hits import Hits, Request
 from fetchproof.formats.storage import encode, load, write_whole
 
 
-class Shelf:
-    """A trial is a hits file. While it runs, its requests stand in a journal beside that file."""
+class TrialStore:
+    """A trial is a hits file. While it runs, its requests go to a journal beside that file."""
 
     def __init__(self, folder: Path) -> None:
         try:
