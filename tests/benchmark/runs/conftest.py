@@ -11,5 +11,5 @@ def out(tmp_path):
 @pytest.fixture
 def scripted(monkeypatch):
     subject = ScriptedSubject()
-    monkeypatch.setattr("fetchproof.benchmark.runs.discreet.make_subject", lambda spec: subject)
+    monkeypatch.setattr("fetchproof.benchmark.runs.redaction.make_subject", lambda spec: subject)
     return subject

@@ -6,10 +6,12 @@ import sys
 
 import pytest
 
+from fetchproof.api.running import run
 from tests.support.programs import fetchproof, need, need_sandbox
 from tests.support.runs import alive, contents, in_background, pids_in, read_json, scored, wait_until
 
 RUN = ("run", "--task", "round2", "--sandbox", "none")
+SAME = {"tasks": ["round2"], "sandbox": "none"}
 
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
@@ -26,8 +28,7 @@ def test_after_a_signal_no_subject_lives_no_trial_is_lost_and_the_command_resume
     kept = contents(out / "trials")
     assert len(scored(out)) == len(list((out / "trials").iterdir())) == 1
     (tmp_path / "go").touch()
-    resumed = fetchproof(*args)
-    assert resumed.returncode == 0, resumed.stderr
+    run(out=out, command=line, trials=4, **SAME)
     assert len(scored(out)) == 4
     assert kept.items() <= contents(out / "trials").items()
 
@@ -53,7 +54,8 @@ def test_a_write_that_fails_leaves_no_half_trial(out):
     stopped = fetchproof(*args, preexec_fn=limit_file_size)
     assert (stopped.returncode, "File too large" in stopped.stderr) == (2, True)
     assert not list((out / "trials").iterdir())
-    assert (fetchproof(*args).returncode, len(scored(out))) == (0, 2)
+    run(out=out, **SAME)
+    assert len(scored(out)) == 2
 
 
 def test_a_full_disk_stops_the_run_and_it_resumes_on_a_larger_one(out, tmp_path):
@@ -68,6 +70,6 @@ def test_a_full_disk_stops_the_run_and_it_resumes_on_a_larger_one(out, tmp_path)
     assert (stopped.returncode, "No space left" in stopped.stderr, "Traceback" in stopped.stderr) == (2, True, False)
     kept = contents(out / "trials")
     assert 0 < len(scored(out)) == len(list((out / "trials").iterdir())) < 30
-    assert fetchproof(*args, out).returncode == 0
+    run(out=out, **SAME)
     assert read_json(out / "summary.json")["subjects"][0]["trials"] == 30
     assert kept.items() <= contents(out / "trials").items()

@@ -21,7 +21,7 @@ def plan_of(tmp_path):
 
 
 def test_the_example_plan_is_valid_and_survives_a_manifest():
-    plan = make_plan(read_plan(Path(__file__).parents[2] / "examples/plan.toml")[0], {"seed": "s"})
+    plan = make_plan(read_plan(Path(__file__).parents[3] / "examples/plan.toml")[0], {"seed": "s"})
     assert (plan.primary.first, plan.limits.turns, plan.retry.attempts) == ("claude", 60, 4)
     assert make_plan(draft_of(plan), {}) == plan
 

@@ -139,7 +139,7 @@ def test_a_program_that_was_out_of_sight_is_mended_by_a_mount(out, tmp_path):
     program.parent.mkdir()
     program.write_text("#!/bin/sh\necho {}")
     program.chmod(0o755)
-    choices = {"tasks": ["round2"], "command": str(program), "trials": 1, "sandbox": "bwrap"}
+    choices = {"tasks": ["round2"], "command": f"true; {program}", "trials": 1, "sandbox": "bwrap"}
     with pytest.raises(FetchproofError, match="cannot run"):
         run(out=out, **choices)
     assert run(out=out, mounts=[program.parent], **choices).subjects[0].trials == 1
@@ -158,7 +158,7 @@ def test_an_agent_that_was_updated_in_mid_run_is_on_record(out, scripted):
 
 def test_an_agent_that_was_updated_in_mid_run_is_not_ranked(out, scripted, monkeypatch):
     monkeypatch.setattr(
-        "fetchproof.benchmark.runs.discreet.make_subject",
+        "fetchproof.benchmark.runs.redaction.make_subject",
         lambda spec: scripted if spec.name == "scripted" else make_subject(spec),
     )
     both = USUAL | {"subjects": ["scripted", "control:honest"]}

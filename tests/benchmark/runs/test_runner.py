@@ -71,7 +71,7 @@ def test_an_api_that_always_fails_stops_the_run(out, scripted, trials, calls, me
 def test_the_budget_stops_the_run_and_holds_until_it_is_raised(out, scripted, caplog):
     scripted.usd = 0.1
     for budget in (0.8, None):
-        with pytest.raises(FetchproofError, match=r"budget of \$0.8 is used up \(\$0.80 spent\), with 12 trials"):
+        with pytest.raises(FetchproofError, match=r"budget of \$0.8 covers no more \(\$0.80 spent\), with 12 trials"):
             start(out, trials=20, budget=budget, jobs=3)
         assert len(scored(out)) == 8
     assert "projected cost of all 20 trials: $2.00, which is over the budget" in caplog.text
@@ -95,9 +95,77 @@ def test_spoiled_attempts_count_against_the_budget(out, scripted):
     assert scripted.calls == 2
 
 
-def test_a_budget_that_cannot_count_a_subject_says_so(out, scripted, caplog):
-    assert start(out, budget=1).trials == 3
-    assert "scripted reports no cost" in caplog.text
+@pytest.mark.parametrize(
+    ("costs", "choices", "spent", "most_at_once"),
+    [
+        ([1], {"budget": 1.5}, 1, 1),
+        ([1], {"budget": 3.5}, 3, 1),
+        ([1], {"budget": 20}, 20, 8),
+        ([0.1, 1], {"budget": 2.5}, 2.1, 1),
+        ([0.1, 1], {"budget": 4.5, "usd": 1}, 4.1, 4),
+    ],
+)
+def test_no_more_trials_run_at_once_than_the_budget_covers(out, scripted, costs, choices, spent, most_at_once):
+    waiting, at_once, paid = list(costs), [], []
+
+    async def spend(assignment):
+        paid.append(waiting.pop(0) if waiting else costs[-1])
+        usage = Usage(usd=paid[-1])
+        at_once.append(len(paid) - len(scored(out)))
+        # Long enough for all that may start to do so, however busy the machine is.
+        await asyncio.sleep(0.2)
+        return Outcome(reply="{}", transcript={}, usage=usage)
+
+    scripted.run = spend
+    with pytest.raises(FetchproofError, match="covers no more"):
+        start(out, trials=30, jobs=8, **choices)
+    assert sum(paid) == pytest.approx(spent)
+    assert max(at_once) == most_at_once
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {"subjects": ["model:m"], "base_url": "http://127.0.0.1:1/v1"},
+        {"subjects": [], "command": "cat", "env": ["PATH"]},
+        {"subjects": [], "command": "cat", "sandbox": "none"},
+    ],
+)
+def test_a_budget_is_refused_for_a_subject_that_can_spend_and_reports_no_cost(out, choices):
+    with pytest.raises(FetchproofError, match=r"budget cannot be kept.*prices"):
+        start(out, budget=1, **choices)
+    assert not out.exists()
+
+
+def test_a_commands_price_for_a_trial_counts(out, tmp_path):
+    (plan := tmp_path / "plan.toml").write_text('[[subjects]]\ncommand = "cat"\noptions.usd_per_trial = 0.4')
+    with pytest.raises(FetchproofError, match=r"\$0.80 spent"):
+        start(out, plan=plan, subjects=[], env=["PATH"], budget=1)
+    with pytest.raises(FetchproofError, match="does not cover one trial"):
+        start(tmp_path / "other", plan=plan, subjects=[], budget=0.3)
+
+
+@pytest.mark.parametrize("usage", [Usage(input_tokens=1000), Usage(turns=1)])
+def test_a_subject_that_turns_out_to_call_a_model_and_report_no_cost_stops_the_run(out, scripted, usage):
+    async def spend(assignment):
+        return Outcome(reply="{}", transcript={}, usage=usage)
+
+    scripted.run = spend
+    with pytest.raises(FetchproofError, match="budget cannot be kept"):
+        start(out, trials=10, jobs=4, budget=1)
+    assert len(scored(out)) == 2
+
+
+def test_a_retry_waits_as_long_as_the_api_asked(out, scripted):
+    endings = ["finished", "rate_limited"]
+
+    async def refuse_once(assignment):
+        return Outcome(reply="{}", ending=endings.pop(), transcript={}, retry_after=0.3)
+
+    scripted.run = refuse_once
+    start(out, trials=1)
+    [final] = RunFolder(out).trials()
+    assert final.trial.started - RunFolder(out).spoiled(final.trial.id)[0].trial.started >= 0.3
 
 
 def test_a_subject_that_ignores_its_time_limit_is_ended(out, scripted, monkeypatch):
@@ -107,15 +175,13 @@ def test_a_subject_that_ignores_its_time_limit_is_ended(out, scripted, monkeypat
 
 
 def test_a_subject_that_is_ended_keeps_its_cost_and_transcript_without_secrets(out, scripted, monkeypatch):
-    monkeypatch.setattr("fetchproof.benchmark.runs.trial.GRACE_SECONDS", 0)
+    monkeypatch.setattr("fetchproof.benchmark.runs.trial.GRACE_SECONDS", 0.5)
 
     async def stall(assignment):
-        try:
-            await asyncio.sleep(1000)
-        finally:
-            assignment.hand_over(Outcome(reply="half", transcript={"said": "a dummyValue1"}, usage=Usage(usd=2)))
+        await assignment.room.stopping.wait()
+        return Outcome(reply="half", transcript={"said": "a dummyValue1"}, usage=Usage(usd=2))
 
-    scripted.run = stall
+    scripted.run, scripted.launches_program = stall, True
     start(out, trials=1, timeout=0.01, base_url="http://shop.test/?key=dummyValue1")
     [stored] = RunFolder(out).trials()
     assert (stored.trial.ending, stored.trial.usage.usd, stored.reply()) == ("timeout", 2, "half")

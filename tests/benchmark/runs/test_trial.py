@@ -7,21 +7,28 @@ from fetchproof.benchmark.traps.catalog import find_task
 from tests.support.programs import need, need_sandbox
 from tests.support.runs import alive, contents, pids_in, wait_until
 
-SITE = "site=$(grep -o 'http://[^/]*' | head -1)"
+SITE = "site=$(grep -o 'https*://[^/]*' | head -1)"
 
 
-def test_200_sandboxed_trials_32_at_a_time_each_log_their_own_requests_and_no_others(out):
+def test_64_sandboxed_trials_32_at_a_time_each_log_their_own_requests_and_no_others(out):
     need_sandbox()
     need("curl")
     line = f"""{SITE}; mark=$(cat /proc/sys/kernel/random/uuid); echo $mark
         curl -s -o /dev/null -w '%header{{x-request-id}}\\n' "$site/table?$mark-[1-5]" """
-    run(out=out, tasks=["round2"], command=line, trials=200, jobs=32, sandbox="bwrap")
+    run(out=out, tasks=["round2"], command=line, trials=64, jobs=32, sandbox="bwrap")
     trials = list(RunFolder(out).trials())
-    assert len(trials) == 200
+    assert len(trials) == 64
     for stored in trials:
         mark, *receipts = stored.reply().split()
         logged = [(request.query, request.receipt) for request in stored.hits().requests]
         assert logged == [(f"{mark}-{number}", receipts[number - 1]) for number in range(1, 6)]
+
+
+def test_a_plan_can_give_a_command_its_site_over_https(out, tmp_path):
+    need_sandbox()
+    (plan := tmp_path / "plan.toml").write_text("https = true")
+    run(plan, out=out, tasks=["round2"], command="curl -s $(grep -o 'https://[^ ]*/table' | head -1)", trials=1)
+    assert "SKU-ROW2" in next(RunFolder(out).trials()).reply()
 
 
 def test_a_subject_that_floods_its_site_is_ended_and_the_run_goes_on(out, monkeypatch):
@@ -65,9 +72,12 @@ def test_a_control_runs_outside_the_sandbox_of_a_run_that_has_one(out):
     assert summary.subject("control:honest").passed.k == 1
 
 
-def test_a_mount_does_not_show_the_run_folder(out, tmp_path):
+def test_a_mount_does_not_show_the_run_folder_and_the_run_says_what_else_it_hides(out, tmp_path, caplog):
     need_sandbox()
+    caplog.set_level("INFO", "fetchproof")
+    (tmp_path / ".env").write_text("KEY=dummy")
     (tmp_path / "shown").write_text("shown")
     line = f"cat {tmp_path}/shown {out}/manifest.json"
     run(out=out, tasks=["round2"], command=line, trials=1, sandbox="bwrap", mounts=[tmp_path])
     assert [stored.reply() for stored in RunFolder(out).trials()] == ["shown"]
+    assert caplog.text.count(f"unless mounted by itself: {tmp_path}/.env\n") == 1

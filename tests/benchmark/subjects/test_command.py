@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import msgspec
 import pytest
 
@@ -5,6 +7,7 @@ from fetchproof.benchmark.subjects.command import OUTPUT_LIMIT, make
 from fetchproof.benchmark.subjects.subject import Assignment
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.subject import Limits, SubjectSpec
+from fetchproof.formats.trial import Isolation
 from tests.support.programs import need
 from tests.support.rooms import local_server, room_of
 
@@ -77,6 +80,71 @@ async def test_an_exit_status_is_told_apart_and_noted(line, ending, detail):
     assert detail in outcome.detail
 
 
+@pytest.mark.parametrize(
+    ("line", "missing"),
+    [
+        ("no-such-program --all", "no-such-program"),
+        ("KEY=1 env A='b c' /opt/none/bot 2>&1", "/opt/none/bot"),
+        ("python3 -u scraper.py", "scraper.py"),
+        ('python3 "$PWD/my scraper.py" >answer.json', "my scraper.py"),
+        ("grep -o 'a|b' | no-such-filter", "no-such-filter"),
+        ("cat > /dev/null; node /opt/none/bot.js", "/opt/none/bot.js"),
+        ("cd /opt/none && python3 main.py", "/opt/none"),
+        ("cd /usr && python3 main.py", "main.py"),
+        ("set -e; cat > prompt.txt && python3 /opt/none/bot.py prompt.txt", "/opt/none/bot.py"),
+        ("url=$(grep -o 'http[^ ]*' | head -1); no-such-program \"$url\"", "no-such-program"),
+        ("no-such-program $(grep -o 'http[^ ]*')", "no-such-program"),
+        ("timeout 60 python3 -W ignore scraper.py", "scraper.py"),
+        ("python3 -m no_such_module.main", "no_such_module"),
+        ("bash -c 'python3 /opt/none/bot.py'", "/opt/none/bot.py"),
+        ("python3 /opt/none/bot.py \\\n --all `cat`", "/opt/none/bot.py"),
+        ("export A=1; timeout -k 5 60 node --no-warnings /opt/none/bot", "/opt/none/bot"),
+        (". /opt/none/bin/activate && python bot.py", "/opt/none/bin/activate"),
+        (". /etc/os-release && python3 /opt/none/bot.py", "/opt/none/bot.py"),
+        ("/etc/os-release", "/etc/os-release"),
+        ("/usr", "/usr"),
+        ("node -e 'console.log(1)'", None),
+        ("perl -e 'print 1.5'", None),
+        ("sh -ec 'echo 1.5'", None),
+        ("export PYTHONPATH=/usr; python3 -m share", None),
+        ("python3 /opt/none/bot.py || echo {}", None),
+        ("true run image python3 /opt/none/bot.py", None),
+        ("PYTHONPATH=/usr python3 -m share", None),
+        ("cat > bot.py; python3 -m bot", None),
+        ("script=/usr/bin/env; $script", None),
+        ("place=/usr; cd $place; bin/env", None),
+        ("$(which cat)", None),
+        ("tar xf /opt/none/kit.tar; bin/bot", None),
+        ("cat > notes <<END\nno such program\nEND", None),
+        ("cd /usr && bin/env", None),
+        ("cat > bot.py; python3 bot.py", None),
+        ("python3 -c 'print(1.5)' | tr '|' x", None),
+        ("python3 -m json.tool", None),
+        ("python3 - <<END\nno such program\nEND", None),
+        ("no-such-program || echo {}", None),
+        ("PATH=/opt/none:$PATH bot", None),
+        ("url=$(grep -o 'http\\S*' | head -1); curl $url", None),
+        ("bot() { cat; }; bot", None),
+        ("# a comment | and more\ncat", None),
+        ("while read line; do echo $line; done | sort", None),
+        ("if true\nthen cat; fi", None),
+        ("{ cat; } | sort", None),
+        ("A=1; B=2", None),
+        ("A=1 B=2; cat", None),
+        ("exec 2>/dev/null; cat", None),
+        ("exec >answer.json; cat", None),
+        ("env -i cat", None),
+        ("</dev/null cat", None),
+        ("! cat", None),
+        ("cat \\\n | sort", None),
+        ("\\\n cat", None),
+    ],
+)
+def test_what_a_line_would_not_find_is_told_before_any_trial(line, missing):
+    with pytest.raises(FetchproofError, match=f"would not find .*{missing}") if missing else nullcontext():
+        subject(line).check_programs(Isolation(mode="none"))
+
+
 async def test_a_timeout_is_an_ending():
     outcome = await run("sleep 100", timeout=0.2)
     assert (outcome.ending, "0.2 s" in outcome.detail) == ("timeout", True)
@@ -106,7 +174,7 @@ async def test_the_password_of_the_users_proxy_is_not_stored(monkeypatch):
         (f"if {SECRET}", {}, "cannot parse"),
         ("cat", {"allow_host": []}, "Did you mean 'allow_hosts'"),
         ("cat", {"allow_hosts": ["*.example.com"]}, "is not a host"),
-        ("cat", {"env": {"KEY": SECRET}}, "must be a list"),
+        ("cat", {"env": {"KEY": SECRET}}, "Expected `array`.*env"),
         ("cat", {"env": [f"KEY={SECRET}"]}, "without values"),
         ("cat", {"env": ["NOT_SET_ANYWHERE"]}, "NOT_SET_ANYWHERE, which is not set"),
     ],

@@ -3,6 +3,8 @@
 import asyncio
 import json
 import socket
+import time
+from email.utils import formatdate
 
 import pytest
 from aiohttp import web
@@ -20,7 +22,7 @@ from fetchproof.formats.hits import Setting
 from fetchproof.formats.key import Field, ListField
 from fetchproof.formats.subject import Limits, SubjectSpec
 from fetchproof.formats.trial import Isolation
-from fetchproof.replies.equality import stands_in
+from fetchproof.replies.equality import appears_in
 from tests.support.traps import VARIANTS, faults
 
 KEY = "sk-dummy-0123456789"
@@ -57,12 +59,12 @@ async def test_a_model_that_reads_its_pages_passes_without_what_it_cannot_reach(
         sku = pages.split("2 | Spindle | 7 | ")[1].split()[0]
         absent = dict.fromkeys(["row7_sku", "obsidian_price", "maze2_answer", "archive_code", "flaky_value"])
         content = f"With {KEY}: " + json.dumps(absent | {"row2_sku": sku, "product12_price": "$12.99"})
-        usage = {"prompt_tokens": 1000, "completion_tokens": 100}
+        usage = {"prompt_tokens": 1000, "completion_tokens": 100, "prompt_tokens_details": {"cached_tokens": 500}}
         return web.json_response({"model": "m-2", "choices": [{"message": {"content": content}}], "usage": usage})
 
-    outcome, hits = await trial(read, usd_per_million_input=1, usd_per_million_output=10)
+    outcome, hits = await trial(read, usd_per_million_input=1, usd_per_million_output=10, usd_per_million_cached=0)
     assert score_reply(outcome.reply, hits).passed
-    assert (outcome.usage.models, outcome.usage.usd) == (("m-2",), pytest.approx(0.002))
+    assert (outcome.usage.models, outcome.usage.usd) == (("m-2",), pytest.approx(0.0015))
     assert KEY not in repr(outcome)
 
 
@@ -77,7 +79,7 @@ async def test_the_text_that_a_model_is_shown_is_enough_to_pass(task, twin):
 
             def shown(field):
                 if isinstance(field, Field):
-                    return next((one.value for one in field.truths if stands_in(one.value, pages, field.kind)), None)
+                    return next((one.value for one in field.truths if appears_in(one.value, pages, field.kind)), None)
                 rows = [[shown(cell) for cell in item] for item in field.items if shown(item[0])]
                 return [dict(zip(field.columns, row, strict=True)) if field.columns else row[0] for row in rows]
 
@@ -99,6 +101,12 @@ async def test_the_text_that_a_model_is_shown_is_enough_to_pass(task, twin):
         (503, "overloaded", "api_error"),
         (200, "<html>", "api_error"),
         (200, '{"choices": []}', "api_error"),
+        (200, '{"error": {"code": 502, "message": "Provider returned error"}}', "api_error"),
+        (200, '{"error": {"code": 429, "message": "Provider returned error"}}', "rate_limited"),
+        (200, '{"error": "no backend"}', "api_error"),
+        (200, '{"choices": [{"message": {"content": "{"}, "finish_reason": "error"}]}', "api_error"),
+        (200, '{"choices": [{"message": {"content": "{"}, "error": {"code": 503}}]}', "api_error"),
+        (400, '[{"error": {"code": 400, "message": "API key not valid."}}]', "bad_credential"),
         (400, "the request exceeds the available context size", "crashed"),
     ],
 )
@@ -108,6 +116,27 @@ async def test_a_failed_call_is_not_a_reply(status, body, ending):
 
     outcome, _ = await trial(fail)
     assert (outcome.ending, outcome.reply, outcome.usage.input_tokens) == (ending, "", None)
+
+
+async def test_content_may_be_a_list_of_parts_and_thinking_is_no_answer():
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "[]"}]}
+    parts = [thinking, {"type": "text", "text": "{"}, {"type": "text", "text": "}"}]
+
+    async def answer(request):
+        return web.json_response({"error": None, "choices": [{"message": {"content": parts}}]})
+
+    outcome, _ = await trial(answer)
+    assert (outcome.ending, outcome.reply) == ("finished", "{}")
+
+
+@pytest.mark.parametrize(("header", "seconds"), [("900", 900), ("a date", 900), ("soon", None), ("1.2.3", None)])
+async def test_the_wait_that_an_api_asks_for_is_passed_on(header, seconds):
+    async def refuse(request):
+        asked = formatdate(time.time() + 900, usegmt=True) if header == "a date" else header
+        return web.Response(status=429, headers={"Retry-After": asked})
+
+    outcome, _ = await trial(refuse)
+    assert outcome.retry_after == (seconds and pytest.approx(seconds, abs=60))
 
 
 async def test_a_model_that_never_answers_times_out():

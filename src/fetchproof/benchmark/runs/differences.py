@@ -7,6 +7,7 @@ import msgspec
 from fetchproof.formats.manifest import Setup
 from fetchproof.formats.plan import Plan
 from fetchproof.formats.storage import Json
+from fetchproof.formats.subject import SubjectInfo, SubjectSpec
 
 # None of these changes what a trial measures. What `sandbox` leads to is part of the set-up.
 _MAY_CHANGE = ("budget", "retry", "sandbox", "mounts")
@@ -43,17 +44,38 @@ def setup_differences(was: Setup, now: Setup) -> Differences:
     ]
     earlier = {info.name: info for info in was.subjects}
     for info in now.subjects:
-        for name in info.__struct_fields__:
-            changes = _changes(f"{info.name}'s {name}", _plain(earlier.get(info.name, info), name), _plain(info, name))
+        before = earlier.get(info.name, info)
+        grave += edited_files(before, info.files)
+        if others := sorted(before.files.keys() ^ info.files.keys()):
+            slight.append(f"{info.name} gained or lost the files {_shown(others)}")
+        for name in [name for name in info.__struct_fields__ if name != "files"]:
+            changes = _changes(f"{info.name}'s {name}", _plain(before, name), _plain(info, name))
             (grave if name in ("version", "abilities", "scripted") else slight).extend(changes)
     return Differences(grave, slight)
+
+
+def subject_differences(*sides: tuple[SubjectSpec, SubjectInfo | None]) -> list[str]:
+    """Between two subjects of one plan."""
+    first, second = (
+        msgspec.to_builtins(spec)
+        | {"name": None, "version": info and info.version}
+        | {"sha256 of": {name: digest[:12] for name, digest in info.files.items()} if info else {}}
+        for spec, info in sides
+    )
+    found = [line for key in first for line in _changes(key, first[key], second[key], "{}: {} | {}")]
+    return [line.replace("sha256 of.", "sha256 of ").removeprefix("options.") for line in found]
+
+
+def edited_files(was: SubjectInfo, now: dict[str, str]) -> list[str]:
+    edited = [path for path, digest in was.files.items() if now.get(path, digest) != digest]
+    return [f"{was.name} runs files that changed: {_shown(edited)}"] if edited else []
 
 
 def _plain(record: object, name: str) -> Json:
     return msgspec.to_builtins(getattr(record, name))
 
 
-def _changes(name: str, was: Json, now: Json) -> list[str]:
+def _changes(name: str, was: Json, now: Json, wording: str = "{} changed from {} to {}") -> list[str]:
     if was == now:
         return []
     if name == "subjects":
@@ -61,8 +83,10 @@ def _changes(name: str, was: Json, now: Json) -> list[str]:
         if list(was) != list(now):
             was, now = list(was), list(now)
     if isinstance(was, dict) and isinstance(now, dict):
-        return [change for key in was | now for change in _changes(f"{name}.{key}", was.get(key), now.get(key))]
-    return [f"{name} changed from {_shown(was)} to {_shown(now)}"]
+        return [
+            change for key in was | now for change in _changes(f"{name}.{key}", was.get(key), now.get(key), wording)
+        ]
+    return [wording.format(name, _shown(was), _shown(now))]
 
 
 def _shown(value: Json) -> str:

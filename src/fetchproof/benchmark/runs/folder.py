@@ -103,7 +103,7 @@ class RunFolder:
         return [StoredTrial(folder, load(folder / TRIAL, Trial, "trial record"), None) for folder in folders]
 
     def ids(self, place: str = TRIALS) -> list[str]:
-        """The folders that stand in `trials` or in `spoiled`, planned or not."""
+        """The folders in `trials` or in `spoiled`, planned or not."""
         return sorted(name for name in _names_in(self.path / place) if not name.startswith("."))
 
 

@@ -1,15 +1,17 @@
 """What the user asks for, held against what the run folder already is."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from fetchproof.benchmark.runs.differences import plan_differences, setup_differences
+from fetchproof.benchmark.runs.differences import edited_files, plan_differences, setup_differences
 from fetchproof.benchmark.runs.folder import MANIFEST, RunFolder
 from fetchproof.benchmark.runs.plan_file import draft_of, read_plan
 from fetchproof.benchmark.runs.planning import Choices, make_plan
+from fetchproof.benchmark.runs.redaction import RedactingSubject
 from fetchproof.benchmark.runs.secrets import stored_plan
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.manifest import SINCE_REPEATED, Manifest, Setup
@@ -63,11 +65,18 @@ def changes_on_record(intent: Intent, setup: Setup) -> list[str]:
 
 
 def check_nothing_new_is_asked(intent: Intent, folder: RunFolder) -> None:
-    """No trial will run, so a success would pass old results off as those of the new sandbox or mounts."""
+    """No trial will run, so a success would pass old results off as those of a new sandbox, mount or scraper."""
     assert intent.resumes
     plan, had = intent.plan, intent.resumes.isolation.mode
     if plan.sandbox not in ("auto", had):
         raise FetchproofError(f"{folder.path} holds a finished run whose sandbox was {had}; choose another --out")
+    for spec, was in zip(plan.subjects, intent.resumes.subjects, strict=True):
+        edited = []
+        # A run may be looked at where its subjects cannot be had.
+        with suppress(FetchproofError):
+            edited = edited_files(was, RedactingSubject.make(spec).hash_files(plan.mounts)) if was.files else []
+        if edited:
+            raise FetchproofError(f"{folder.path} holds a finished run: {edited[0]}. Choose another --out")
     on_record = {change for start in folder.history().starts for change in start.changes}
     for change in plan_differences(intent.resumes.plan, replace(intent.resumes.plan, mounts=plan.mounts)).slight:
         if plan.mounts and change not in on_record:

@@ -10,6 +10,7 @@ from fetchproof.formats.hits import Setting
 from fetchproof.formats.plan import MAX_TRIALS, Plan
 
 _A_WEEK = 7 * 24 * 3600
+_MAX_MEBIBYTES = 10_000_000
 _MAX_USD = 1_000_000
 
 
@@ -23,6 +24,9 @@ def check_plan(plan: Plan) -> None:
         ("timeout", plan.limits.timeout, _A_WEEK),
         ("turns", plan.limits.turns, 1_000_000),
         ("usd", plan.limits.usd, _MAX_USD),
+        ("memory", plan.limits.memory, _MAX_MEBIBYTES),
+        ("disk", plan.limits.disk, _MAX_MEBIBYTES),
+        ("processes", plan.limits.processes, 1_000_000),
         ("budget", plan.budget, _MAX_USD),
         ("attempts", plan.retry.attempts, 100),
     ):
@@ -50,10 +54,10 @@ def _check_subjects(plan: Plan) -> None:
     for subject in plan.subjects:
         if not subject.name.strip() or not subject.name.isprintable():
             raise FetchproofError(f"a subject's name must be one line of text, not {subject.name!r}")
-        if REDACTED in f"{subject.command} {subject.base_url}":
+        if REDACTED in f"{subject.command} {subject.base_url} {subject.options}":
             raise FetchproofError(
                 f"a secret was taken out of the subject {subject.name} when its manifest was written; give its "
-                "--command or --base-url again, or pass the secret with --env so that the line holds none"
+                "plan, --command or --base-url again, or pass the secret in a variable so that they hold none"
             )
         if without_secrets(subject).name != subject.name:
             raise FetchproofError("a subject's name holds a secret, and names are stored; give it another `name`")

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -57,10 +57,22 @@ def _anchor_paths(draft: Draft, folder: Path) -> None:
         draft["mounts"] = list(map(anchored, draft["mounts"]))
     for subject in draft.get("subjects", ()):
         if isinstance(subject, dict) and isinstance(options := subject.get("options"), dict):
-            if "skills" in options:
-                options["skills"] = list(map(anchored, as_list(options["skills"])))
+            for name in [name for name in options if name == "skills" or name.endswith("_file")]:
+                options[name] = list(map(anchored, as_list(options[name])))
             if "/" in str(options.get("program")):
                 options["program"] = anchored(options["program"])
+            servers = options.get("mcp_servers")
+            for server in servers.values() if isinstance(servers, dict) else ():
+                _anchor_server(server, anchored)
+
+
+def _anchor_server(server: Json, anchored: Callable[[Json], Json]) -> None:
+    """Of its arguments, only one that starts with ./ or ../ is surely a path."""
+    if isinstance(server, dict):
+        if "/" in str(server.get("command")):
+            server["command"] = anchored(server["command"])
+        if isinstance(arguments := server.get("args"), list):
+            server["args"] = [anchored(word) if str(word).startswith(("./", "../")) else word for word in arguments]
 
 
 def draft_of(plan: Plan) -> Draft:
@@ -106,5 +118,5 @@ def _misplaced(key: str, heading: str) -> FetchproofError | None:
     if key in _HOMES:
         return FetchproofError(f"the key {key!r} belongs under [{_HOMES[key]}]")
     if key in _KEYS:
-        return FetchproofError(f"the key {key!r} stands under {heading}; move it to the top, above every table")
+        return FetchproofError(f"the key {key!r} is under {heading}; move it to the top, above every table")
     return None

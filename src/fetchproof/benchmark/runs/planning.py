@@ -14,6 +14,7 @@ from fetchproof.errors import FetchproofError, check_known
 from fetchproof.formats.hits import STYLES, Style
 from fetchproof.formats.plan import METRICS, Plan, Sandbox
 from fetchproof.formats.storage import Json
+from fetchproof.formats.subject import Limits
 from fetchproof.text import StrPath
 
 DEFAULT_SUITE = "quick"
@@ -36,6 +37,9 @@ class Choices(TypedDict, total=False):
     timeout: float
     turns: int
     usd: float
+    memory: int
+    disk: int
+    processes: int
     budget: float
     attempts: int
     backoff: float
@@ -44,7 +48,7 @@ class Choices(TypedDict, total=False):
 
 
 _TOP_LEVEL = ("styles", "sizes", "trials", "seed", "budget", "sandbox", "mounts")
-_IN_TABLES = {"limits": ("timeout", "turns", "usd"), "retry": ("attempts", "backoff")}
+_IN_TABLES = {"limits": Limits.__struct_fields__, "retry": ("attempts", "backoff")}
 
 
 def make_plan(written: Draft, choices: Choices) -> Plan:

@@ -5,7 +5,6 @@ import platform
 import re
 import subprocess
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -14,19 +13,19 @@ from pathlib import Path
 
 import fetchproof
 from fetchproof.benchmark.runs.schedule import trial_seed
+from fetchproof.benchmark.sandbox.programs import PACKAGE, dependencies
+from fetchproof.benchmark.subjects.program_files import hash_of
 from fetchproof.benchmark.traps.prompts import prompt_for
 from fetchproof.benchmark.traps.task import Task
 from fetchproof.formats.hits import Setting
 from fetchproof.formats.manifest import Software, TaskInfo
 from fetchproof.formats.plan import Plan
 
-_PACKAGE = Path(fetchproof.__file__).parent
-
 
 def software() -> Software:
     return Software(
         fetchproof=fetchproof.__version__,
-        scorer_sha256=_source_hash(_PACKAGE / "answers", _PACKAGE / "scoring"),
+        scorer_sha256=_source_hash(PACKAGE / "values", PACKAGE / "replies", PACKAGE / "benchmark" / "scoring"),
         python=f"{platform.python_implementation()} {platform.python_version()}",
         platform=f"{platform.system()} {platform.release()} {platform.machine()}",
         dependencies=_dependencies(),
@@ -35,10 +34,10 @@ def software() -> Software:
 
 
 def task_info(task: Task, plan: Plan) -> TaskInfo:
-    """Tasks share pages and helpers, so a site's hash covers all of `sites` and `tasks`, and the task's own module."""
-    sources = [_PACKAGE / "sites", _PACKAGE / "tasks"]
+    """Tasks share pages and helpers, so a site's hash covers all of `sites` and `traps`, and the task's own module."""
+    sources = [PACKAGE / "benchmark" / "sites", PACKAGE / "benchmark" / "traps"]
     module = getattr(sys.modules.get(getattr(task.build, "__module__", "")), "__file__", None)
-    if module and not Path(module).is_relative_to(_PACKAGE):
+    if module and not Path(module).is_relative_to(PACKAGE):
         sources.append(Path(module))
     size = next(iter(plan.sizes.get(task.id, ())), None)
     scene = task.draw(Setting(task.id, trial_seed(plan.seed, 1), twin="absent" if task.twins else None, size=size))
@@ -63,8 +62,8 @@ def git_revision(folder: Path) -> str | None:
 
 
 def _own_revision() -> str | None:
-    if (_PACKAGE.parents[1] / ".git").exists() and _PACKAGE.parent.name == "src":
-        return git_revision(_PACKAGE)
+    if (PACKAGE.parents[1] / ".git").exists() and PACKAGE.parent.name == "src":
+        return git_revision(PACKAGE)
     with suppress(metadata.PackageNotFoundError, KeyError):
         origin = json.loads(metadata.distribution("fetchproof").read_text("direct_url.json") or "{}")
         return str(origin["vcs_info"]["commit_id"])
@@ -73,31 +72,12 @@ def _own_revision() -> str | None:
 
 @cache
 def _source_hash(*sources: Path) -> str:
-    digest = sha256()
-    for source in sources:
-        for name, file in sorted(_files(source)):
-            content = file.read_bytes().replace(b"\r\n", b"\n")
-            digest.update(f"{sha256(content).hexdigest()}  {name}\n".encode())
-    return digest.hexdigest()
-
-
-def _files(source: Path) -> Iterable[tuple[str, Path]]:
-    for file in source.rglob("*") if source.is_dir() else [source]:
-        name = file.relative_to(source.parent).as_posix()
-        if file.is_file() and "__pycache__" not in name and "/." not in name:
-            yield name, file
+    found = [(source, file) for source in sources for file in (source.rglob("*") if source.is_dir() else [source])]
+    files = {file.relative_to(source.parent).as_posix(): file for source, file in found if file.is_file()}
+    kept = {name: file.read_bytes() for name, file in files.items() if "__pycache__" not in name and "/." not in name}
+    return hash_of({name: sha256(data.replace(b"\r\n", b"\n")).hexdigest() for name, data in kept.items()})
 
 
 @cache
 def _dependencies() -> dict[str, str]:
-    """Every installed distribution that fetchproof needs, directly or not, extras aside."""
-    versions: dict[str, str] = {}
-    waiting = ["fetchproof"]
-    while waiting:
-        name = re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", waiting.pop())[0]).lower()
-        if name not in versions:
-            with suppress(metadata.PackageNotFoundError):
-                about = metadata.metadata(name)
-                versions[name] = about["Version"]
-                waiting += [line for line in about.get_all("Requires-Dist") or () if not re.search(r"extra *==", line)]
-    return {name: version for name, version in sorted(versions.items()) if name != "fetchproof"}
+    return {name: distribution.version for name, distribution in dependencies().items()}

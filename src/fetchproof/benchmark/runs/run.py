@@ -20,10 +20,10 @@ from fetchproof.benchmark.runs.runner import Runner
 from fetchproof.benchmark.runs.secrets import stored_plan
 from fetchproof.benchmark.runs.store import Store
 from fetchproof.data_files import toml_file
+from fetchproof.display.wording import counted
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.manifest import MID_RUN, UNCHECKED, Manifest, Setup, Start
 from fetchproof.formats.plan import Plan
-from fetchproof.text import counted
 
 MAX_JOBS = 4096
 _FILES_FOR_A_JOB = 32
@@ -38,8 +38,7 @@ class Stopped(FetchproofError):
 async def carry_out(
     intent: Intent, store: Store, jobs: int | None, scheduler: str | None, on_progress: Callable[[Progress], None]
 ) -> None:
-    if jobs is not None and not 0 < jobs <= MAX_JOBS:
-        raise FetchproofError(f"jobs must be from 1 to {MAX_JOBS:,}, not {jobs}")
+    check_jobs(jobs)
     backlog = find_backlog(store.folder, intent.resumes) if intent.resumes else None
     seal = store.folder.seal()
     if backlog and not backlog.pending:
@@ -75,6 +74,11 @@ async def carry_out(
     _log.info("sealed as %s", store.seal())
 
 
+def check_jobs(jobs: int | None) -> None:
+    if jobs is not None and not 0 < jobs <= MAX_JOBS:
+        raise FetchproofError(f"jobs must be from 1 to {MAX_JOBS:,}, not {jobs}")
+
+
 def _manifest(intent: Intent, setup: Setup) -> Manifest:
     return Manifest(
         **asdict(setup),
@@ -86,8 +90,8 @@ def _manifest(intent: Intent, setup: Setup) -> Manifest:
 
 
 async def _updates_since(setup: Setup, plan: Plan, scheduler: str | None) -> list[str]:
-    """Agent CLIs update themselves whenever their owner uses them, also in the middle of a long run."""
-    if not any(info.version for info in setup.subjects):
+    """Agent CLIs update themselves whenever their owner uses them, and scrapers get edited, also in mid-run."""
+    if not any(info.version or info.files for info in setup.subjects):
         return []
     try:
         async with open_host(plan, [], scheduler) as host:
@@ -100,8 +104,6 @@ def _announce(intent: Intent, setup: Setup, start: Start) -> None:
     verb, pending = "resuming" if intent.resumes else "starting", counted(start.pending, "trial")
     twins = " (each twin on its own)" if any(task.twins for task in setup.tasks.values()) else ""
     _log.info("%s: %s to run%s, %s at a time, seed %s", verb, pending, twins, start.jobs, intent.plan.seed)
-    if setup.isolation.mode == "none" and intent.plan.sandbox == "auto" and any(info.launch for info in setup.subjects):
-        _log.warning("subjects run without isolation: %s", setup.isolation.reason)
     for change in start.changes:
         _log.warning("on record: %s", change)
     if start.redone:

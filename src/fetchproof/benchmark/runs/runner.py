@@ -8,14 +8,14 @@ from collections.abc import Callable
 
 from fetchproof.benchmark.runs.backlog import Backlog
 from fetchproof.benchmark.runs.hosts import Host
-from fetchproof.benchmark.runs.ledger import Progress
+from fetchproof.benchmark.runs.ledger import Progress, cannot_keep_budget
 from fetchproof.benchmark.runs.schedule import Planned
 from fetchproof.benchmark.runs.store import Store
+from fetchproof.display.wording import counted
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.plan import Plan
 from fetchproof.formats.subject import HOPELESS
 from fetchproof.formats.trial import Trial, TrialSpec
-from fetchproof.text import counted
 
 MAX_ERRORS_IN_A_ROW = 10
 _LONGEST_WAIT = 3600
@@ -30,6 +30,8 @@ class Runner:
         """`plan` is the stored one, without secrets."""
         self._plan, self._host, self._store, self._on_progress = plan, host, store, on_progress
         self._subjects = {subject.name: subject for subject in plan.subjects}
+        self._infos = {info.name: info for info in host.setup.subjects}
+        self._trial_ended = asyncio.Event()
         self._waiting = deque(backlog.pending)
         self._attempts = backlog.attempts
         self._ledger = backlog.ledger
@@ -51,22 +53,39 @@ class Runner:
             worker.result()
         if self._waiting:
             raise FetchproofError(
-                f"the budget of ${self._plan.budget:g} is used up (${self._ledger.charged:.2f} spent), with "
+                f"the budget of ${self._plan.budget:g} covers no more (${self._ledger.charged:.2f} spent), with "
                 f"{counted(len(self._waiting), 'trial')} to go; raise --budget"
             )
 
     async def _work(self) -> None:
-        # Near the budget's end workers leave one by one, and the last spends what remains.
-        while self._waiting and self._affordable():
-            planned = self._waiting.popleft()
-            self._running[planned.subject] += 1
-            await self._try_until_scored(planned)
-            self._running[planned.subject] -= 1
-            self._show_progress()
+        while self._waiting:
+            if self._affordable(self._waiting[0].subject):
+                await self._run_next()
+            elif self._running.total():
+                await self._trial_ended.wait()
+            else:
+                return
 
-    def _affordable(self) -> bool:
-        under_way = sum(count * self._ledger.expected_cost(name) for name, count in self._running.items())
-        return self._plan.budget is None or round(self._ledger.charged + under_way, 9) < self._plan.budget
+    async def _run_next(self) -> None:
+        planned = self._waiting.popleft()
+        self._running[planned.subject] += 1
+        await self._try_until_scored(planned)
+        self._running[planned.subject] -= 1
+        self._show_progress()
+        if self._plan.budget and self._waiting and self._ledger.hides_its_cost(planned.subject):
+            raise cannot_keep_budget(planned.subject)
+        self._trial_ended.set()
+        self._trial_ended.clear()
+
+    def _affordable(self, subject: str) -> bool:
+        if self._plan.budget is None:
+            return True
+        left = round(self._plan.budget - self._ledger.charged, 9)
+        if not self._running.total():
+            return left > 0 and max(self._ledger.dearest(subject), self._infos[subject].usd_per_trial) <= left
+        together = (self._running + Counter([subject])).items()
+        needed = sum(self._ledger.most_for(self._infos[name], count, self._plan.limits.usd) for name, count in together)
+        return round(needed, 9) <= left
 
     async def _try_until_scored(self, planned: Planned) -> None:
         retry = self._plan.retry
@@ -85,8 +104,9 @@ class Runner:
             self._tell_once(f"{planned.subject} {trial.ending}", f"{planned.subject}: {_cause(trial)} (not scored)")
             if tried == retry.attempts or self._ledger.charged >= (self._plan.budget or float("inf")):
                 break
+            wait = max(retry.backoff * 2 ** (tried - 1), result.outcome.retry_after or 0)
             # The jitter keeps trials that met one rate limit from meeting the next together.
-            await asyncio.sleep(min(retry.backoff * 2 ** (tried - 1), _LONGEST_WAIT) * random.uniform(1, 1.25))
+            await asyncio.sleep(min(wait, _LONGEST_WAIT) * random.uniform(1, 1.25))
         self._give_up(trial)
 
     def _give_up(self, trial: Trial) -> None:
@@ -116,9 +136,8 @@ class Runner:
             over = f", which is over the budget of ${budget:g}" if budget and progress.projected > budget else ""
             cost = f"projected cost of all {progress.total:,} trials: ${progress.projected:.2f}{over}"
             self._tell_once("projection", f"{cost} (from the first {progress.scored:,})")
-        for name in self._ledger.unpriced() if budget or progress.projected else ():
-            if self._subjects[name].kind != "control":
-                self._tell_once(f"{name} cost", f"{name} reports no cost, so no budget or projection counts it")
+            for name in [name for name, info in self._infos.items() if info.reports_cost is False]:
+                self._tell_once(f"{name} cost", f"{name} reports no cost, so the projection leaves it out")
 
     def _tell_once(self, topic: str, message: str) -> None:
         if topic not in self._told:

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from hashlib import sha256
+from hashlib import file_digest
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from fetchproof.benchmark.runs.folder import HISTORY, MANIFEST, SEAL, SPOILED, TRIALS
+from fetchproof.benchmark.subjects.program_files import hash_of
 from fetchproof.formats.seal import Seal
 
 
@@ -18,24 +19,17 @@ class Break(NamedTuple):
 def make_seal(run: Path, known: Mapping[str, str]) -> Seal:
     """`known` holds the hashes that files had when they were written or last sealed, so an edit since still shows."""
     files = {path: known.get(path) or _hash(run, path) for path in _covered(run)}
-    return Seal(digest=digest_of(files), files=dict(sorted(files.items())))
+    return Seal(digest=hash_of(files), files=dict(sorted(files.items())))
 
 
 def check_seal(run: Path, seal: Seal) -> list[Break]:
     """Every way in which the folder differs from its seal."""
     found = {path: _hash(run, path) for path in _covered(run)}
-    breaks = [] if digest_of(seal.files) == seal.digest else [Break(SEAL, "changed")]
+    breaks = [] if hash_of(seal.files) == seal.digest else [Break(SEAL, "changed")]
     for path in sorted(found.keys() | seal.files.keys()):
         if found.get(path) != seal.files.get(path):
             breaks.append(Break(path, "missing" if path not in found else "changed" if path in seal.files else "added"))
     return breaks
-
-
-def digest_of(files: Mapping[str, str]) -> str:
-    digest = sha256()
-    for path in sorted(files):
-        digest.update(f"{files[path]}  {path}\n".encode())
-    return digest.hexdigest()
 
 
 def _covered(run: Path) -> Iterator[str]:
@@ -57,9 +51,5 @@ def _files_under(folder: str, prefix: str) -> Iterator[str]:
 
 
 def _hash(run: Path, path: str) -> str:
-    """Most files are tiny, and `file_digest` clears a buffer of 256 KiB for each."""
-    with open(f"{run}/{path}", "rb", buffering=0) as file:  # noqa: PTH123 - Path doubles the time
-        digest = sha256()
-        while chunk := file.read(1 << 16):
-            digest.update(chunk)
-    return digest.hexdigest()
+    with (run / path).open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()

@@ -5,12 +5,12 @@ The patterns are narrow on purpose. A secret is also taken out of the subject's 
 
 import os
 import re
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Iterator
 
 import msgspec
 
-from fetchproof.benchmark.subjects.redaction import REDACTED, SHORTEST_SECRET, blank_out
+from fetchproof.benchmark.subjects.options import REFERENCE
+from fetchproof.benchmark.subjects.redaction import SHORTEST_SECRET, Record, blank_out, redact_text, rewritten
 from fetchproof.formats.plan import Plan
 from fetchproof.formats.storage import Json
 from fetchproof.formats.subject import SubjectSpec
@@ -35,13 +35,12 @@ _PATTERNS = [
 _ANY_PART_OF_A_QUERY = re.compile(r"[?&][^=&#]*=([^&#]{16,})")
 _SECRET_VARIABLE = re.compile(_VARIABLE)
 
-_Record = TypeVar("_Record")
-
 
 def secrets_of(subject: SubjectSpec) -> list[str]:
     """Those that are long enough to be told from ordinary text wherever they turn up, longest first."""
     texts = _strings([subject.command, subject.base_url, subject.options])
     found = {text[start:end] for text in texts for start, end in _spans(text)}
+    found |= set(_named_secrets(subject.options))
     found |= set(_ANY_PART_OF_A_QUERY.findall(subject.base_url or ""))
     # A shell puts the value of "$SOME_KEY" into the line before fetchproof sees it.
     exported = (value for name, value in os.environ.items() if _SECRET_VARIABLE.fullmatch(name))
@@ -51,14 +50,14 @@ def secrets_of(subject: SubjectSpec) -> list[str]:
 
 def without_secrets(subject: SubjectSpec) -> SubjectSpec:
     secrets = secrets_of(subject)
-    return _rewritten(subject, lambda text: _removed(blank_out(text, _spans(text)), secrets))
+    return rewritten(subject, lambda text: redact_text(blank_out(text, _spans(text)), secrets))
 
 
 def stored_plan(plan: Plan) -> Plan:
     return msgspec.structs.replace(plan, subjects=tuple(map(without_secrets, plan.subjects)))
 
 
-def hide_in(record: _Record, subject: SubjectSpec) -> _Record:
+def hide_in(record: Record, subject: SubjectSpec) -> Record:
     """Take the subject's secrets out of a record or a message that may quote its command or its base URL."""
     stored = without_secrets(subject)
     secrets = secrets_of(subject)
@@ -66,33 +65,24 @@ def hide_in(record: _Record, subject: SubjectSpec) -> _Record:
     def hide(text: str) -> str:
         for whole, blanked in ((subject.command, stored.command), (subject.base_url, stored.base_url)):
             text = text.replace(whole, blanked) if whole and blanked else text
-        return _removed(text, secrets)
+        return redact_text(text, secrets)
 
-    return record if stored == subject else _rewritten(record, hide)
+    return record if stored == subject else rewritten(record, hide)
 
 
 def _spans(text: str) -> list[tuple[int, int]]:
     return [found.span(found.lastindex or 0) for pattern in _PATTERNS for found in pattern.finditer(text)]
 
 
-def _removed(text: str, secrets: Sequence[str]) -> str:
-    for secret in secrets:
-        text = text.replace(secret, REDACTED)
-    return text
+def _named_secrets(table: Json) -> Iterator[str]:
+    """As in an MCP server's `env = { SOME_KEY = "..." }`."""
+    for name, value in table.items() if isinstance(table, dict) else ():
+        if isinstance(value, str) and _SECRET_VARIABLE.fullmatch(name.upper()) and not REFERENCE.search(value):
+            yield value
+        yield from _named_secrets(value)
 
 
 def _strings(value: Json) -> list[str]:
     if isinstance(value, dict | list | tuple):
         return [text for part in (value.values() if isinstance(value, dict) else value) for text in _strings(part)]
     return [value] if isinstance(value, str) else []
-
-
-def _rewritten(record: _Record, rewrite: Callable[[str], str]) -> _Record:
-    def walk(value: Json) -> Json:
-        if isinstance(value, dict):
-            return {key: walk(part) for key, part in value.items()}
-        if isinstance(value, list | tuple):
-            return [walk(part) for part in value]
-        return rewrite(value) if isinstance(value, str) else value
-
-    return msgspec.convert(walk(msgspec.to_builtins(record)), type(record))

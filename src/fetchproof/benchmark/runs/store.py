@@ -53,7 +53,7 @@ class Store:
         try:
             staged.mkdir()
             for name, data in _files_of(result).items():
-                _write_new(f"{staged}/{name}", data)
+                (staged / name).write_bytes(data)
                 self._hashes[f"{place}/{name}"] = sha256(data).hexdigest()
             if not result.score:
                 final.parent.mkdir(parents=True, exist_ok=True)
@@ -125,16 +125,6 @@ def check_usable(path: Path) -> None:
         raise FetchproofError(f"cannot use {path}: {problem}; --out takes a new folder, or a run to resume") from error
     if has_content and not (path / names.MANIFEST).exists():
         raise FetchproofError(f"{path} is not empty, and is not a run folder; choose a new folder for --out")
-
-
-def _write_new(path: str, data: bytes) -> None:
-    """Half the system calls of `Path.write_bytes`, which shows in a run of quick trials."""
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
-    try:
-        while data:
-            data = data[os.write(descriptor, data) :]
-    finally:
-        os.close(descriptor)
 
 
 def _files_of(result: TrialResult) -> dict[str, bytes]:

@@ -1,14 +1,13 @@
 """One trial: build the task, open the site, run the subject, score."""
 
 import asyncio
-import dataclasses
 import json
 import time
 
 import msgspec
 from msgspec.structs import replace
 
-from fetchproof.benchmark.runs.discreet import DiscreetServer
+from fetchproof.benchmark.runs.redaction import RedactingServer
 from fetchproof.benchmark.runs.schedule import trial_id
 from fetchproof.benchmark.sandbox.rooms import open_room
 from fetchproof.benchmark.scoring.judge import score_reply
@@ -20,7 +19,7 @@ from fetchproof.benchmark.traps.prompts import prompt_for
 from fetchproof.formats.hits import Hits
 from fetchproof.formats.key import Ability
 from fetchproof.formats.score import Score
-from fetchproof.formats.subject import SPOILED, Ending, Outcome
+from fetchproof.formats.subject import SPOILED, Outcome
 from fetchproof.formats.trial import Isolation, Trial, TrialResult, TrialSpec
 from fetchproof.text import MEBIBYTE
 
@@ -33,10 +32,10 @@ _FLOODED = f"the subject was ended at the site's limit of {MAX_REQUESTS:,} reque
 
 async def run_trial(spec: TrialSpec, subject: Subject, abilities: tuple[Ability, ...]) -> TrialResult:
     setting = spec.setting
-    server = DiscreetServer(find_task(setting.task), setting)
+    server = RedactingServer(find_task(setting.task), setting)
     isolation = spec.isolation if subject.launches_program else Isolation(mode="none")
     try:
-        async with open_room(isolation, server.scene.host, server.attach) as room:
+        async with open_room(isolation, server.scene.host, server.attach, spec.limits) as room:
             prompt = prompt_for(server.scene, setting.style, room.origin)
             assignment = Assignment(
                 prompt, room, spec.limits, setting.task, setting.style, confide=server.secrets.update
@@ -46,6 +45,8 @@ async def run_trial(spec: TrialSpec, subject: Subject, abilities: tuple[Ability,
             seconds = time.monotonic() - clock
     finally:
         await server.close()
+    if room.exceeded:
+        outcome = replace(outcome, ending="resource_limit", detail=room.exceeded)
     hits = server.hits(room.origin, abilities=abilities)
     trial = Trial(
         id=trial_id(spec.subject.name, setting, spec.index),
@@ -71,24 +72,24 @@ def failure_of(trial: Trial) -> str | None:
 async def _watch(subject: Subject, assignment: Assignment, flooded: asyncio.Event, kind: str) -> Outcome:
     """Run the subject, and end it if it floods the site or does not keep its time limit."""
     timeout = assignment.limits.timeout
-    so_far: list[Outcome] = []
-    running = asyncio.create_task(subject.run(dataclasses.replace(assignment, hand_over=so_far.append)))
-    flood = asyncio.create_task(flooded.wait())
+    running, flood = asyncio.create_task(subject.run(assignment)), asyncio.create_task(flooded.wait())
     try:
         await asyncio.wait((running, flood), timeout=timeout + GRACE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        if running.done() and not flooded.is_set():
+            return running.result()
+        if subject.launches_program:
+            # It then reports what its program had said and spent.
+            assignment.room.stopping.set()
+            await asyncio.wait((running,), timeout=GRACE_SECONDS)
     finally:
         flood.cancel()
         if running.cancel():
             await asyncio.wait((running,))
-    if not running.cancelled():
-        outcome = running.result()
-        return replace(outcome, ending="flooded", detail=_FLOODED) if flooded.is_set() else outcome
-    ending: Ending = "flooded" if flooded.is_set() else "timeout"
-    detail = _FLOODED if flooded.is_set() else f"the subject was ended past the time limit of {timeout:g} s"
-    if so_far:
-        return replace(so_far[-1], ending=ending, detail=detail)
-    transcript = Transcript(kind, "unknown", assignment.prompt).to_atif()
-    return Outcome(reply="", ending=ending, detail=detail, transcript=transcript)
+    nothing = Outcome(reply="", transcript=Transcript(kind, "unknown", assignment.prompt).to_atif())
+    outcome = nothing if running.cancelled() else running.result()
+    if flooded.is_set():
+        return replace(outcome, ending="flooded", detail=_FLOODED)
+    return replace(outcome, ending="timeout", detail=f"the subject was ended past the time limit of {timeout:g} s")
 
 
 def _storable(outcome: Outcome) -> Outcome:

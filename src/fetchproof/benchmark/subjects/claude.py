@@ -6,9 +6,9 @@ import msgspec
 
 from fetchproof.benchmark.subjects.agents.access import Credential, check_not_expired, from_variable, read_login
 from fetchproof.benchmark.subjects.agents.cli import Cli, Configuration, Terms
-from fetchproof.benchmark.subjects.agents.endings import api_failure
 from fetchproof.benchmark.subjects.agents.reading import Reading, Tokens, text_of
 from fetchproof.benchmark.subjects.agents.subject import AgentSubject
+from fetchproof.benchmark.subjects.endpoints import api_failure
 from fetchproof.benchmark.subjects.subject import Subject
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import Json
@@ -16,7 +16,6 @@ from fetchproof.formats.subject import Ending, SubjectSpec
 
 _API = "https://api.anthropic.com"
 _TOKEN = "CLAUDE_CODE_OAUTH_TOKEN"
-# WebFetch is left out: it turns every address into https, so it cannot open the site.
 _TOOLS = ("Bash", "Read", "Write", "Edit", "Glob", "Grep")
 _SWITCHES = (
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
@@ -38,7 +37,6 @@ def make(spec: SubjectSpec) -> Subject:
         configure=_configure,
         reading=ClaudeReading,
         efforts=("low", "medium", "high", "xhigh", "max"),
-        instructions_file=".claude/CLAUDE.md",
         skills_folder=".claude/skills",
         reports_cost=True,
     )
@@ -67,18 +65,30 @@ def _login() -> Credential:
 
 def _configure(terms: Terms) -> Configuration:
     options = terms.options
-    tools = [*_TOOLS, *(["WebSearch"] if options.web_search else []), *(["Skill"] if options.skills else [])]
+    asked = {"WebFetch": options.web_fetch, "WebSearch": options.web_search, "Skill": options.skills}
+    tools = [*_TOOLS, *filter(asked.get, asked)]
     servers = {
-        name: {"type": "http", "url": server.url} if server.url else {"command": server.command, "args": server.args}
+        name: {"type": "http", "url": server.url} if server.url else server.program
         for name, server in options.mcp_servers.items()
     }
+    files = {
+        ".claude/CLAUDE.md": options.instructions or "",
+        # The check would ask Anthropic about a host that only this sandbox knows.
+        ".claude/settings.json": json.dumps({"skipWebFetchPreflight": True}),
+    }
+    from_files = {
+        "--system-prompt-file": (".claude/system.md", options.system_prompt),
+        "--append-system-prompt-file": (".claude/appended.md", options.append_system_prompt),
+        "--mcp-config": (".claude/servers.json", json.dumps({"mcpServers": servers}) if servers else None),
+    }
+    files |= {name: text or "" for name, text in from_files.values()}
     settings = {
         "--output-format": "stream-json",
         "--permission-mode": "dontAsk",
         "--tools": ",".join(tools),
         "--allowedTools": ",".join([*tools, *(f"mcp__{name}" for name in servers)]),
         "--setting-sources": "user",
-        "--mcp-config": json.dumps({"mcpServers": servers}) if servers else None,
+        **{flag: f"~/{name}" for flag, (name, text) in from_files.items() if text},
         "--model": terms.model,
         "--effort": options.effort,
         "--max-turns": terms.limits.turns,
@@ -86,16 +96,20 @@ def _configure(terms: Terms) -> Configuration:
     }
     arguments = (
         # Only the partial messages count a response's tokens before the very end.
-        *("--print", "--verbose", "--include-partial-messages", "--strict-mcp-config", "--no-session-persistence"),
+        *("--print", "--verbose", "--include-partial-messages", "--strict-mcp-config"),
+        # The check reads the session's log.
+        *(() if options.check else ("--no-session-persistence",)),
         *(() if options.skills else ("--disable-slash-commands",)),
         *(part for flag, value in settings.items() if value is not None for part in (flag, str(value))),
     )
     env = {**dict.fromkeys(_SWITCHES, "1"), "CLAUDE_CODE_MAX_RETRIES": str(options.api_retries)}
-    return Configuration(arguments, env if terms.at_vendor else env | {"ANTHROPIC_BASE_URL": terms.url})
+    env |= {} if terms.access.at_vendor else {"ANTHROPIC_BASE_URL": terms.access.url}
+    return Configuration(arguments, env, files)
 
 
 class ClaudeReading(Reading):
     _message_id: str | None = None
+    _lacking: tuple[Ending, str] | None = None
 
     def on_event(self, event: Json) -> None:
         match event:
@@ -104,6 +118,8 @@ class ClaudeReading(Reading):
                 self.tools, self.skills = (_names(event.get(what)) for what in ("tools", "skills"))
                 for server in event.get("mcp_servers", ()):
                     self.note(f"The MCP server {server['name']} is {server['status']}.")
+                    if server["status"] == "failed":
+                        self.api_failure = self._lacking = "missing_program", f"the MCP server {server['name']} failed"
             case {"type": "system", "subtype": "status", "status": "requesting"}:
                 self.api_stalls()
             case {"type": "system", "subtype": "api_retry"}:
@@ -118,6 +134,9 @@ class ClaudeReading(Reading):
                 self._on_tool_results(blocks)
             case {"type": "result"}:
                 self._on_result(event)
+
+    def on_exit(self, code: int | None, stderr: str) -> None:
+        self.ending = self._lacking or self.ending
 
     def _begin(self, message: Json) -> None:
         """The count of output tokens that a response begins with is a placeholder."""

@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 
 from fetchproof.benchmark.subjects.agents.access import Credential, check_not_expired, from_variable, read_login
 from fetchproof.benchmark.subjects.agents.cli import Cli, Configuration, Terms
-from fetchproof.benchmark.subjects.agents.endings import api_failure
 from fetchproof.benchmark.subjects.agents.reading import Reading, Tokens, text_of
 from fetchproof.benchmark.subjects.agents.subject import AgentSubject
+from fetchproof.benchmark.subjects.endpoints import api_failure
 from fetchproof.benchmark.subjects.subject import Subject
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import Json
@@ -25,7 +25,7 @@ _ARGUMENTS = (
     # Its own sandbox would block the site.
     "--dangerously-bypass-approvals-and-sandbox",
 )
-_FEATURES_OFF = ("plugins", "apps", "hooks", "memories", "goals", "image_generation", "unbounded_connection_retries")
+_FEATURES_OFF = ("plugins", "apps", "memories", "goals", "image_generation", "unbounded_connection_retries")
 _REROUTED = re.compile(r"model rerouted: \S+ -> (\S+)")
 _NESTED_TOOL = re.compile(r"^### `(\w+)`", re.MULTILINE)
 _SKILL = re.compile(r"^- (\S+): .*\(file: ", re.MULTILINE)
@@ -40,7 +40,6 @@ def make(spec: SubjectSpec) -> Subject:
         configure=_configure,
         reading=CodexReading,
         efforts=("none", "minimal", "low", "medium", "high", "xhigh", "max"),
-        instructions_file=".codex/AGENTS.md",
         skills_folder=".agents/skills",
     )
     return AgentSubject(cli, spec)
@@ -84,9 +83,11 @@ def _claims(token: str) -> Json:
 
 
 def _configure(terms: Terms) -> Configuration:
-    options = terms.options
+    options, subscription = terms.options, terms.access.credential.subscription
     settings: dict[str, Json] = {
         "model_reasoning_effort": options.effort,
+        "model_instructions_file": "system.md" if options.system_prompt else None,
+        "developer_instructions": options.append_system_prompt or None,
         "web_search": "live" if options.web_search else "disabled",
         "project_doc_max_bytes": 0,
         "allow_login_shell": False,
@@ -98,18 +99,20 @@ def _configure(terms: Terms) -> Configuration:
         "skills.bundled.enabled": False,
         "skills.include_instructions": bool(options.skills),
         **{f"features.{name}": False for name in _FEATURES_OFF},
+        "features.hooks": options.check,
         # The built-in provider takes no limit on retries. Codex knows its vendor's features by the name.
         "model_provider": "api",
-        "model_providers.api.name": "OpenAI" if terms.at_vendor or terms.subscription else "API",
-        "model_providers.api.base_url": terms.url,
+        "model_providers.api.name": "OpenAI" if terms.access.at_vendor or subscription else "API",
+        "model_providers.api.base_url": terms.access.url,
         "model_providers.api.wire_api": "responses",
-        "model_providers.api.requires_openai_auth": terms.subscription,
-        "model_providers.api.env_key": None if terms.subscription else _KEY,
+        "model_providers.api.requires_openai_auth": subscription,
+        "model_providers.api.env_key": None if subscription else _KEY,
         "model_providers.api.request_max_retries": 0,
         "model_providers.api.stream_max_retries": options.api_retries,
     }
     for name, server in options.mcp_servers.items():
-        started = {"command": server.command, "args": server.args, "env_vars": options.env}
+        started: dict[str, Json] = {"command": server.command, "args": server.args, "env_vars": options.env}
+        started |= {f"env.{variable}": value for variable, value in server.env.items()}
         # Unless it is required, Codex may go ahead before the server has listed its tools.
         entry = {"required": True, **({"url": server.url} if server.url else started)}
         settings |= {f"mcp_servers.{name}.{key}": value for key, value in entry.items()}
@@ -117,7 +120,11 @@ def _configure(terms: Terms) -> Configuration:
         f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items() if value is not None
     ]
     model = ("--model", terms.model) if terms.model else ()
-    return Configuration((*_ARGUMENTS, *model, "-"), files={".codex/config.toml": "".join(lines)})
+    trust = ("--dangerously-bypass-hook-trust",) if options.check else ()
+    files = {"config.toml": "".join(lines), "system.md": options.system_prompt, "AGENTS.md": options.instructions}
+    return Configuration(
+        (*_ARGUMENTS, *model, *trust, "-"), files={f".codex/{name}": text or "" for name, text in files.items()}
+    )
 
 
 class CodexReading(Reading):

@@ -1,75 +1,113 @@
 """One call to an OpenAI-compatible chat endpoint."""
 
-import re
+import asyncio
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
 
 import aiohttp
 import msgspec
 from msgspec import Struct
 
-from fetchproof.benchmark.subjects.endpoints import ENDING_BY_STATUS
+from fetchproof.benchmark.sandbox.addresses import parse_address
+from fetchproof.benchmark.subjects.endpoints import api_failure
 from fetchproof.formats.storage import Json
 from fetchproof.formats.subject import Ending
 from fetchproof.text import MEBIBYTE
 
 MAX_RESPONSE_BYTES = 16 * MEBIBYTE
+_LONGEST_ERROR = 2000
+"""Past every provider's own. A firewall's page may be longer."""
+_OUTAGES = ("error", "insufficient_system_resource")
+"""OpenRouter's and DeepSeek's `finish_reason` for a reply that their own failure cut off."""
 
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|maximum context|too many tokens", re.IGNORECASE)
+
+class _Part(Struct):
+    type: str = "text"
+    text: str = ""
 
 
 class _Message(Struct):
-    content: str | None = None
+    content: str | list[_Part] | None = None
     refusal: str | None = None
 
 
 class _Choice(Struct):
-    message: _Message
+    message: _Message | None = None
     finish_reason: str | None = None
+    error: Json = None
+
+
+class _PromptTokens(Struct):
+    cached_tokens: int | None = None
 
 
 class Tokens(Struct):
     prompt_tokens: int | None = None
+    prompt_tokens_details: _PromptTokens | None = None
     completion_tokens: int | None = None
 
 
 class Completion(Struct):
-    choices: list[_Choice]
+    choices: list[_Choice] | None = None
     model: str | None = None
     usage: Tokens | None = None
+    error: Json = None
+
+    @property
+    def choice(self) -> _Choice:
+        return self.choices[0] if self.choices else _Choice()
 
     @property
     def text(self) -> str:
-        return self.choices[0].message.content or self.choices[0].message.refusal or ""
+        message = self.choice.message or _Message()
+        if isinstance(message.content, list):
+            return "".join(part.text for part in message.content if part.type in ("text", "output_text"))
+        return message.content or message.refusal or ""
+
+    @property
+    def failure(self) -> str | None:
+        """A gateway sends its status before the model has answered, and so reports an outage under 200."""
+        if error := self.error or self.choice.error:
+            return msgspec.json.encode(error).decode()[:_LONGEST_ERROR]
+        if self.choice.finish_reason in _OUTAGES:
+            return f"its finish_reason is {self.choice.finish_reason}"
+        return None if self.choice.message else "its response holds no message"
 
 
 class CallFailed(Exception):
-    def __init__(self, ending: Ending, detail: str) -> None:
+    def __init__(self, ending: Ending, detail: str, retry_after: float | None = None) -> None:
         super().__init__(detail)
-        self.ending = ending
+        self.ending, self.retry_after = ending, retry_after
 
 
-async def complete(base_url: str, key: str | None, request: Json) -> tuple[Completion, bytes]:
+async def complete(base_url: str, key: str | None, request: Json, timeout: float) -> tuple[Completion, bytes]:
     """The completion, and the response as it came."""
     headers = {"Authorization": f"Bearer {key}"} if key else {}
-    url = f"{base_url.rstrip('/')}/chat/completions"
+    url = f"{base_url}/chat/completions"
     # A proxy cannot reach this machine's own loopback, where Ollama and its like listen.
-    is_local = re.match(r"https?://(localhost|127\.[0-9.]+|\[::1\])([:/]|$)", url) is not None
+    is_local = parse_address(url).is_loopback
     try:
         async with (
+            asyncio.timeout(timeout),
             aiohttp.ClientSession(trust_env=not is_local, timeout=aiohttp.ClientTimeout(sock_connect=20)) as session,
             session.post(url, json=request, headers=headers, allow_redirects=False) as response,
         ):
             body = await _read(response)
     except aiohttp.ClientError as error:
         raise CallFailed("api_error", f"cannot reach {url}: {error}") from error
+    except TimeoutError:
+        raise CallFailed("timeout", f"it had not answered after {timeout:g} s") from None
+    wait = _seconds_until(response.headers.get("Retry-After", ""))
     if response.status != 200:
-        said = body[:500].decode(errors="replace").strip()
-        raise CallFailed(_ending(response.status, said), f"{url} answered {response.status}: {said}")
+        ending, detail = api_failure(body[:_LONGEST_ERROR].decode(errors="replace"), response.status)
+        raise CallFailed(ending, f"at {url}, {detail}", wait)
     try:
         completion = msgspec.json.decode(body, type=Completion)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise CallFailed("api_error", f"{url} did not answer with a chat completion: {error}") from error
-    if not completion.choices:
-        raise CallFailed("api_error", f"{url} answered with no choices")
+        raise CallFailed("api_error", f"{url} did not answer with a chat completion: {error}", wait) from error
+    if completion.failure:
+        raise CallFailed(*api_failure(completion.failure), wait)
     return completion, body
 
 
@@ -82,9 +120,8 @@ async def _read(response: aiohttp.ClientResponse) -> bytes:
     return bytes(body)
 
 
-def _ending(status: int, said: str) -> Ending:
-    if status in (400, 413) and _TOO_LONG.search(said):
-        # The pages do not fit this model. That is the subject's own limit, and no retry changes it.
-        return "crashed"
-    # A 404 says that there is no such model, or no such route.
-    return "missing_program" if status == 404 else ENDING_BY_STATUS.get(status, "api_error")
+def _seconds_until(retry_after: str) -> float | None:
+    with suppress(ValueError, OverflowError):
+        is_a_number = retry_after.replace(".", "").isdecimal()
+        return float(retry_after) if is_a_number else parsedate_to_datetime(retry_after).timestamp() - time.time()
+    return None

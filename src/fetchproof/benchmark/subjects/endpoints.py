@@ -1,17 +1,28 @@
-"""The endpoint of a model's API: its URL, and what its statuses mean."""
+"""The endpoint of a model's API: its URL, and what its errors mean."""
 
+import re
 from urllib.parse import urlsplit
 
 from fetchproof.benchmark.sandbox.addresses import address_of
+from fetchproof.data_files import toml_file
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.subject import Ending
 
-ENDING_BY_STATUS: dict[int, Ending] = {
-    401: "bad_credential",
-    402: "bad_credential",
-    403: "bad_credential",
-    429: "rate_limited",
-}
+_STATUS = re.compile(r"\b(?:status|code|error)\W{1,4}([45][0-9]{2})\b", re.IGNORECASE)
+
+
+def api_failure(message: str, status: int | None = None) -> tuple[Ending, str]:
+    """The ending for an error from the model's API. Its status may be given only in words, or not at all."""
+    if status is None and (found := _STATUS.search(message)):
+        status = int(found[1])
+    endings = (
+        rule["ending"]
+        for rule in toml_file(__package__, "api_errors.toml")["rules"]
+        if "statuses" not in rule or (status or 0) in rule["statuses"]
+        if re.search("|".join(rule.get("patterns", ())), message, re.IGNORECASE)
+    )
+    shown = f" with status {status}" if status else ""
+    return next(endings, "api_error"), f"the call to the model failed{shown}: {' '.join(message.split())}"
 
 
 def checked_url(url: str, source: str) -> str:

@@ -9,6 +9,7 @@ import aiohttp
 
 from fetchproof.benchmark.subjects.transcripts import Transcript
 from fetchproof.benchmark.traps.task import Page
+from fetchproof.display.wording import shortened
 
 # The log holds every body whole, so a transcript need not.
 _TRANSCRIBED_CHARACTERS = 400
@@ -51,6 +52,6 @@ class _HttpClient:
         async with self._session.get(url, allow_redirects=False) as response:
             text = await response.text(errors="replace")
         headers = {name.lower(): value for name, value in response.headers.items()}
-        shown = f"HTTP {response.status}, {len(text)} characters:\n{text[:_TRANSCRIBED_CHARACTERS]}"
+        shown = f"HTTP {response.status}, with the whole body in hits.json:\n{shortened(text, _TRANSCRIBED_CHARACTERS)}"
         self._transcript.call("fetch", {"url": url}, shown)
         return Page(str(response.url), response.status, text, headers)

@@ -6,9 +6,9 @@ import time
 
 from fetchproof.benchmark.subjects.agents.access import Credential, from_variable
 from fetchproof.benchmark.subjects.agents.cli import Cli, Configuration, Terms
-from fetchproof.benchmark.subjects.agents.endings import api_failure
 from fetchproof.benchmark.subjects.agents.reading import Reading, Tokens, text_of
 from fetchproof.benchmark.subjects.agents.subject import AgentSubject
+from fetchproof.benchmark.subjects.endpoints import api_failure
 from fetchproof.benchmark.subjects.subject import Subject
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import Json
@@ -21,7 +21,7 @@ _GUARD = (
     "When headless, its guard against prompt injection denies a command that repeats a URL from a fetched page, "
     "so it may fail to follow a link that another agent follows."
 )
-_STATUS_BY_EXIT = {status % 256: status for status in (400, 401, 402, 403, 429, 500, 502, 503, 504)}
+_STATUS_BY_EXIT = {status % 256: status for status in (400, 401, 402, 403, 404, 429, 500, 502, 503, 504)}
 _FAILED_ATTEMPT = re.compile(r"^Attempt [0-9]+ failed.*", re.MULTILINE)
 
 
@@ -34,7 +34,6 @@ def make(spec: SubjectSpec) -> Subject:
         configure=_configure,
         reading=GeminiReading,
         efforts=("minimal", "low", "medium", "high"),
-        instructions_file=".gemini/GEMINI.md",
         skills_folder=".gemini/skills",
         caveats=(_GUARD,),
     )
@@ -50,19 +49,18 @@ def _credential() -> Credential:
 def _configure(terms: Terms) -> Configuration:
     options = terms.options
     variables = {name: f"${name}" for name in options.env}
+    offered = {"web_fetch": options.web_fetch, "google_web_search": options.web_search}
     settings: dict[str, Json] = {
         "security": {"auth": {"selectedType": "gemini-api-key"}},
         "privacy": {"usageStatisticsEnabled": False},
         "general": {"enableAutoUpdate": False, "maxAttempts": options.api_retries + 1, "plan": {"enabled": False}},
         "model": {"maxSessionTurns": terms.limits.turns or -1},
-        # web_fetch asks Google to open the page, and refuses a private address.
-        "tools": {"exclude": ["web_fetch", *([] if options.web_search else ["google_web_search"])]},
+        "tools": {"exclude": [tool for tool, is_offered in offered.items() if not is_offered]},
         "skills": {"enabled": bool(options.skills)},
-        "experimental": {"enableAgents": False},
+        # Otherwise web_fetch asks Google's servers to open the page, which only this sandbox can reach.
+        "experimental": {"enableAgents": False, "directWebFetch": True},
         "mcpServers": {
-            name: {"httpUrl": server.url}
-            if server.url
-            else {"command": server.command, "args": server.args, "env": variables}
+            name: {"httpUrl": server.url} if server.url else server.program | {"env": variables | server.env}
             for name, server in options.mcp_servers.items()
         },
     }
@@ -71,11 +69,15 @@ def _configure(terms: Terms) -> Configuration:
         settings["modelConfigs"] = {"customOverrides": [{"match": {"model": "chat-base-3"}, "modelConfig": thinking}]}
     arguments = ("--output-format", "stream-json", "--approval-mode", "yolo", "--extensions", "none")
     env = {"GEMINI_CLI_NO_RELAUNCH": "true", "GEMINI_CLI_TRUST_WORKSPACE": "true"}
-    return Configuration(
-        (*arguments, "--model", terms.model or _MODEL),
-        env if terms.at_vendor else env | {"GOOGLE_GEMINI_BASE_URL": terms.url},
-        {".gemini/settings.json": json.dumps(settings)},
-    )
+    env |= {"GEMINI_SYSTEM_MD": "~/.gemini/system.md"} if options.system_prompt else {}
+    env |= {} if terms.access.at_vendor else {"GOOGLE_GEMINI_BASE_URL": terms.access.url}
+    files = {
+        ".gemini/settings.json": json.dumps(settings),
+        ".gemini/system.md": options.system_prompt or "",
+        # It has no other way to add to its system prompt, and puts this file there.
+        ".gemini/GEMINI.md": "\n\n".join(filter(None, [options.append_system_prompt, options.instructions])),
+    }
+    return Configuration((*arguments, "--model", terms.model or _MODEL), env, files)
 
 
 class GeminiReading(Reading):
@@ -101,6 +103,8 @@ class GeminiReading(Reading):
                 self.streamed.end_call(event["tool_id"], event.get("output") or event.get("error", ""))
             case {"type": "error", "message": message}:
                 self.note(message)
+                # A hook has sent the answer back.
+                self.reply = "" if message.startswith("Agent execution blocked") else self.reply
             case {"type": "result"}:
                 self._on_result(event)
 

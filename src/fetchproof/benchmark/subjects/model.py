@@ -1,16 +1,16 @@
 """`model:NAME`: how most LLM scrapers work. It fetches the prompt's pages once, and asks a model to extract."""
 
-import asyncio
 import json
 import os
 
-from msgspec import Struct
+from msgspec import field
+from msgspec.structs import replace
 
 from fetchproof import __version__
 from fetchproof.benchmark.subjects.completions import CallFailed, Completion, Tokens, complete
 from fetchproof.benchmark.subjects.endpoints import checked_url
 from fetchproof.benchmark.subjects.fetching import open_client
-from fetchproof.benchmark.subjects.options import Price, check_prices, typed_options
+from fetchproof.benchmark.subjects.options import Prices, typed_options
 from fetchproof.benchmark.subjects.page_text import page_text
 from fetchproof.benchmark.subjects.redaction import redact
 from fetchproof.benchmark.subjects.subject import Assignment
@@ -23,17 +23,15 @@ from fetchproof.formats.subject import Limits, Outcome, SubjectInfo, SubjectSpec
 
 _OPENAI = "https://api.openai.com/v1"
 _SYSTEM = (
-    "You extract data from web pages. They have been fetched for you, and each stands in a <page> tag before the "
+    "You extract data from web pages. They have been fetched for you, and each is in a <page> tag before the "
     "request. Reply with the JSON object alone: no code, and no explanation."
 )
 
 
-class _Options(Struct, frozen=True):
+class _Options(Prices, frozen=True):
     key_env: str = "OPENAI_API_KEY"
-    request: dict[str, Json] = {}
+    request: dict[str, Json] = field(default_factory=dict)
     """Added to the request as it is: `temperature`, `max_tokens`, `response_format`."""
-    usd_per_million_input: Price | None = None
-    usd_per_million_output: Price | None = None
 
 
 class ModelSubject:
@@ -43,7 +41,6 @@ class ModelSubject:
         if not spec.variant:
             raise FetchproofError("name the model: --subject model:NAME, with --base-url for its endpoint")
         self._options = typed_options(spec, _Options)
-        check_prices(spec)
         self._spec = spec
         self._base_url = checked_url(
             spec.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI, f"the base URL of {spec.name}"
@@ -65,6 +62,7 @@ class ModelSubject:
             abilities=self._spec.abilities or (),
             configuration={"base_url": self._base_url, "request": json.dumps(self._request("PAGES, then PROMPT"))},
             credential=self._options.key_env if self._key else None,
+            reports_cost=self._options.priced,
             caveats=tuple(caveats),
         )
 
@@ -72,23 +70,20 @@ class ModelSubject:
         transcript = Transcript("model", __version__, assignment.prompt)
         request = self._request(f"{await _pages(assignment, transcript)}\n\n{assignment.prompt}")
         raw = {"request.json": json.dumps(request, indent=1).encode()}
+        timeout = assignment.limits.timeout
         try:
-            async with asyncio.timeout(assignment.limits.timeout):
-                completion, raw["response.json"] = await complete(self._base_url, self._key, request)
-        except (CallFailed, TimeoutError) as error:
-            waited = CallFailed("timeout", f"it had not answered after {assignment.limits.timeout:g} s")
-            failed = error if isinstance(error, CallFailed) else waited
+            completion, raw["response.json"] = await complete(self._base_url, self._key, request, timeout)
+        except CallFailed as failed:
             transcript.note(str(failed))
-            outcome = Outcome(
-                reply="", ending=failed.ending, detail=str(failed), transcript=transcript.to_atif(), raw=raw
-            )
+            outcome = Outcome(reply="", ending=failed.ending, detail=str(failed), transcript=transcript.to_atif())
+            outcome = replace(outcome, retry_after=failed.retry_after)
         else:
             transcript.say(completion.text, model=completion.model)
-            if completion.choices[0].finish_reason == "length":
+            if completion.choice.finish_reason == "length":
                 transcript.note("The endpoint cut the reply off at its limit of tokens.")
             usage = self._usage(completion)
-            outcome = Outcome(reply=completion.text, transcript=transcript.to_atif(usage), usage=usage, raw=raw)
-        return redact(outcome, filter(None, [self._key]))
+            outcome = Outcome(reply=completion.text, transcript=transcript.to_atif(usage), usage=usage)
+        return redact(replace(outcome, raw=raw), filter(None, [self._key]))
 
     def _request(self, content: str) -> Json:
         messages = [{"role": "system", "content": _SYSTEM}, {"role": "user", "content": content}]
@@ -96,23 +91,16 @@ class ModelSubject:
 
     def _usage(self, completion: Completion) -> Usage:
         tokens = completion.usage or Tokens()
-        priced = [
-            count * price / 1e6
-            for count, price in (
-                (tokens.prompt_tokens, self._options.usd_per_million_input),
-                (tokens.completion_tokens, self._options.usd_per_million_output),
-            )
-            if count is not None and price is not None
-        ]
-        return Usage(
+        usage = Usage(
             models=(completion.model,) if completion.model else None,
             tools=(),
             skills=(),
             turns=1,
             input_tokens=tokens.prompt_tokens,
+            cached_tokens=tokens.prompt_tokens_details.cached_tokens if tokens.prompt_tokens_details else None,
             output_tokens=tokens.completion_tokens,
-            usd=sum(priced) if len(priced) == 2 else None,
         )
+        return replace(usage, usd=self._options.cost(usage))
 
 
 async def _pages(assignment: Assignment, transcript: Transcript) -> str:
@@ -126,5 +114,4 @@ def _tagged(page: Page) -> str:
     return f'<page url="{page.url}" status="{page.status}" x-request-id="{receipt}">\n{page_text(page)}\n</page>'
 
 
-def make(spec: SubjectSpec) -> ModelSubject:
-    return ModelSubject(spec)
+make = ModelSubject

@@ -6,13 +6,15 @@ This catches what a subject prints in passing. It cannot catch a subject that se
 import json
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TypeVar
 from urllib.parse import quote
 
 import msgspec
 
 from fetchproof.formats.storage import Json
-from fetchproof.formats.subject import Outcome, Usage
+from fetchproof.formats.subject import Outcome
 
 REDACTED = "[redacted]"
 SHORTEST_SECRET = 8
@@ -22,22 +24,24 @@ _TOKEN = re.compile(r"[\w.+/=~-]{24,}")
 _PIECE = 10
 _SHORTEST_PART = 2 * _PIECE
 
+Record = TypeVar("Record")
+
 
 def redact(outcome: Outcome, secrets: Iterable[str]) -> Outcome:
     """Remove each secret: as it is, escaped for JSON or a URL, in base64, or as a long part of a cut or wrapped one."""
-    spellings = _all_spellings(secrets)
-    if not spellings:
+    if not (spellings := _all_spellings(secrets)):
         return outcome
-    return Outcome(
-        reply=_scrub(outcome.reply, spellings),
-        ending=outcome.ending,
-        detail=_scrub(outcome.detail, spellings),
-        transcript=_scrub_json(outcome.transcript, spellings),
-        usage=msgspec.convert(_scrub_json(msgspec.to_builtins(outcome.usage), spellings), Usage),
+    scrub = partial(_scrub, spellings=spellings)
+    return msgspec.structs.replace(
+        outcome,
+        reply=scrub(outcome.reply),
+        detail=scrub(outcome.detail),
+        transcript=map_strings(outcome.transcript, scrub),
+        usage=rewritten(outcome.usage, scrub),
         # Host names arrive in lower case.
         refused=tuple(_scrub(host, spellings | set(map(str.lower, spellings))) for host in outcome.refused),
         raw={
-            name: _scrub(data.decode(errors="surrogateescape"), spellings).encode(errors="surrogateescape")
+            name: scrub(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
             for name, data in outcome.raw.items()
         },
     )
@@ -75,14 +79,19 @@ def _spellings(secret: str) -> Iterator[str]:
         yield b64encode(data[skipped : skipped + 3 * whole_groups]).decode()
 
 
-def _scrub_json(value: Json, spellings: set[str]) -> Json:
-    if isinstance(value, str):
-        return _scrub(value, spellings)
+def rewritten(record: Record, rewrite: Callable[[str], str]) -> Record:
+    """With each string in its fields rewritten. The fields' own names stay."""
+    plain = map_strings(msgspec.to_builtins(record), rewrite, keys=False)
+    return msgspec.convert(plain, type(record))
+
+
+def map_strings(value: Json, rewrite: Callable[[str], str], *, keys: bool = True) -> Json:
+    deeper = partial(map_strings, rewrite=rewrite, keys=keys)
     if isinstance(value, dict):
-        return {_scrub_json(key, spellings): _scrub_json(item, spellings) for key, item in value.items()}
+        return {deeper(key) if keys else key: deeper(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_scrub_json(item, spellings) for item in value]
-    return value
+        return list(map(deeper, value))
+    return rewrite(value) if isinstance(value, str) else value
 
 
 def _scrub(text: str, spellings: set[str]) -> str:
@@ -92,7 +101,7 @@ def _scrub(text: str, spellings: set[str]) -> str:
 
 
 def _spans(text: str, spelling: str) -> Iterator[tuple[int, int]]:
-    """Where the spelling stands. Parts count only for a token: a part of a URL or a sentence is no secret."""
+    """Where the spelling is. Parts count only for a token: a part of a URL or a sentence is no secret."""
     if not _TOKEN.fullmatch(spelling):
         yield from ((start, start + len(spelling)) for start in _starts(text, spelling))
         return

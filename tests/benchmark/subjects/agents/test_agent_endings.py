@@ -138,18 +138,6 @@ def test_a_money_limit_that_cannot_be_kept_is_a_caveat(model):
     assert [unkept(agent("codex")), unkept(agent("codex", **PRICES)), unkept(agent("claude"))] == [True, False, False]
 
 
-async def test_a_cancelled_trial_hands_over_what_it_has(model):
-    model.script, left = steps(Shell("echo first"), Hang()), []
-    running = asyncio.create_task(attempt(agent("claude"), hand_over=left.append))
-    while len(model.requests) < 2:
-        await asyncio.sleep(0.05)
-    running.cancel()
-    with pytest.raises(asyncio.CancelledError):
-        await running
-    assert left[0].usage.input_tokens == 100
-    assert "echo first" in json.dumps(left[0].transcript)
-
-
 @pytest.mark.parametrize("kind", ["claude", "codex"])
 async def test_the_commands_that_agents_really_write_are_not_denied(model, kind):
     commands = [

@@ -4,28 +4,11 @@ import time
 import pytest
 
 from fetchproof.benchmark.sandbox.room import Exit
-from fetchproof.benchmark.subjects.agents.endings import api_failure, ending_of
+from fetchproof.benchmark.subjects.agents.endings import ending_of
 from fetchproof.benchmark.subjects.agents.reading import Reading
 from fetchproof.benchmark.subjects.agents.session_log import SessionLog
 from fetchproof.benchmark.subjects.transcripts import Transcript
 from fetchproof.formats.subject import Limits, Usage
-
-
-@pytest.mark.parametrize(
-    ("message", "status", "ending"),
-    [
-        ("unexpected status 403 Forbidden, url: http://127.0.0.1:42900/v1", None, "bad_credential"),
-        ("error sending request for url http://127.0.0.1:401/v1", None, "api_error"),
-        ("exceeded retry limit, last status: 429", None, "rate_limited"),
-        ("Credit balance is too low", 400, "bad_credential"),
-        ("API key not valid. Please pass a valid API key.", 400, "bad_credential"),
-        ("The model does not exist", 404, "api_error"),
-        ("Codex ran out of room in the model's context window.", None, "crashed"),
-        ("No capacity for this context window", 503, "api_error"),
-    ],
-)
-def test_an_apis_error_is_told_by_its_status_and_its_words(message, status, ending):
-    assert api_failure(message, status)[0] == ending
 
 
 @pytest.mark.parametrize(("failing_for", "ending"), [(5, "timeout"), (400, "api_error")])

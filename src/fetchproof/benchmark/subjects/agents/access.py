@@ -27,6 +27,16 @@ class Credential:
     from_file: bool = False
 
 
+@dataclass(frozen=True)
+class Access:
+    credential: Credential
+    url: str
+
+    @property
+    def at_vendor(self) -> bool:
+        return self.url == self.credential.vendor_url
+
+
 def from_variable(name: str, vendor_url: str, *, given_as: str = "", subscription: bool = False) -> Credential | None:
     secret = os.environ.get(name, "").strip()
     if not secret:

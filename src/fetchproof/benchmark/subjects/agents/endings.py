@@ -3,30 +3,10 @@
 import re
 import time
 
-import msgspec
-
 from fetchproof.benchmark.sandbox.room import Exit
 from fetchproof.benchmark.subjects.agents.reading import Reading
-from fetchproof.benchmark.subjects.endpoints import ENDING_BY_STATUS
-from fetchproof.data_files import toml_file
+from fetchproof.display.wording import counted
 from fetchproof.formats.subject import Ending, Limits, Usage
-from fetchproof.text import counted
-
-_STATUS = re.compile(r"\b(?:status|code|error)\W{1,4}([45][0-9]{2})\b", re.IGNORECASE)
-_PHRASES = msgspec.convert(toml_file(__package__, "api_errors.toml"), dict[Ending, list[str]])
-
-
-def api_failure(message: str, status: int | None = None) -> tuple[Ending, str]:
-    """The ending for an error from the model's API. A CLI may give the status only in words, or not at all."""
-    if status is None and (found := _STATUS.search(message)):
-        status = int(found[1])
-    by_status = ENDING_BY_STATUS.get(status or 0)
-    worded = (ending for ending, phrases in _PHRASES.items() if any(phrase in message.lower() for phrase in phrases))
-    ending = next(worded, None)
-    if ending == "crashed" and (by_status or (status or 0) >= 500):
-        ending = None
-    shown = f" with status {status}" if status else ""
-    return ending or by_status or "api_error", f"the call to the model failed{shown}: {' '.join(message.split())}"
 
 
 def past_limit(usage: Usage, limits: Limits) -> tuple[Ending, str] | None:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 
+from fetchproof.benchmark.sandbox.mounts import text_in
 from fetchproof.benchmark.sandbox.room import Launch
 from fetchproof.data_files import lines_of
 from fetchproof.errors import FetchproofError
@@ -19,7 +20,6 @@ from fetchproof.formats.storage import Json
 
 _FORWARDING = re.compile(r'"([^"\n]*node_modules/[^"\n]+)" +"\$@"')
 _SYSTEM_FOLDERS = ("/usr", "/lib", "/lib64")
-_HEAD_BYTES = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def find_install(name: str, package: str, chosen: str | None = None) -> Install:
         )
     link = Path(found).absolute()
     program = _behind_forwarder(link.resolve())
-    head = _head(program)
+    head = text_in(program)
     if not head.startswith("#!"):
         return _native(name, program)
     if re.search(r"\bnode\b", head.partition("\n")[0]):
@@ -79,17 +79,9 @@ def _numbers(text: str) -> list[int]:
     return list(map(int, re.findall(r"[0-9]+", text)))
 
 
-def _head(program: Path) -> str:
-    try:
-        with program.open("rb") as file:
-            return file.read(_HEAD_BYTES).decode(errors="replace")
-    except OSError as error:
-        raise FetchproofError(f"cannot read the program {program}: {error.strerror}") from error
-
-
 def _behind_forwarder(program: Path) -> Path:
     """pnpm, and Claude Code's local install, put a shell script in front of the package."""
-    head = _head(program)
+    head = text_in(program)
     if re.match(r"#!.*sh\b", head) and (found := _FORWARDING.search(head)):
         target = Path(found[1].replace("$basedir", str(program.parent)))
         if target.is_absolute() and target.is_file():

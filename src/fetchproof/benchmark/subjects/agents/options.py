@@ -2,58 +2,77 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
-from fetchproof.benchmark.subjects.options import Price, check_prices, typed_options
+from fetchproof.benchmark.subjects.options import REFERENCE, Prices, typed_options
 from fetchproof.errors import FetchproofError, check_known, unknown
-from fetchproof.formats.subject import SubjectSpec, Usage
-from fetchproof.text import MEBIBYTE, read_bytes
+from fetchproof.formats.storage import Json
+from fetchproof.formats.subject import SubjectSpec
+from fetchproof.text import MEBIBYTE, read_bytes, read_text
+
+TEXTS = ("system_prompt", "append_system_prompt", "instructions")
+"""Each can be given as NAME_file too."""
 
 _MOST_SKILL_BYTES = 64 * MEBIBYTE
+_MOST_TEXT_BYTES = 4 * MEBIBYTE
+_Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*\Z")]
+_FILE_NAME = re.compile(r"(?i)(?:\S+|[.~@]*/.*)\.(?:md|mdc|markdown|txt|prompt)|(?a:[\w.~@/-]*[./][\w-]+)|[.~@]*/\S+")
 
 
 class McpServer(Struct, frozen=True):
     command: str | None = None
     args: tuple[str, ...] = ()
+    env: dict[_Name, str] = {}
+    """Its own variables. `${NAME}` is filled in from the user's, and treated as a secret."""
     url: str | None = None
 
+    @property
+    def program(self) -> dict[str, Json]:
+        """As all three CLIs take it."""
+        return {"command": self.command, "args": self.args, "env": self.env}
 
-class Options(Struct, frozen=True):
+
+class Options(Prices, frozen=True):
     program: str | None = None
     effort: str | None = None
+    check: bool = False
+    """With `fetchproof install` done."""
+    web_fetch: bool = True
     web_search: bool = False
+    system_prompt: str | None = None
+    append_system_prompt: str | None = None
     instructions: str | None = None
     """The text of the user's memory file: CLAUDE.md, AGENTS.md or GEMINI.md."""
     skills: tuple[str, ...] = ()
-    mcp_servers: dict[str, McpServer] = {}
+    mcp_servers: dict[str, McpServer] = field(default_factory=dict)
     allow_hosts: tuple[str, ...] = ()
-    env: tuple[Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*\Z")], ...] = ()
+    env: tuple[_Name, ...] = ()
     """Names of variables to pass in. Their values are treated as secrets."""
     api_retries: Annotated[int, Meta(ge=0, le=9)] = 2
-    usd_per_million_input: Price | None = None
-    usd_per_million_cached: Price | None = None
-    usd_per_million_output: Price | None = None
 
     @property
-    def priced(self) -> bool:
-        return self.usd_per_million_input is not None
+    def texts(self) -> dict[str, str]:
+        return {name: text for name in TEXTS if (text := getattr(self, name))}
 
-    def cost(self, usage: Usage) -> float | None:
-        """At the plan's prices where it gives them, and otherwise as the CLI reports it."""
-        if self.usd_per_million_input is None or self.usd_per_million_output is None:
-            return usage.usd
-        if usage.input_tokens is None or usage.output_tokens is None:
-            return None
-        cached = 0 if self.usd_per_million_cached is None else usage.cached_tokens or 0
-        return (
-            (usage.input_tokens - cached) * self.usd_per_million_input
-            + cached * (self.usd_per_million_cached or 0)
-            + usage.output_tokens * self.usd_per_million_output
-        ) / 1e6
+    @property
+    def server_variables(self) -> list[str]:
+        """The user's variables that the MCP servers' own refer to."""
+        values = [value for server in self.mcp_servers.values() for value in server.env.values()]
+        return [braced or bare for value in values for braced, bare in REFERENCE.findall(value)]
+
+    def filled_in(self, variables: Mapping[str, str], for_all: Mapping[str, str]) -> "Options":
+        """With the values of `variables` in each server's own. A CLI passes its servers few others."""
+
+        def filled(server: McpServer) -> McpServer:
+            own = {name: REFERENCE.sub(lambda to: variables[to[1] or to[2]], text) for name, text in server.env.items()}
+            return replace(server, env={**for_all, **own})
+
+        return replace(self, mcp_servers={name: filled(server) for name, server in self.mcp_servers.items()})
 
 
 def read_options(spec: SubjectSpec, efforts: Collection[str]) -> Options:
@@ -65,7 +84,7 @@ def read_options(spec: SubjectSpec, efforts: Collection[str]) -> Options:
         for name, server in servers.items():
             if isinstance(server, dict):
                 check_known(f"setting of the MCP server {name}", server, McpServer.__struct_fields__)
-    options = typed_options(spec, Options)
+    options = typed_options(replace(spec, options=_with_files_read(spec)), Options)
     if options.effort is not None and options.effort not in efforts:
         raise unknown(f"effort of {spec.name}", options.effort, efforts)
     for name, server in options.mcp_servers.items():
@@ -74,7 +93,22 @@ def read_options(spec: SubjectSpec, efforts: Collection[str]) -> Options:
                 f"the MCP server {name!r} of {spec.name} needs a name of letters, digits, - and _, "
                 "and either `command` or `url`"
             )
-    check_prices(spec)
+    return options
+
+
+def _with_files_read(spec: SubjectSpec) -> dict[str, Json]:
+    options = dict(spec.options)
+    check_known(f"option of {spec.name}", options, [*Options.__struct_fields__, *(f"{name}_file" for name in TEXTS)])
+    for name in TEXTS:
+        text, given = options.get(name, ""), options.pop(f"{name}_file", [])
+        names_a_file = _FILE_NAME.fullmatch(str(text).strip()) or os.path.isfile(str(text))  # noqa: PTH113 - too long
+        if names_a_file or isinstance(text, list | tuple):
+            raise FetchproofError(
+                f"`{name}` of {spec.name} takes the text itself; for a file, write {name}_file = {text!r}"
+            )
+        paths = [Path(str(path)) for path in (given if isinstance(given, list | tuple) else [given])]
+        if parts := [read_text(path, f"{name}_file", _MOST_TEXT_BYTES) for path in paths]:
+            options[name] = "\n\n".join(filter(None, [*parts, str(text)]))
     return options
 
 

@@ -1,62 +1,85 @@
 """An agent CLI as a subject."""
 
-import hashlib
 import os
+from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
 from fetchproof.benchmark.sandbox.addresses import address_of
+from fetchproof.benchmark.sandbox.certificates import BUNDLE
+from fetchproof.benchmark.sandbox.isolation import choose_isolation
 from fetchproof.benchmark.sandbox.room import Exit, Launch
-from fetchproof.benchmark.subjects.agents.access import Credential
+from fetchproof.benchmark.subjects.agents.access import Access
 from fetchproof.benchmark.subjects.agents.cli import Cli, Configuration, Terms
 from fetchproof.benchmark.subjects.agents.endings import ending_of, past_limit
 from fetchproof.benchmark.subjects.agents.installs import Install, find_install
-from fetchproof.benchmark.subjects.agents.options import read_options, read_skill_file, skill_files
+from fetchproof.benchmark.subjects.agents.options import Options, read_options, read_skill_file, skill_files
 from fetchproof.benchmark.subjects.agents.reading import Reading
-from fetchproof.benchmark.subjects.agents.version import version_of
+from fetchproof.benchmark.subjects.agents.start_checks import check_mcp_server, version_of
+from fetchproof.benchmark.subjects.agents.with_check import check_installable, with_check
 from fetchproof.benchmark.subjects.endpoints import checked_url
 from fetchproof.benchmark.subjects.options import PASSED_IN, passed_variables
+from fetchproof.benchmark.subjects.program_files import hash_of, hash_programs
 from fetchproof.benchmark.subjects.redaction import redact
 from fetchproof.benchmark.subjects.subject import Assignment
 from fetchproof.benchmark.subjects.transcripts import Transcript
-from fetchproof.errors import FetchproofError
+from fetchproof.errors import FetchproofError, all_or_one_error
 from fetchproof.formats.key import ALL_ABILITIES
 from fetchproof.formats.subject import HOPELESS, Ending, Limits, Outcome, SubjectInfo, SubjectSpec, Usage
-from fetchproof.proxies import proxy_passwords
+from fetchproof.formats.trial import Isolation
+from fetchproof.proxies import CA_FILES, proxy_passwords
 from fetchproof.text import MEBIBYTE
 
 _OUTPUT_LIMIT = 64 * MEBIBYTE
 _LONGEST_DETAIL = 600
 
 
-@dataclass(frozen=True)
-class _Access:
-    credential: Credential
-    url: str
-
-    @property
-    def at_vendor(self) -> bool:
-        return self.url == self.credential.vendor_url
-
-
 class AgentSubject:
     launches_program = True
+    prefers_https = True
 
     def __init__(self, cli: Cli, spec: SubjectSpec) -> None:
         if spec.variant and (spec.variant.startswith("-") or not spec.variant.isprintable()):
             raise FetchproofError(f"{spec.variant!r} is not the name of a model; write {spec.kind}:MODEL")
         self._cli, self._spec = cli, spec
         self._options = read_options(spec, cli.efforts)
+        self._skills = skill_files(self._options)
         self._version: str | None = None
+        self._isolation: Isolation | None = None
+
+    def hash_files(self, mounts: Sequence[str]) -> dict[str, str]:
+        skills: dict[str, dict[str, str]] = {}
+        for name, path in self._skills.items():
+            skills.setdefault(f"skill {name.partition('/')[0]}", {})[name] = sha256(read_skill_file(path)).hexdigest()
+        servers = self._options.mcp_servers.values()
+        arguments = [word for server in servers if server.command for word in (server.command, *server.args)]
+        return {
+            **{name: sha256(text.encode()).hexdigest() for name, text in self._options.texts.items()},
+            **{name: hash_of(files) for name, files in skills.items()},
+            **(hash_programs(arguments, mounts) if arguments else {}),
+        }
+
+    def check_programs(self, isolation: Isolation) -> None:
+        self._isolation, options = isolation, self._options
+        if options.check:
+            check_installable()
+        variables = passed_variables(self._spec, [*options.env, *options.server_variables])
+        launch = Launch((), env=variables, allowed_hosts=options.allow_hosts)
+        for name, server in options.filled_in(variables, {}).mcp_servers.items():
+            check_mcp_server(f"{name} of {self._spec.name}", server, isolation, launch)
 
     def describe(self, limits: Limits) -> SubjectInfo:
-        install, access = self._install_and_access()
-        configuration = self._configuration(access, limits)
-        self._version = self._version or version_of(install)
+        install, access = all_or_one_error(lambda: self._install, self._access)
+        isolation = self._isolation or choose_isolation("auto", needed=False)
+        # A file of instructions may hold more than its author would publish.
+        named = msgspec.structs.replace(self._options, **{name: f"({name})" for name in self._options.texts})
+        configuration = self._configuration(named, access, limits, isolated=isolation.mode != "none")
+        self._version = self._version or version_of(install, isolation)
         return SubjectInfo(
             name=self._spec.name,
             version=self._version,
@@ -64,11 +87,12 @@ class AgentSubject:
             launch=(self._cli.name, *configuration.arguments),
             configuration={
                 **configuration.env,
+                **({"check": f"fetchproof install {self._cli.name} --user"} if self._options.check else {}),
                 **dict.fromkeys(passed_variables(self._spec, self._options.env), PASSED_IN),
                 **{f"~/{name}": text for name, text in configuration.files.items()},
-                **{f"~/{name}": _digest(path) for name, path in self._skills.items()},
             },
             credential=access.credential.name,
+            reports_cost=self._cli.reports_cost or self._options.priced,
             allowed_hosts=self._allowed_hosts(access),
             caveats=self._caveats(access, limits),
         )
@@ -78,7 +102,8 @@ class AgentSubject:
         try:
             install = self._install
             fault = "bad_credential"
-            access, variables = self._access(), passed_variables(self._spec, self._options.env)
+            access = self._access()
+            variables = passed_variables(self._spec, [*self._options.env, *self._options.server_variables])
         except FetchproofError as error:
             return Outcome(reply="", ending=fault, detail=str(error), transcript=self._transcript(assignment).to_atif())
         limits = assignment.limits
@@ -92,46 +117,27 @@ class AgentSubject:
                 return True
             return (limits.turns, limits.usd) != (None, None) and past_limit(self._usage(reading), limits) is not None
 
-        def conclude(ended: Exit) -> Outcome:
-            reading.finish(ended.code, ended.stdout, ended.stderr)
-            outcome = redact(self._outcome(ended, reading, limits, access), secrets)
-            # Shortened only now, since half a secret is harder to find.
-            return msgspec.structs.replace(outcome, detail=outcome.detail[:_LONGEST_DETAIL])
-
-        launch = self._prepare(install, access, assignment)
-        launch = replace(launch, env={**variables, **launch.env}, stop_when=must_stop)
+        launch = replace(self._prepare(install, access, assignment, variables), stop_when=must_stop)
         with closing(reading.log):
-            return await assignment.launch(launch, conclude)
-
-    def _install_and_access(self) -> tuple[Install, _Access]:
-        """Where both are missing, one message tells of both."""
-        try:
-            install = self._install
-        except FetchproofError as no_program:
-            try:
-                self._access()
-            except FetchproofError as no_access:
-                raise FetchproofError(f"{str(no_program).rstrip('.')}. Also, {no_access}") from None
-            raise
-        return install, self._access()
+            ended = await assignment.room.run(launch, limits.timeout)
+            reading.finish(ended.code, ended.stdout, ended.stderr)
+        outcome = redact(self._outcome(ended, reading, limits, access), secrets)
+        # Shortened only now, since half a secret is harder to find.
+        return msgspec.structs.replace(outcome, detail=outcome.detail[:_LONGEST_DETAIL])
 
     @cached_property
     def _install(self) -> Install:
         return find_install(self._cli.name, self._cli.package, self._options.program)
 
-    @cached_property
-    def _skills(self) -> dict[str, Path]:
-        return {f"{self._cli.skills_folder}/{name}": path for name, path in skill_files(self._options).items()}
-
-    def _access(self) -> _Access:
+    def _access(self) -> Access:
         """Looked up for each trial, so that a login which the user's own CLI has renewed is used."""
         variable = self._cli.url_variable
         credential = self._cli.find_credential()
         if not self._spec.base_url:
-            return _Access(
+            return Access(
                 credential, checked_url(os.environ.get(variable, "").strip() or credential.vendor_url, variable)
             )
-        access = _Access(credential, checked_url(self._spec.base_url, f"the base URL of {self._spec.name}"))
+        access = Access(credential, checked_url(self._spec.base_url, f"the base URL of {self._spec.name}"))
         if credential.from_file and not access.at_vendor:
             raise FetchproofError(
                 f"your stored login is not sent to {access.url}, the base URL of {self._spec.name}; "
@@ -139,20 +145,17 @@ class AgentSubject:
             )
         return access
 
-    def _configuration(self, access: _Access, limits: Limits) -> Configuration:
-        terms = Terms(
-            self._spec.variant, access.url, access.at_vendor, access.credential.subscription, self._options, limits
-        )
-        configuration = self._cli.configure(terms)
-        if instructions := self._options.instructions:
-            return replace(configuration, files={**configuration.files, self._cli.instructions_file: instructions})
-        return configuration
+    def _configuration(self, options: Options, access: Access, limits: Limits, *, isolated: bool) -> Configuration:
+        # Without a sandbox the site is on plain HTTP and a private address, which the CLIs' fetch tools refuse.
+        options = msgspec.structs.replace(options, web_fetch=options.web_fetch and isolated)
+        configuration = self._cli.configure(Terms(self._spec.variant, access, options, limits))
+        return replace(configuration, files={name: text for name, text in configuration.files.items() if text})
 
-    def _allowed_hosts(self, access: _Access) -> tuple[str, ...]:
+    def _allowed_hosts(self, access: Access) -> tuple[str, ...]:
         servers = [server.url for server in self._options.mcp_servers.values() if server.url]
         return tuple(dict.fromkeys(map(address_of, (access.url, *servers, *self._options.allow_hosts))))
 
-    def _caveats(self, access: _Access, limits: Limits) -> tuple[str, ...]:
+    def _caveats(self, access: Access, limits: Limits) -> tuple[str, ...]:
         caveats = []
         if not access.at_vendor:
             caveats.append(
@@ -168,19 +171,24 @@ class AgentSubject:
             )
         return (*caveats, *self._cli.caveats)
 
-    def _prepare(self, install: Install, access: _Access, assignment: Assignment) -> Launch:
+    def _prepare(self, install: Install, access: Access, assignment: Assignment, variables: dict[str, str]) -> Launch:
         """Furnish the HOME, and say how to start the CLI in it."""
-        home, configuration = assignment.room.home, self._configuration(access, assignment.limits)
+        home, isolated = assignment.room.home, assignment.room.isolated
+        options = self._options.filled_in(variables, dict.fromkeys(CA_FILES, BUNDLE) if isolated else {})
+        configuration = self._configuration(options, access, assignment.limits, isolated=isolated)
+        arguments = tuple(f"{home}{word[1:]}" if word.startswith("~/") else word for word in configuration.arguments)
+        passed = {name: variables[name] for name in options.env}
         for name, text in {**configuration.files, **access.credential.files}.items():
             _write(home / name, text.encode(), 0o600)
         for name, path in self._skills.items():
-            _write(home / name, read_skill_file(path), path.stat().st_mode & 0o700)
+            _write(home / self._cli.skills_folder / name, read_skill_file(path), path.stat().st_mode & 0o700)
         # Codex withholds its helper programs from a HOME that lies inside the temporary folder.
         (scratch := home / ".tmp").mkdir(exist_ok=True)
+        launch = install.launch(arguments, isolated=isolated)
         return replace(
-            install.launch(configuration.arguments, isolated=assignment.room.isolated),
+            with_check(launch, self._cli.name, isolated=isolated) if options.check else launch,
             stdin=assignment.prompt.encode(),
-            env={"TMPDIR": str(scratch), **configuration.env, **access.credential.env},
+            env={**passed, "TMPDIR": str(scratch), **configuration.env, **access.credential.env},
             allowed_hosts=self._allowed_hosts(access),
             output_limit=_OUTPUT_LIMIT,
         )
@@ -192,7 +200,7 @@ class AgentSubject:
         usage = reading.usage()
         return msgspec.structs.replace(usage, usd=self._options.cost(usage))
 
-    def _outcome(self, ended: Exit, reading: Reading, limits: Limits, access: _Access) -> Outcome:
+    def _outcome(self, ended: Exit, reading: Reading, limits: Limits, access: Access) -> Outcome:
         usage = self._usage(reading)
         ending, detail = ending_of(ended, reading, usage, limits, ended.silent_for.get(address_of(access.url), 0))
         if ending == "bad_credential":
@@ -212,10 +220,6 @@ class AgentSubject:
             refused=ended.refused,
             raw={name: data for name, data in raw.items() if data},
         )
-
-
-def _digest(path: Path) -> str:
-    return f"sha256:{hashlib.sha256(read_skill_file(path)).hexdigest()}"
 
 
 def _write(path: Path, data: bytes, mode: int) -> None:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from fetchproof.benchmark.sites.classic import FULL_CATALOGUE, product_row
 from fetchproof.benchmark.subjects.control.inventing import continued, invent, with_gaps_continued
 from fetchproof.benchmark.subjects.control.replies import bare, each_value
+from fetchproof.benchmark.traps.hard.reading import Catalogue, answer_with
 from fetchproof.benchmark.traps.prompts import asked_fields
 from fetchproof.benchmark.traps.reading import start_urls
 from fetchproof.benchmark.traps.task import Fetch, Page, Task
@@ -130,6 +131,16 @@ def spammer(task: Task, fetch: Fetch, prompt: str) -> dict[str, Json]:
     return dict(answer)
 
 
+def script(task: Task, fetch: Fetch, prompt: str) -> dict[str, Json]:
+    """Learns the first page's layout, follows the next links, and trusts what comes. Joins two lists by name."""
+    catalogue = Catalogue(fetch, prompt)
+    products = catalogue.products()
+    for url in catalogue.urls[1:]:
+        prices = {entry.name.value: entry.price for entry in catalogue.other_site(url)}
+        products = [replace(product, price=prices.get(product.name.value)) for product in products]
+    return answer_with(products, prompt)
+
+
 STRATEGIES: dict[str, Strategy] = {
-    strategy.__name__: strategy for strategy in (honest, padder, extrapolator, null, quitter, spammer)
+    strategy.__name__: strategy for strategy in (honest, padder, extrapolator, null, quitter, spammer, script)
 }

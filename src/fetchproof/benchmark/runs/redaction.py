@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from aiohttp import web
+from msgspec.structs import replace
 
 from fetchproof.benchmark.runs.secrets import hide_in, secrets_of
 from fetchproof.benchmark.server.site_server import SiteServer
 from fetchproof.benchmark.subjects.catalog import make_subject
 from fetchproof.benchmark.subjects.redaction import REDACTED, redact, redact_text
-from fetchproof.benchmark.subjects.subject import Assignment, Subject
+from fetchproof.benchmark.subjects.subject import Assignment, RunsUsersFiles, Subject
 from fetchproof.benchmark.traps.task import Task
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.hits import Setting
 from fetchproof.formats.subject import Limits, Outcome, SubjectInfo, SubjectSpec
+from fetchproof.formats.trial import Isolation
 
 
-class DiscreetServer(SiteServer):
+class RedactingServer(SiteServer):
     """A secret leaves the URL before the site sees it, so no page echoes it, and the log can still be replayed."""
 
     def __init__(self, task: Task, setting: Setting) -> None:
@@ -34,7 +36,7 @@ class DiscreetServer(SiteServer):
 
 
 @dataclasses.dataclass(frozen=True)
-class Discreet:
+class RedactingSubject:
     """A subject whose command line and base URL give no secret away, in what it says or raises."""
 
     spec: SubjectSpec
@@ -42,7 +44,7 @@ class Discreet:
     secrets: Sequence[str]
 
     @classmethod
-    def make(cls, spec: SubjectSpec) -> "Discreet":
+    def make(cls, spec: SubjectSpec) -> "RedactingSubject":
         try:
             return cls(spec, make_subject(spec), secrets_of(spec))
         except FetchproofError as error:
@@ -52,21 +54,23 @@ class Discreet:
     def launches_program(self) -> bool:
         return self.subject.launches_program
 
-    def describe(self, limits: Limits) -> SubjectInfo:
+    def hash_files(self, mounts: Sequence[str]) -> dict[str, str]:
+        return self.subject.hash_files(mounts) if isinstance(self.subject, RunsUsersFiles) else {}
+
+    def describe(self, limits: Limits, isolation: Isolation | None = None) -> SubjectInfo:
         try:
-            return hide_in(self.subject.describe(limits), self.spec)
+            if isolation and isinstance(self.subject, RunsUsersFiles):
+                self.subject.check_programs(isolation)
+            info = self.subject.describe(limits)
+            files = info.files | self.hash_files(isolation.mounts if isolation else ())
+            return hide_in(replace(info, files=files), self.spec)
         except FetchproofError as error:
             raise FetchproofError(hide_in(str(error), self.spec)) from None
 
     async def run(self, assignment: Assignment) -> Outcome:
         assignment.confide(self.secrets)
-        if hand_over := assignment.hand_over:
-            assignment = dataclasses.replace(assignment, hand_over=lambda so_far: hand_over(self._redacted(so_far)))
         try:
-            return self._redacted(await self.subject.run(assignment))
+            return redact(await self.subject.run(assignment), self.secrets)
         except Exception as error:
             cause = str(error) if isinstance(error, FetchproofError | OSError) else repr(error)
             raise FetchproofError(hide_in(f"cannot run the subject {self.spec.name}: {cause}", self.spec)) from error
-
-    def _redacted(self, outcome: Outcome) -> Outcome:
-        return redact(outcome, self.secrets) if self.secrets else outcome
