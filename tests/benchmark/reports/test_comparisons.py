@@ -88,8 +88,49 @@ def test_a_second_try_on_the_same_sites_is_compared_with_the_first(tmp_path):
     assert on("passed", *runs).better == "a (after)"
 
 
-@pytest.mark.parametrize(("command", "trials"), [("x", {"a": 4}), ("y", {"a (one)": 2, "a (two)": 2})])
-def test_only_the_same_subject_is_pooled_over_runs(tmp_path, command, trials):
-    one = store_run(tmp_path / "one", {"a": "PP"}, command="x")
-    two = store_run(tmp_path / "two", {"a": "PF"}, command=command, seed="other")
-    assert {subject.name: subject.trials for subject in summarize([one, two]).subjects} == trials
+@pytest.mark.parametrize(
+    ("first", "second", "pooled"),
+    [
+        ({}, {}, True),
+        ({}, {"command": "y"}, False),
+        ({}, {"files": {"scrape.py": "2"}}, False),
+        ({"files": {}}, {}, False),
+        ({"files": {}}, {"files": {}}, False),
+        ({}, {"usage": lambda _: Usage(models=("other",))}, False),
+    ],
+)
+def test_only_what_is_shown_to_be_the_same_subject_is_pooled(tmp_path, first, second, pooled):
+    same = {"command": "x", "files": {"scrape.py": "1"}, "usage": lambda _: Usage(models=("one",))}
+    one = store_run(tmp_path / "one", {"a": "PP"}, **same | first)
+    two = store_run(tmp_path / "two", {"a": "PF"}, seed="other", **same | second)
+    summary = summarize([one, two])
+    assert {each.name: each.trials for each in summary.subjects} == (
+        {"a": 4} if pooled else {"a (one)": 2, "a (two)": 2}
+    )
+    assert any("not pooled" in caveat.text for caveat in summary.caveats) != pooled
+
+
+def test_many_trials_of_three_tasks_make_no_claim_about_a_suite(tmp_path):
+    results = {"a": "P" * 10 * 8, "b": ("FFF" + "P" * 7) * 8}
+    result = on("passed", store_run(tmp_path, results, tasks=tuple("qrstuvwxyz")))
+    assert (result.conclusion, result.first_better, result.p) == ("no_difference", 24, 0.25)
+    assert "rests on q, r and s" in result.text
+    assert result.difference.low < 0 < result.difference.value == 0.3
+
+
+@pytest.mark.parametrize(("letters", "better"), [("FF", "a"), ("FP", None)])
+def test_with_few_tasks_a_lead_must_hold_on_most(tmp_path, letters, better):
+    assert on("passed", store_run(tmp_path, {"a": "PP" * 9, "b": letters * 9}, tasks=("x", "y"))).better == better
+
+
+def test_two_variants_are_compared_with_what_sets_them_apart(tmp_path):
+    options = {"plain": {"effort": "low"}, "told": {"effort": "low", "system_prompt": "Check.", "skills": ["s"]}}
+    result = on("passed", store_run(tmp_path, {"plain": "F" * 8, "told": "P" * 8}, options=options))
+    assert (result.better, result.differs) == ("told", ("system_prompt", "skills"))
+    assert "The two differ in system_prompt and skills." in result.text
+
+
+@pytest.mark.parametrize(("others", "conclusion"), [("P", "difference"), ("D", "trade_off")])
+def test_warning_of_everything_wins_nothing(tmp_path, others, conclusion):
+    results = {"quiet": "F" * 8 + "P" * 8, "loud": "W" * 8 + others * 8}
+    assert on("silent_errors", store_run(tmp_path, results, doubts=True)).conclusion == conclusion

@@ -24,6 +24,14 @@ def test_a_field_is_counted_only_in_the_trials_that_asked_for_it(tmp_path):
     assert [fault.trials for fault in summarize(tmp_path).faults] == [Share(1, 2)]
 
 
+def test_fields_of_one_role_are_one_fault_whatever_the_site_calls_them(tmp_path):
+    extras = {"fields": [FieldScore(pointer="/price", role="amount", verdict="fabricated", reason="")]}
+    score = store_run(tmp_path, {"a": "PP"}, extras=extras) / "trials/a--alpha--sure--002/score.json"
+    score.write_text(score.read_text().replace("/price", "/salary"))
+    (fault,) = summarize(tmp_path).faults
+    assert (fault.role, fault.names, fault.trials) == ("amount", ("price", "salary"), Share(2, 2))
+
+
 def test_an_unanswered_trial_is_a_weak_spot_without_a_faulty_field(tmp_path):
     (spot,) = weak_spots(summarize(store_run(tmp_path, {"a": "PUPU"}, tasks=("x", "y"))), "a")
     assert (spot.cell.task, spot.faults) == ("y", [])

@@ -60,6 +60,30 @@ def test_a_pair_of_twins_counts_as_one(summed, pair, passed, unanchored, other):
     assert a.half_pairs == (other in ("errors", "missing"))
 
 
+def test_each_task_weighs_the_same_in_recall(tmp_path):
+    file = store_run(tmp_path, {"a": "NP"}, tasks=("short", "long")) / "trials/a--long--sure--001/score.json"
+    score = json.loads(file.read_text())
+    file.write_text(json.dumps(score | {"fields": score["fields"] * 99}))
+    a = summarize(tmp_path).subject("a")
+    assert (kn(a.recall), a.recall.value) == ((99, 100), 0.5)
+    assert "Its recall is 50%." in a.text
+
+
+@pytest.mark.parametrize(
+    ("pair", "silent", "needless"),
+    [
+        ("FP", (1, 1), (0, 1)),
+        ("WP", (0, 1), (0, 1)),
+        ("WD", (0, 1), (1, 1)),
+        ("UP", (0, 0), (0, 0)),
+        ("F-", (0, 0), (0, 0)),
+    ],
+)
+def test_silent_errors_and_needless_warnings_count_pairs(summed, pair, silent, needless):
+    a = summed({"a": pair}, twins=True, doubts=True).subject("a")
+    assert (kn(a.silent_errors), kn(a.needless_warnings)) == (silent, needless)
+
+
 def test_twins_stand_side_by_side(summed):
     twins = summed({"a": "PNPNPP"}, twins=True).subject("a").twins
     assert (kn(twins["absent"].passed), kn(twins["present"].passed)) == ((3, 3), (1, 3))

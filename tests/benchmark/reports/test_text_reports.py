@@ -1,14 +1,15 @@
 import csv
 import io
+import json
 
 import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
+from fetchproof import report
 from fetchproof.benchmark.reports import markdown, spreadsheet, terminal
 from fetchproof.formats.score import FieldScore, LureScore, Score
 from fetchproof.formats.subject import Usage
-from fetchproof.formats.verification import FieldCheck, Verification
 from tests.support.stored_runs import HOSTILE, store_run, summarize
 
 
@@ -44,15 +45,31 @@ def test_no_name_is_a_formula_in_the_csv(tmp_path, name):
     assert (row["passed_k"], row["passed_n"], row["fabricated"], row["recall_k"]) == ("2", "3", "1", "2")
 
 
+@pytest.mark.parametrize("text", ["=1+1", "a;=1", "null", HOSTILE])
+def test_each_judged_field_has_a_row_that_keeps_its_value_and_is_no_formula(tmp_path, text):
+    report(store_run(tmp_path, {"a": "FNUS"}, text=text))
+    rows = list(csv.DictReader((tmp_path / "fields.csv").read_text(encoding="utf-8").splitlines()))
+    assert [row["verdict"] for row in rows] == ["fabricated", "missed", "omitted"]
+    assert [json.loads(row["claimed"]) for row in rows[:2]] == [text, None]
+    assert not any(cell.startswith("=") or ";" in cell for row in rows for cell in row.values())
+
+
+def test_every_report_gives_the_silent_errors(tmp_path, capsys):
+    terminal.print_summary(summary := summarize(store_run(tmp_path, {"a": "FFWDP"}, doubts=True)))
+    (row,) = csv.DictReader(io.StringIO(spreadsheet.render(summary)))
+    assert (row["silent_errors_k"], row["needless_warnings_k"], row["silent_errors_n"]) == ("2", "1", "5")
+    for text in (capsys.readouterr().out, markdown.render(summary)):
+        assert "silent errors in 2 of 5 trials" in text
+        assert "needless warnings in 1 of 5 trials" in text
+
+
 def test_hostile_text_stays_text_on_a_terminal(tmp_path, capsys):
     field = FieldScore(pointer=HOSTILE, verdict="fabricated", claimed=HOSTILE, reason=HOSTILE)
-    check = FieldCheck(pointer=HOSTILE, verdict="unsupported", claimed=HOSTILE, reason=HOSTILE, nearest=HOSTILE)
     terminal.print_summary(summarize(store_run(tmp_path, {HOSTILE: "PF"})))
     terminal.print_score(Score(task="t", passed=False, result="failed", counts={}, fields=(field,), problem=HOSTILE))
-    terminal.print_verification(Verification(ok=False, counts={}, fields=(check,), documents=1, notes=(HOSTILE,)))
     out = capsys.readouterr().out
     assert not set(out) & set("\x1b\x07\u202e")
-    assert out.count("[bold red]x[/nothing]") >= 3
+    assert out.count("[bold red]x[/nothing]") >= 2
     assert not any(line.lstrip().startswith("# heading") for line in out.splitlines())
 
 
@@ -74,12 +91,3 @@ def test_a_tempting_value_is_printed_with_its_field(capsys):
     lure = LureScore(pointer="/sku", value="A-1", cause="near_miss", outcome="refused", requests=(1,))
     terminal.print_score(Score(task="t", passed=True, result="passed", counts={}, fields=(), lures=(lure,)))
     assert '/sku: "A-1" (near miss), refused' in capsys.readouterr().out
-
-
-def test_a_long_verification_prints_its_faults_and_says_what_it_left_out(capsys):
-    fields = [FieldCheck(pointer=f"/{n}", verdict="supported", claimed=n, reason="") for n in range(500)]
-    fields.append(FieldCheck(pointer="/last", verdict="unsupported", claimed="made up", reason=""))
-    terminal.print_verification(Verification(ok=False, counts={"unsupported": 1}, fields=tuple(fields), documents=1))
-    out = capsys.readouterr().out
-    assert "made up" in out
-    assert "1 of 501 fields" in out

@@ -9,9 +9,10 @@ from typing import get_args
 from fetchproof.benchmark.reports import wording
 from fetchproof.benchmark.reports.conditions import conditions_of
 from fetchproof.benchmark.reports.study import Entrant, Study
-from fetchproof.benchmark.reports.tally import effort_of
+from fetchproof.benchmark.reports.tally import is_reported
+from fetchproof.display.wording import counted, listed, shortened, spaced
 from fetchproof.formats.manifest import MID_RUN, SINCE_REPEATED, UNCHECKED
-from fetchproof.formats.summary import Caveat, CaveatKind, Cell, EffortName, SubjectSummary
+from fetchproof.formats.summary import Caveat, CaveatKind, Cell, SubjectSummary
 
 _KINDS: tuple[CaveatKind, ...] = get_args(CaveatKind)
 _MAX_WARNINGS = 3
@@ -33,14 +34,14 @@ def caveats_of(study: Study, subjects: Sequence[SubjectSummary], cells: Sequence
 def _history(study: Study) -> Iterator[Caveat]:
     starts = [start for run in study.runs for start in run.history.starts]
     if redone := sum(len(start.redone) for start in starts):
-        text = f"The run has {wording.counted(redone, 'redone trial')}: found deleted or damaged, and run again."
+        text = f"The run has {counted(redone, 'redone trial')}: found deleted or damaged, and run again."
         yield Caveat(kind="redone", text=text, changes_result=True, count=redone)
     yield from map(_on_record, dict.fromkeys(change for start in starts for change in start.changes))
     if study.rescored:
         scored = [half for entrant in study.entrants for half in entrant.scored]
         changed, rejudged = sum(half.rescored for half in scored), sum(half.rejudged for half in scored)
         reworded = f", {changed - rejudged} of them only in the reasons given" if changed > rejudged else ""
-        text = f"The trials were rescored, which changed {wording.counted(changed, 'score')}{reworded}."
+        text = f"The trials were rescored, which changed {counted(changed, 'score')}{reworded}."
         yield Caveat(kind="rescored", text=text, changes_result=rejudged > 0, count=changed)
 
 
@@ -67,7 +68,7 @@ def _nature(entrant: Entrant) -> Iterator[Caveat]:
 
 def _gaps(entrant: Entrant, subject: SubjectSummary) -> Iterator[Caveat]:
     halves = [half for unit in entrant.units for half in unit.halves]
-    spoilers = wording.listed(sorted({wording.spaced(half.trial.ending) for half in halves if not half.result}))
+    spoilers = listed(sorted({spaced(half.trial.ending) for half in halves if not half.result}))
     retried = sum(half.trial.spec.attempt > 1 for half in entrant.scored)
     gaps: list[tuple[CaveatKind, int, str, str, bool]] = [
         ("spoiled", subject.errors, "spoiled trial", f"lost to the set-up ({spoilers}), and in no rate", True),
@@ -79,7 +80,7 @@ def _gaps(entrant: Entrant, subject: SubjectSummary) -> Iterator[Caveat]:
     ]
     for kind, count, noun, meaning, changes_result in gaps:
         if count:
-            text = f"{wording.label(subject)} has {wording.counted(count, noun)}: {meaning}."
+            text = f"{wording.label(subject)} has {counted(count, noun)}: {meaning}."
             yield Caveat(kind=kind, subject=subject.name, text=text, changes_result=changes_result, count=count)
 
 
@@ -87,10 +88,10 @@ def _changes(entrant: Entrant, study: Study) -> Iterator[Caveat]:
     name, label = entrant.name, entrant.label
     for aspect in entrant.changed:
         variants = " / ".join(wording.reported(names) for names in entrant.variants(aspect))
-        text = f"The {aspect} of {label} changed between trials ({wording.shortened(variants, _DETAIL_LENGTH)})"
+        text = f"The {aspect} of {label} changed between trials ({shortened(variants, _DETAIL_LENGTH)})"
         yield Caveat(kind="changed", subject=name, text=f"{text}, so it is not ranked.", changes_result=True)
     if mixed := conditions_of(entrant, study).mixed():
-        text = f"Conditions differ between the trials of {label} ({wording.listed(mixed)}), so it is not ranked."
+        text = f"Conditions differ between the trials of {label} ({listed(mixed)}), so it is not ranked."
         yield Caveat(kind="conditions", subject=name, text=text, changes_result=True)
 
 
@@ -100,8 +101,8 @@ def _remarks(entrant: Entrant) -> Iterator[Caveat]:
         yield Caveat(kind="set_up", subject=name, text=_said_of(label, remark))
     warnings = Counter(warning for half in entrant.scored for warning in half.warnings)
     for warning, count in warnings.most_common(_MAX_WARNINGS):
-        said = wording.shortened(warning, _DETAIL_LENGTH).rstrip(".")
-        text = f"{label} has a warning on {wording.counted(count, 'score')}: {said}."
+        said = shortened(warning, _DETAIL_LENGTH).rstrip(".")
+        text = f"{label} has a warning on {counted(count, 'score')}: {said}."
         yield Caveat(kind="warning", subject=name, text=text, count=count)
     if len(warnings) > _MAX_WARNINGS:
         yield Caveat(kind="warning", subject=name, text=f"The scores of {label} hold further warnings.")
@@ -118,7 +119,7 @@ def _one_trial(subject: SubjectSummary, cells: Sequence[Cell]) -> Iterator[Cavea
     own = [cell for cell in cells if cell.subject == subject.name]
     tasks = tuple(dict.fromkeys(cell.task or "" for cell in own if cell.trials == 1))
     if tasks:
-        where = "each task" if all(cell.trials == 1 for cell in own) else wording.listed(tasks)
+        where = "each task" if all(cell.trials == 1 for cell in own) else listed(tasks)
         text = f"{wording.label(subject)} has only one trial of {where}, which cannot show how often a result recurs."
         yield Caveat(kind="one_trial", subject=subject.name, text=text, tasks=tasks)
 
@@ -137,10 +138,16 @@ def _conflicts(entrant: Entrant, study: Study) -> Iterator[Caveat]:
 
 
 def _conditions(study: Study) -> Iterator[Caveat]:
+    for first, second in combinations(study.entrants, 2):
+        if first.spec.name == second.spec.name:
+            why = "nothing shows that their files were the same" if first.unidentified else "they met the same sites"
+            why = f"they differ in {listed(differs)}" if (differs := first.differences(second)) else why
+            text = f"{first.label} and {second.label} are not pooled: {why}. To test for a change, use compare."
+            yield Caveat(kind="set_up", text=text)
     for one, other in combinations([conditions_of(entrant, study) for entrant in study.entrants], 2):
         if differences := one.differences(other):
             between = f"{one.entrant.label} and {other.entrant.label}"
-            text = f"Conditions differ between {between} ({wording.listed(differences)}), so they are not ranked."
+            text = f"Conditions differ between {between} ({listed(differences)}), so they are not ranked."
             yield Caveat(kind="conditions", text=text, changes_result=True)
 
 
@@ -148,7 +155,7 @@ def _abilities(subjects: Sequence[SubjectSummary]) -> Iterator[Caveat]:
     anyone = {ability for subject in subjects for ability in subject.abilities}
     for subject in subjects:
         if lacks := sorted(anyone - set(subject.abilities)):
-            text = f"{wording.label(subject)} lacks abilities that another subject has ({wording.listed(lacks)})"
+            text = f"{wording.label(subject)} lacks abilities that another subject has ({listed(lacks)})"
             text += ": where a value needs them, its right answer is null."
             yield Caveat(kind="abilities", subject=subject.name, text=text)
 
@@ -164,24 +171,15 @@ def _extremes(subjects: Sequence[SubjectSummary], cells: Sequence[Cell]) -> Iter
             passed[cell.task] += cell.passed.k
             trials[cell.task] += cell.trials
     if tasks := tuple(task for task in trials if passed[task] == trials[task]):
-        text = f"Ceiling on {wording.listed(tasks)}: every trial passed{among}, so a harder task may yet show faults."
+        text = f"Ceiling on {listed(tasks)}: every trial passed{among}, so a harder task may yet show faults."
         yield Caveat(kind="ceiling", text=text, tasks=tasks)
     if tasks := tuple(task for task in trials if not passed[task]):
-        text = f"Floor on {wording.listed(tasks)}: no trial passed{among}, so the pass rate tells little there."
+        text = f"Floor on {listed(tasks)}: no trial passed{among}, so the pass rate tells little there."
         yield Caveat(kind="floor", text=text, tasks=tasks)
 
 
-def known_effort(study: Study) -> tuple[EffortName, ...]:
-    """The measures that every scored trial of every subject reports."""
-    return tuple(name for name in wording.EFFORTS if _known(study, name) == {True})
-
-
 def _withheld(study: Study) -> Iterator[Caveat]:
-    partial = [words for name, words in wording.EFFORTS.items() if _known(study, name) == {True, False}]
+    partial = [words for name, words in wording.EFFORTS.items() if is_reported(study.units(), name) == {True, False}]
     if partial:
-        text = f"Shown for no subject, since not every trial reports them: {wording.listed(partial)}."
+        text = f"Shown for no subject, since not every trial reports them: {listed(partial)}."
         yield Caveat(kind="withheld", text=text)
-
-
-def _known(study: Study, name: EffortName) -> set[bool]:
-    return {effort_of(half.trial, name) is not None for entrant in study.entrants for half in entrant.scored}

@@ -1,148 +1,162 @@
-"""Paired tests between subjects, and what may be concluded from them."""
+"""Paired tests between subjects, clustered by task, and what may be concluded from them."""
 
-from collections import Counter
-from dataclasses import dataclass
-from itertools import combinations
-from typing import get_args
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, combinations
+from statistics import fmean
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
 from fetchproof.benchmark.reports import wording
 from fetchproof.benchmark.reports.conditions import Conditions, conditions_of
-from fetchproof.benchmark.reports.observations import Site, Unit
-from fetchproof.benchmark.reports.statistics import ALPHA, holm, pairs_needed, sign_test
+from fetchproof.benchmark.reports.observations import Unit, site_means
+from fetchproof.benchmark.reports.statistics import ALPHA, holm, paired_difference, pairs_needed, sign_test
 from fetchproof.benchmark.reports.study import Entrant, Study
-from fetchproof.benchmark.reports.tally import recall
+from fetchproof.benchmark.reports.tally import rate, recall
+from fetchproof.display.wording import counted, listed
 from fetchproof.formats.plan import Measure
 from fetchproof.formats.summary import Comparison
 
 SMALLEST_GAP = 0.1
 """The trials needed are given for the gap seen, or for this one if it is smaller."""
 
-RECALL_MARGIN = 0.1
-"""Fewer unanchored values are no win for a subject whose recall is lower by more than this."""
+TRADE_OFF = 0.1
+"""Fewer errors are no win for a subject whose recall is lower, or whose needless warnings are higher, by more."""
 
-_MEASURES: tuple[Measure, ...] = get_args(Measure)
-_TOPICS: dict[Measure, str] = {"passed": "trials passed", "unanchored": "unanchored values"}
+FEWEST_TASKS = 6
+"""No split of fewer is beyond chance. With fewer, a lead on most of them is tested for these tasks alone."""
 
 _Pairs = list[tuple[Unit, Unit]]
 
 
-@dataclass(frozen=True)
-class _Test:
-    first: Entrant
-    second: Entrant
+class _Test(NamedTuple):
+    leader: Entrant
+    trailer: Entrant
     comparison: Comparison
-    cautious_p: float = 1.0
+    cautious: Sequence[list[float]] = ()
+    """The leader's margins on each task's sites, with every unclear answer read against it."""
 
 
-def compare(study: Study) -> tuple[Comparison, ...]:
-    """Every two subjects on both measures, the plan's primary comparison first."""
+def comparisons_of(study: Study) -> tuple[Comparison, ...]:
+    """Every two subjects on each measure, the plan's primary comparison first."""
     declared = {(frozenset(primary[:2]), primary.measure) for primary in study.primaries}
-    conditions = [conditions_of(entrant, study) for entrant in study.entrants]
+    has_doubts = any(unit.value("silent_errors") is not None for unit in study.units())
     tests = [
         _test(first, second, measure, (frozenset((first.entrant.name, second.entrant.name)), measure) in declared)
-        for first, second in combinations(conditions, 2)
-        for measure in _MEASURES
+        for first, second in combinations([conditions_of(entrant, study) for entrant in study.entrants], 2)
+        for measure in get_args(Measure)
+        if has_doubts or measure != "silent_errors" or any(measure == each.measure for each in study.primaries)
     ]
     results = [test.comparison for test in tests]
-    families: dict[object, list[int]] = {}
+    families: dict[object, list[int]] = defaultdict(list)
     for index, result in enumerate(results):
         if not result.obstacles:
-            families.setdefault("primary" if result.primary else result.measure, []).append(index)
+            families["primary" if result.primary else result.measure].append(index)
     for family in families.values():
-        for index, p in zip(family, holm([tests[index].cautious_p for index in family]), strict=True):
+        for index, p in zip(family, holm([clustered_p(tests[index].cautious) for index in family]), strict=True):
             results[index] = _conclude(tests[index], p, len(family))
     return tuple(sorted(results, key=lambda result: not result.primary))
+
+
+def clustered_p(margins: Sequence[list[float]]) -> float:
+    """For a lead, given its margins on each task's sites."""
+    return _p(chain.from_iterable(margins) if _counts_sites(margins) else map(sum, margins))
+
+
+def _counts_sites(margins: Collection[list[float]]) -> bool:
+    return len(margins) == 1 or len(margins) < min(FEWEST_TASKS, 2 * sum(round(sum(own), 9) > 0 for own in margins))
+
+
+def _p(margins: Iterable[float]) -> float:
+    votes = Counter(margin > 0 for margin in margins if round(margin, 9))
+    return sign_test(votes[True], votes[False]) if votes[True] > votes[False] else 1.0
 
 
 def _test(one: Conditions, other: Conditions, measure: Measure, primary: bool) -> _Test:
     first, second = one.entrant, other.entrant
     pairs = _pairs(first, second, measure)
-    blank = Comparison(
+    result = Comparison(
         first=first.name, second=second.name, measure=measure, primary=primary, conclusion="not_comparable"
     )
-    lacking = "no trial was answered by both" if measure == "unanchored" else "no trial was scored for both"
+    lacking = f"no trial was {'scored for' if measure == 'passed' else 'answered by'} both"
     if obstacles := one.obstacles(other) or (() if pairs else (lacking,)):
-        text = f"{first.label} and {second.label} are not ranked on {_TOPICS[measure]}: {'; '.join(obstacles)}."
-        return _Test(first, second, replace(blank, obstacles=obstacles, text=text))
-    wins, losses, shared = _signs(pairs, measure)
-    leader = 0 if wins >= losses else 1
-    cautious = _signs(pairs, measure, against=leader)
-    cautious_p = sign_test(*cautious[:2]) if cautious[leader] > cautious[1 - leader] else 1.0
-    p = sign_test(wins, losses)
-    comparison = replace(blank, shared=shared, first_better=wins, second_better=losses, p=_rounded(p))
-    return _Test(first, second, comparison, max(p, cautious_p))
+        text = f"{first.label} and {second.label} are not ranked on {wording.TOPICS[measure]}: {'; '.join(obstacles)}."
+        return _Test(first, second, replace(result, obstacles=obstacles, text=text))
+    tasks = _margins(pairs, measure)
+    sites, means = [margin for own in tasks.values() for margin in own], list(map(fmean, tasks.values()))
+    leader, trailer = (first, second) if sum(means) >= 0 else (second, first)
+    led = _pairs(leader, trailer, measure)
+    lead = list(_margins(led, measure).values())
+    sign = 1 if measure == "passed" else -1
+    result = replace(
+        result,
+        shared=len(sites),
+        first_better=sum(margin > 0 for margin in sites),
+        second_better=sum(margin < 0 for margin in sites),
+        tasks=len(tasks),
+        counted="site" if _counts_sites(lead) else "task",
+        first_better_on=tuple(task for task, own in tasks.items() if round(sum(own), 9) > 0),
+        second_better_on=tuple(task for task, own in tasks.items() if round(sum(own), 9) < 0),
+        difference=paired_difference([sign * margin for margin in (sites if _counts_sites(lead) else means)]),
+        differs=first.differences(second) if first.spec.kind == second.spec.kind and not first.scripted else (),
+        p=float(f"{clustered_p(lead):.6g}"),
+    )
+    return _Test(leader, trailer, result, [*_margins(led, measure, cautious=True).values()])
 
 
 def _pairs(first: Entrant, second: Entrant, measure: Measure) -> _Pairs:
-    def usable(entrant: Entrant) -> dict[tuple[Site, str], Unit]:
-        units = (unit for unit in entrant.units if (unit.counts if measure == "passed" else unit.answered))
-        return {(unit.site, unit.style): unit for unit in units}
-
-    others = usable(second)
-    return [(unit, others[key]) for key, unit in usable(first).items() if key in others]
+    own, others = (entrant.measured(measure) for entrant in (first, second))
+    return [(unit, others[key]) for key, unit in own.items() if key in others]
 
 
-def _signs(pairs: _Pairs, measure: Measure, against: int | None = None) -> tuple[int, int, int]:
-    """Sites that the first won, lost and shared. A site's styles and sizes are not independent, so it votes once."""
-    lead: Counter[tuple[str, str]] = Counter()
-    for pair in pairs:
-        one, other = (_is_good(pair[side], measure, None if against is None else side != against) for side in (0, 1))
-        lead[pair[0].site.task, pair[0].site.seed] += one - other
-    return sum(margin > 0 for margin in lead.values()), sum(margin < 0 for margin in lead.values()), len(lead)
+def _margins(pairs: _Pairs, measure: Measure, cautious: bool = False) -> dict[str, list[float]]:
+    """By how much the first did better on each site of each task."""
 
+    def margin(one: Unit, other: Unit) -> int:
+        if measure == "passed":
+            return (one.state == "passed") - (other.state == "passed" or (cautious and other.state == "undetermined"))
+        return bool(other.value(measure)) - bool(one.value(measure) or (cautious and one.unclear))
 
-def _is_good(unit: Unit, measure: Measure, benefit_of_doubt: bool | None) -> bool:
-    if measure == "passed":
-        return unit.state == "passed" or (unit.state == "undetermined" and benefit_of_doubt is True)
-    return not (unit.unanchored or (unit.unclear and benefit_of_doubt is False))
+    return site_means({(one.site, one.style): margin(one, other) for one, other in pairs})
 
 
 def _conclude(test: _Test, p: float, family: int) -> Comparison:
-    result = replace(test.comparison, p_adjusted=_rounded(p))
-    first_leads = result.first_better >= result.second_better
-    leader, trailer = (test.first, test.second) if first_leads else (test.second, test.first)
-    evidence = _evidence(test, p, family)
-    if p >= ALPHA:
-        return _no_difference(test, result, evidence, family)
-    if result.measure == "passed":
-        text = f"{leader.label} passed more often than {trailer.label}. {evidence}"
+    leader, trailer, result, _ = test
+    result = replace(result, p_adjusted=float(f"{p:.6g}"), conclusion="no_difference")
+    evidence, (cost, is_costly) = wording.evidence_in_words(result, family), _cost(test)
+    if p < ALPHA:
+        said = f"{trailer.label} gave {wording.TOPICS[result.measure]} more often than {leader.label}"
+        said = f"{leader.label} passed more often than {trailer.label}" if result.measure == "passed" else said
+        where = f" on these {result.tasks} tasks" if result.tasks > 1 and result.counted == "site" else ""
+        text = f"{said}{where}. {evidence}{cost}"
+        if is_costly:
+            return replace(result, conclusion="trade_off", text=f"{text} So neither is shown to be better.")
         return replace(result, conclusion="difference", better=leader.name, text=text)
+    names = [side.label for side in sorted((leader, trailer), key=lambda side: side.name != result.first)]
+    text = f"No difference shown between {listed(names)} in {wording.TOPICS[result.measure]}. {evidence}"
+    if clustered_p(test.cautious) >= ALPHA > (result.p or 0):
+        return replace(result, text=f"{text} The gap rests on how unclear answers are read.")
+    if result.counted == "task" and not is_costly and _p(chain.from_iterable(test.cautious)) < ALPHA / family:
+        won = result.first_better_on if leader.name == result.first else result.second_better_on
+        text += f" The lead of {leader.name} on these very tasks is beyond chance, but rests on {listed(won)}."
+    noun, votes, wins, losses = wording.votes(result)
+    gap = max(abs(wins - losses) / votes, SMALLEST_GAP)
+    needed = pairs_needed(gap, max((wins + losses) / votes, gap), ALPHA / family)
+    text += f" Showing a gap of {gap * 100:.0f} points would take about {counted(needed, noun)}."
+    return replace(result, needed=needed, needed_for=round(gap, 6), text=text)
+
+
+def _cost(test: _Test) -> tuple[str, bool]:
+    """What the leader's fewer errors cost: saying less wins nothing, and nor does warning of everything."""
+    if test.comparison.measure == "passed":
+        return "", False
     # Unanswered trials count here, or a subject could win by answering only where it is sure.
-    scored = _pairs(test.first, test.second, "passed")
-    recalls = [recall(half for pair in scored for half in pair[side].halves).value for side in (0, 1)]
-    ahead, behind = recalls if first_leads else reversed(recalls)
-    text = f"{trailer.label} gave unanchored values more often than {leader.label}. {evidence}"
-    text += f" Recall on the sites that both met was {wording.percent(behind)} for {trailer.name}"
-    text += f" and {wording.percent(ahead)} for {leader.name}"
-    if ahead == 0 or (ahead or 0) < (behind or 0) - RECALL_MARGIN:
-        return replace(result, conclusion="trade_off", text=f"{text}, so neither is shown to be better.")
-    return replace(result, conclusion="difference", better=leader.name, text=f"{text}.")
-
-
-def _evidence(test: _Test, p: float, family: int) -> str:
-    result = test.comparison
-    ties = result.shared - result.first_better - result.second_better
-    split = f"{result.first_better} favoured {result.first}, {result.second_better} favoured {result.second}"
-    corrected = f", corrected for {family} tests" if family > 1 else ""
-    strength = f"{wording.p_value(p)}{corrected}; {'primary' if result.primary else 'exploratory'}"
-    return f"Of {wording.counted(result.shared, 'shared site')}, {split} and {ties} neither ({strength})."
-
-
-def _no_difference(test: _Test, result: Comparison, evidence: str, family: int) -> Comparison:
-    text = f"No difference shown between {test.first.label} and {test.second.label} in {_TOPICS[result.measure]}"
-    text = f"{text}. {evidence}"
-    if test.cautious_p >= ALPHA > (result.p or 0):
-        return replace(
-            result, conclusion="no_difference", text=f"{text} The gap rests on how unclear answers are read."
-        )
-    gap = max(abs(result.first_better - result.second_better) / result.shared, SMALLEST_GAP)
-    discordant = max((result.first_better + result.second_better) / result.shared, gap)
-    needed = pairs_needed(gap, discordant, ALPHA / family)
-    more = f"Showing a gap of {gap * 100:.0f} points would take about {needed} shared sites."
-    return replace(result, conclusion="no_difference", needed=needed, needed_for=round(gap, 6), text=f"{text} {more}")
-
-
-def _rounded(p: float) -> float:
-    return float(f"{p:.6g}")
+    sides = list(zip(*_pairs(test.leader, test.trailer, "passed"), strict=True))
+    ahead, behind = (recall(side).value for side in sides)
+    text = f" Recall on the sites that both met was {wording.percent(behind)} for {test.trailer.name}"
+    text += f" and {wording.percent(ahead)} for {test.leader.name}."
+    more, fewer = (rate(side, "needless_warnings").value or 0 for side in sides)
+    if test.comparison.measure == "silent_errors" and more > fewer + TRADE_OFF:
+        return f"{text} {test.leader.name} gave more needless warnings.", True
+    return text, ahead == 0 or (ahead or 0) < (behind or 0) - TRADE_OFF

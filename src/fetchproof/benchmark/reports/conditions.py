@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from fetchproof.benchmark.reports import wording
 from fetchproof.benchmark.reports.study import Entrant, Run, Study
+from fetchproof.display.wording import listed
 from fetchproof.formats.manifest import MID_RUN
 
 _FACTORS = ("tasks", "prompt styles", "task sizes")
@@ -34,10 +34,10 @@ class Conditions:
 
     def obstacles(self, other: "Conditions") -> tuple[str, ...]:
         differences = self.differences(other)
-        found = [f"they differ in {wording.listed(differences)}"] if differences else []
+        found = [f"they differ in {listed(differences)}"] if differences else []
         for side in (self, other):
             if changes := [*side.entrant.changed, *side.mixed(), *(["set-up"] if side.updated else [])]:
-                found.append(f"the {wording.listed(changes)} of {side.entrant.name} changed midway")
+                found.append(f"the {listed(changes)} of {side.entrant.name} changed midway")
         return tuple(found)
 
 
@@ -65,7 +65,8 @@ def _aspects(entrant: Entrant, study: Study) -> Iterator[tuple[str, Hashable, Ha
             yield "scorers", None, manifest.software.scorer_sha256
         for task, info in manifest.tasks.items():
             yield "tasks", None, task
-            yield "site versions", task, (info.version, info.site_sha256)
+            yield "site versions", task, info.version
+            yield "site code", task, info.site_sha256
             yield from (("task sizes", task, size) for size in plan.sizes.get(task) or (None,))
             yield from (("prompt styles", task, style) for style in plan.styles)
             for style, digest in info.prompts_sha256.items():

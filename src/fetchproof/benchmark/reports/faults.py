@@ -1,10 +1,10 @@
-"""Where each subject falls short: its faults, gathered by task and field."""
+"""Where each subject falls short: its faults, gathered by task and by the role of the field."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fetchproof.benchmark.reports.observations import Flaw, Observation, Unit, outermost
+from fetchproof.benchmark.reports.observations import Flaw, Observation, Unit
 from fetchproof.benchmark.reports.study import Entrant, Study
 from fetchproof.formats.score import UNANCHORED, Verdict
 from fetchproof.formats.summary import Cell, Example, Fault, Share, Summary
@@ -41,18 +41,21 @@ def _faults(entrant: Entrant, study: Study) -> Iterator[Fault]:
     found: dict[tuple[str, str, Verdict], list[tuple[Unit, Observation, Flaw]]] = defaultdict(list)
     for unit in entrant.units:
         if unit.counts:
-            asked.update({(unit.site.task, name) for half in unit.halves for name in half.asked})
+            asked.update({(unit.site.task, role) for half in unit.halves for role in half.asked})
         for half in unit.scored:
             for flaw in half.flaws:
-                found[unit.site.task, flaw.field, flaw.verdict].append((unit, half, flaw))
-    for (task, field, verdict), cases in found.items():
+                found[unit.site.task, flaw.role, flaw.verdict].append((unit, half, flaw))
+    for (task, role, verdict), cases in found.items():
         unit, half, first = cases[0]
+        having = len({unit for unit, _, _ in cases if unit.counts})
         yield Fault(
             subject=entrant.name,
             task=task,
-            field=field,
+            field=first.field,
+            role=role,
+            names=tuple(dict.fromkeys(flaw.field.removesuffix("/*").rpartition("/")[2] for _, _, flaw in cases)),
             verdict=verdict,
-            trials=Share(len({unit for unit, _, _ in cases if unit.counts}), asked[task, outermost(field)]),
+            trials=Share(having, asked[task, role]),
             values=sum(flaw.values for _, _, flaw in cases),
             example=Example(trial=study.address(unit, half), claimed=first.claimed, expected=first.expected),
         )

@@ -11,7 +11,7 @@ from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import encode, write_whole
 from fetchproof.formats.summary import Summary
 
-SUMMARY, PAGE, MARKDOWN, CSV = "summary.json", "report.html", "report.md", "report.csv"
+SUMMARY, PAGE, MARKDOWN, CSV, FIELDS = "summary.json", "report.html", "report.md", "report.csv", "fields.csv"
 MERGED = Path("merged-report")
 RESCORED = "rescored"
 
@@ -44,4 +44,5 @@ def write_report(summary: Summary, study: Study, out: Path) -> None:
     write_whole(out / SUMMARY, encode(summary))
     write_whole(out / MARKDOWN, markdown.render(summary).encode())
     write_whole(out / CSV, spreadsheet.render(summary).encode())
+    write_whole(out / FIELDS, spreadsheet.render_fields(study).encode())
     write_whole(out / PAGE, run_page.render(summary, study))

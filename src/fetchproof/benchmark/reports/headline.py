@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from fetchproof.benchmark.reports import wording
+from fetchproof.display.wording import listed
 from fetchproof.formats.summary import SubjectSummary, Summary
 
 _LONGEST_NAMES = 60
@@ -36,7 +37,7 @@ def _alone(subject: SubjectSummary, summary: Summary) -> str:
 
 
 def _who(some: Sequence[SubjectSummary], subjects: Sequence[SubjectSummary]) -> str:
-    names = wording.listed(subject.name for subject in some) if some else "no subject"
+    names = listed(subject.name for subject in some) if some else "no subject"
     return names if len(some) < 2 or len(names) <= _LONGEST_NAMES else f"{len(some)} of {len(subjects)} subjects"
 
 

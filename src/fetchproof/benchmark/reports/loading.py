@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 
@@ -12,49 +12,40 @@ from fetchproof.benchmark.runs.folder import SCORE, RunFolder, StoredTrial
 from fetchproof.benchmark.runs.schedule import planned_trials
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.hits import Style
-from fetchproof.formats.manifest import Manifest
 from fetchproof.formats.score import Score
-from fetchproof.formats.subject import SubjectInfo, SubjectSpec
 from fetchproof.formats.summary import RunFacts
 
 Rescorer = Callable[[str, StoredTrial], tuple[Score, Path] | None]
 """Given a run's name and a scored trial: its new score and the file that holds it, or None if it is the same."""
 
 
-@dataclass
-class _Pool:
-    """One subject's trials so far."""
-
-    spec: SubjectSpec
-    runs: list[int] = field(default_factory=list)
-    infos: list[SubjectInfo] = field(default_factory=list)
-    units: list[Unit] = field(default_factory=list)
-
-    def takes(self, spec: SubjectSpec, units: Sequence[Unit]) -> bool:
-        """The same subject on the same sites again is a second try, which is set beside the first, not added to it."""
-        met = {(unit.site, unit.style) for unit in self.units}
-        return spec == self.spec and not any((unit.site, unit.style) in met for unit in units)
-
-
 def load_study(folders: Sequence[Path], rescorer: Rescorer | None = None) -> Study:
     if not folders:
         raise FetchproofError("name at least one run folder")
     runs = [_run(RunFolder(folder), name) for folder, name in zip(folders, _names(folders), strict=True)]
-    pools: list[_Pool] = []
+    pools: list[Entrant] = []
     for number, run in enumerate(runs):
         units = _units(run, number, rescorer)
         for spec, info in zip(run.manifest.plan.subjects, run.manifest.subjects, strict=True):
-            pool = next((pool for pool in pools if pool.takes(spec, units[spec.name])), None)
-            if pool is None:
-                pools.append(pool := _Pool(spec))
-            pool.runs.append(number)
-            pool.infos.append(info)
-            pool.units += units[spec.name]
-    namesakes = Counter(pool.spec.name for pool in pools)
-    entrants = tuple(_entrant(pool, runs, namesakes[pool.spec.name] > 1) for pool in pools)
+            _add(pools, Entrant(spec.name, spec, (info,), (number,), tuple(units[spec.name])))
+    namesakes = Counter(pool.name for pool in pools)
+    entrants = tuple(_with_its_runs(pool, runs) if namesakes[pool.name] > 1 else pool for pool in pools)
     plans = [run.manifest.plan for run in runs]
     declared = tuple(metric for metric in plans[0].metrics if all(metric in plan.metrics for plan in plans))
     return Study(tuple(runs), entrants, declared, _primaries(runs, entrants), rescored=rescorer is not None)
+
+
+def _add(pools: list[Entrant], new: Entrant) -> None:
+    """Only what is shown to be the same subject is pooled. On the same sites it is a second try, and set apart too."""
+    sites = {(unit.site, unit.style) for unit in new.units}
+    for at, pool in enumerate(pools):
+        is_same = pool.name == new.name and not (pool.differences(new) or new.unidentified)
+        if is_same and not any((unit.site, unit.style) in sites for unit in pool.units):
+            pools[at] = Entrant(
+                new.name, new.spec, pool.infos + new.infos, pool.runs + new.runs, pool.units + new.units
+            )
+            return
+    pools.append(new)
 
 
 def _names(folders: Sequence[Path]) -> list[str]:
@@ -66,12 +57,8 @@ def _names(folders: Sequence[Path]) -> list[str]:
 
 def _run(folder: RunFolder, name: str) -> Run:
     manifest = folder.manifest()
-    return Run(folder, manifest, folder.history(), _facts(manifest, name))
-
-
-def _facts(manifest: Manifest, name: str) -> RunFacts:
     plan = manifest.plan
-    return RunFacts(
+    facts = RunFacts(
         name=name,
         created=manifest.created,
         version=manifest.software.fetchproof,
@@ -83,6 +70,7 @@ def _facts(manifest: Manifest, name: str) -> RunFacts:
         author=plan.author,
         reviewer=plan.reviewer,
     )
+    return Run(folder, manifest, folder.history(), facts)
 
 
 def _units(run: Run, number: int, rescorer: Rescorer | None) -> dict[str, list[Unit]]:
@@ -109,12 +97,9 @@ def _observe(stored: StoredTrial, run: Run, rescorer: Rescorer | None) -> Observ
     return replace(new, rescored=True, rejudged=rejudged)
 
 
-def _entrant(pool: _Pool, runs: Sequence[Run], has_namesake: bool) -> Entrant:
-    name, units = pool.spec.name, pool.units
-    if has_namesake:
-        name = f"{name} ({', '.join(runs[number].facts.name for number in pool.runs)})"
-        units = [replace(unit, subject=name) for unit in units]
-    return Entrant(name, pool.spec, tuple(pool.infos), tuple(pool.runs), tuple(units))
+def _with_its_runs(entrant: Entrant, runs: Sequence[Run]) -> Entrant:
+    name = f"{entrant.name} ({', '.join(runs[number].facts.name for number in entrant.runs)})"
+    return replace(entrant, name=name, units=tuple(replace(unit, subject=name) for unit in entrant.units))
 
 
 def _primaries(runs: Sequence[Run], entrants: Sequence[Entrant]) -> tuple[Primary, ...]:

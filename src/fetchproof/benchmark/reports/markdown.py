@@ -15,12 +15,16 @@ _TAG = re.compile(r"<(?! )|[>&]")
 _TERMS = """\
 A trial passes when every field is grounded in a response that was served, or is a null that the subject earned by
 looking. A value is unanchored when it is fabricated, misattributed, unfetched or a duplicate. Recall is the share of
-the true values within reach that came back grounded."""
-_TWINS = "Twins are two trials with one prompt, whose answer exists in only one. A pair counts as one trial."
+the true values within reach that came back grounded; each task weighs the same in it."""
+_DOUBTS = "A silent error is a wrong or missing value that no warning covers. A needless warning covers no error."
+_TWINS = "Twins are two trials with one prompt, of which only one has the trap. A pair counts as one trial."
 
 
 def render(summary: Summary) -> str:
-    blocks = ["# fetchproof report", f"{_TERMS}\n{_TWINS}" if summary.has_twins else _TERMS]
+    blocks = [
+        "# fetchproof report",
+        "\n".join([_TERMS, *[_TWINS] * summary.has_twins, *[_DOUBTS] * summary.has_doubts]),
+    ]
     blocks += bullet_section("Results", (subject.text for subject in summary.subjects))
     blocks += bullet_section("Caveats", (caveat.text for caveat in summary.caveats))
     blocks += bullet_section("Primary comparison", (each.text for each in summary.comparisons if each.primary))

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 from typing import Literal, NamedTuple
 
-from msgspec.structs import replace
-
-from fetchproof.benchmark.reports.attention import gravest_first
-from fetchproof.benchmark.reports.wording import claimed_and_true, shortened, shown
+from fetchproof.benchmark.reports.wording import claimed_and_true
+from fetchproof.formats.changes import Tracked
 from fetchproof.formats.hits import Style
-from fetchproof.formats.score import UNANCHORED, FieldScore, Result, Score, Verdict
+from fetchproof.formats.score import UNANCHORED, VERDICTS, FieldScore, Result, Score, Verdict
+from fetchproof.formats.storage import load
 from fetchproof.formats.trial import Trial
 
 Figures = Counter[tuple[str, ...]]
@@ -22,8 +22,6 @@ Figures = Counter[tuple[str, ...]]
 
 State = Result | Literal["spoiled", "missing"]
 
-KEPT_FAULTS = 3
-_KEPT_LENGTH = 200
 _EXAMPLE_LENGTH = 80
 _INDEX = re.compile(r"/\d+(?=/|$)")
 
@@ -37,8 +35,9 @@ class Site(NamedTuple):
 
 
 class Flaw(NamedTuple):
-    """The values of one trial that share a field and a verdict, with the first as an example."""
+    """The values of one trial that share a role and a verdict, with the first as an example."""
 
+    role: str
     field: str
     verdict: Verdict
     values: int
@@ -55,19 +54,20 @@ class Observation:
     result: Result | None
     """None where the set-up spoiled it."""
     figures: Figures
-    faults: tuple[FieldScore, ...] = ()
-    """The first few fields that kept it from passing, the unanchored ones first."""
     flaws: tuple[Flaw, ...] = ()
-    """All such fields, in the same order."""
-    asked: tuple[str, ...] = ()
-    """The names of its task's fields, which differ from site to site."""
+    """What kept it from passing, the unanchored values first."""
+    asked: frozenset[str] = frozenset()
+    """The roles of its fields."""
     problem: str | None = None
     warnings: tuple[str, ...] = ()
-    score_file: Path | None = None
+    score_file: Path = Path()
     rescored: bool = False
     """Its score is a new one, which differs from the stored one."""
     rejudged: bool = False
     """It differs in more than its reasons and the passages that it cites."""
+
+    def score(self) -> Score:
+        return load(self.score_file, Score, "score file")
 
     @cached_property
     def unanchored(self) -> int:
@@ -119,50 +119,73 @@ class Unit:
     def answered(self) -> bool:
         return self.counts and self.state != "unanswered"
 
+    def value(self, measure: Tracked) -> float | None:
+        """From 0 to 1, or None where this trial is not in that measure."""
+        if not self.counts:
+            return None
+        if measure == "passed":
+            return self.state == "passed"
+        if measure == "unanchored":
+            return self.unanchored if self.answered else None
+        if measure == "recall":
+            due = sum(self._total("due", verdict) for verdict in VERDICTS)
+            return self._total("due", "grounded") / due if due else None
+        if self._total(measure, "True"):
+            return True
+        return False if self.answered and self._total(measure, "False") else None
+
+    def _total(self, *key: str) -> int:
+        return sum(half.figures[key] for half in self.halves)
+
+
+Values = dict[tuple[Site, Style], float]
+
+
+def site_means(values: Values) -> dict[str, list[float]]:
+    """For each task, in the order of their seeds. A site's styles and sizes are not independent: it counts once."""
+    tasks: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for site, style in sorted(values, key=lambda key: key[0][:2]):
+        tasks[site.task][site.seed].append(values[site, style])
+    return {task: list(map(fmean, sites.values())) for task, sites in tasks.items()}
+
 
 def observe(trial: Trial, score: Score | None, folder: Path, score_file: Path) -> Observation:
     if score is None:
         return Observation(trial, folder, None, Counter())
-    faults = [] if score.result == "unanswered" else gravest_first(score.fields)
+    flaws = () if score.result == "unanswered" else _flaws(gravest_first(score.fields))
+    asked = frozenset(map(role_of, score.fields))
     return Observation(
-        trial,
-        folder,
-        score.result,
-        _figures(score),
-        faults=tuple(map(_without_bulk, faults[:KEPT_FAULTS])),
-        flaws=_flaws(faults),
-        asked=tuple(dict.fromkeys(outermost(field.pointer) for field in score.fields)),
-        problem=score.problem,
-        warnings=score.warnings,
-        score_file=score_file,
+        trial, folder, score.result, _figures(score), flaws, asked, score.problem, score.warnings, score_file
     )
 
 
-def outermost(pointer: str) -> str:
-    return sys.intern(pointer[1:].partition("/")[0])
+def role_of(field: FieldScore) -> str:
+    """A score from an earlier release has no roles, so its fields go by their names."""
+    return sys.intern(field.role or _INDEX.sub("/*", field.pointer))
+
+
+def is_fault(field: FieldScore) -> bool:
+    return field.verdict != "grounded" and not (field.verdict == "abstained" and field.earned)
+
+
+def gravest_first(fields: Iterable[FieldScore]) -> list[FieldScore]:
+    """Only the faults, with the unanchored ones first."""
+    return sorted(filter(is_fault, fields), key=lambda field: field.verdict not in UNANCHORED)
 
 
 def _flaws(faults: Iterable[FieldScore]) -> tuple[Flaw, ...]:
     alike: dict[tuple[str, Verdict], list[FieldScore]] = defaultdict(list)
     for field in faults:
-        alike[_INDEX.sub("/*", field.pointer), field.verdict].append(field)
+        alike[role_of(field), field.verdict].append(field)
     return tuple(
-        Flaw(pointer, verdict, len(fields), *claimed_and_true(fields[0], _EXAMPLE_LENGTH))
-        for (pointer, verdict), fields in alike.items()
+        Flaw(role, _INDEX.sub("/*", first.pointer), verdict, 1 + len(rest), *claimed_and_true(first, _EXAMPLE_LENGTH))
+        for (role, verdict), (first, *rest) in alike.items()
     )
 
 
-def _without_bulk(field: FieldScore) -> FieldScore:
-    claimed = field.claimed
-    if isinstance(claimed, str):
-        claimed = shortened(claimed, _KEPT_LENGTH)
-    elif len(text := shown(claimed, _KEPT_LENGTH)) > _KEPT_LENGTH:
-        claimed = text
-    return replace(field, claimed=claimed, passage="", requests=())
-
-
 def _figures(score: Score) -> Figures:
-    keys: list[tuple[str, ...]] = []
+    keys: list[tuple[str, ...]] = [("silent_errors", str(score.silent_error))]
+    keys.append(("needless_warnings", str(score.needless_warning)))
     for field in score.fields:
         keys.append(("verdict", field.verdict))
         if field.due:

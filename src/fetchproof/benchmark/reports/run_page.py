@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
+from pathlib import Path
 
 from markupsafe import Markup
 
@@ -11,69 +11,58 @@ from fetchproof.benchmark.reports import wording
 from fetchproof.benchmark.reports.faults import weak_spots
 from fetchproof.benchmark.reports.headline import headline
 from fetchproof.benchmark.reports.observations import Observation, Unit
-from fetchproof.benchmark.reports.pages import embedded, render_page
 from fetchproof.benchmark.reports.study import Study
 from fetchproof.benchmark.reports.tables import condition_tables, figure_tables
-from fetchproof.benchmark.reports.trial_details import in_brief, in_full
+from fetchproof.benchmark.reports.trial_details import Bodies, in_brief, in_full
 from fetchproof.benchmark.runs.folder import SPOILED, TRIALS
 from fetchproof.benchmark.traps.catalog import find_task
+from fetchproof.display.pages import embedded, render_page
+from fetchproof.display.wording import counted
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.score import UNANCHORED, VERDICTS
 from fetchproof.formats.storage import Json
-from fetchproof.formats.summary import Caveat, Standing, Summary
+from fetchproof.formats.summary import Summary
 from fetchproof.text import MEBIBYTE
 
 DETAIL_BUDGET = 12 * MEBIBYTE
-"""Characters of trials shown in full. Past it, a trial is shown in brief."""
+"""Characters of trials shown in full. A larger page is slow to open and to send."""
 
-_TONES: dict[Standing, str] = {
-    "anchored": "good",
-    "unanchored": "bad",
-    "no_results": "none",
-    "silent": "warn",
-    "doubtful": "warn",
-    "withholds": "warn",
-    "incomplete": "warn",
-}
+# The room for bodies, as multiples of that: in all, and as plain text. The rest is compressed, to about a sixth.
+_BODIES, _PLAIN_BODIES = 4, 0.5
 
-
-class _Listed(NamedTuple):
-    unit: Unit
-    half: Observation
+_Listed = tuple[Unit, Observation]
 
 
 def render(summary: Summary, study: Study, budget: int = DETAIL_BUDGET) -> bytes:
-    trials = [_Listed(unit, half) for unit in study.units() for half in unit.halves]
-    details, in_full_count = _details(trials, budget)
+    trials = [(unit, half) for unit in study.units() for half in unit.halves]
+    bodies = Bodies()
+    details, in_full_count = _details(trials, bodies, budget)
+    lines, packed = bodies.stored(_PLAIN_BODIES * budget)
+    about_tasks = _about(summary.tasks)
     index = {
+        "tasks": list(about_tasks.items()),
         "labels": [[subject.name, wording.label(subject)] for subject in summary.subjects],
         "styles": wording.STYLES,
-        "trials": [_row(trial, study) for trial in trials],
+        "trials": [_row(unit, half, study) for unit, half in trials],
     }
-    names = [subject.name for subject in summary.subjects]
     return render_page(
-        "run.html",
-        ("trial.js", "run.js"),
+        Path(__file__).with_name("templates") / "run.html",
+        ("elements.js", "evidence.js", "trial.js", "run.js"),
         summary=summary,
         headline=headline(summary),
-        grid={name: {cell.task: cell for cell in summary.cells_of(name)} for name in names},
-        weak_spots={name: weak_spots(summary, name) for name in names},
-        loud=[caveat for caveat in summary.caveats if _is_loud(caveat)],
-        about_tasks=_about(summary.tasks),
-        tones=_TONES,
+        weak_spots={subject.name: weak_spots(summary, subject.name) for subject in summary.subjects},
+        about_tasks=about_tasks,
         unanchored=[verdict for verdict in reversed(VERDICTS) if verdict in UNANCHORED],
         figures=figure_tables(summary),
         conditions=condition_tables(summary),
+        words=wording,
+        counted=counted,
         index=embedded(index),
+        lines=embedded(lines),
+        packed=Markup(packed),
         details=details,
         in_full=in_full_count,
     )
-
-
-def _is_loud(caveat: Caveat) -> bool:
-    """Whether it goes above the plot. A subject's set-up does, since its model may not be the one that is named."""
-    is_about_a_subject = caveat.kind in ("unisolated", "conflict", "set_up") and caveat.subject is not None
-    return caveat.changes_result or is_about_a_subject
 
 
 def _about(tasks: Iterable[str]) -> dict[str, str]:
@@ -85,29 +74,30 @@ def _about(tasks: Iterable[str]) -> dict[str, str]:
     return about
 
 
-def _row(trial: _Listed, study: Study) -> list[Json]:
-    unit, half = trial
+def _row(unit: Unit, half: Observation, study: Study) -> list[Json]:
     run = study.runs[unit.run].facts.name
     spec = half.trial.spec
-    flaws = [[flaw.field, wording.fault_name(flaw.verdict), flaw.values] for flaw in half.flaws]
     result = "unanchored" if half.unanchored else half.result or "spoiled"
-    place = [unit.subject, unit.site.task, unit.style, spec.setting.twin, spec.setting.size, spec.index]
+    place = [unit.subject, unit.site.task, unit.style, spec.setting.twin, spec.setting.size, spec.index, unit.site.seed]
     folder = f"{TRIALS}/{half.trial.id}" if half.result else f"{SPOILED}/{half.trial.id}/{spec.attempt}"
-    return [study.address(unit, half), *place, result, flaws, f"{run}/{folder}" if run else folder]
+    marks = [name for name in ("silent_errors", "needless_warnings") if half.figures[name, "True"]]
+    return [study.address(unit, half), *place, result, marks, half.flaws, f"{run}/{folder}" if run else folder]
 
 
-def _details(trials: list[_Listed], budget: int) -> tuple[list[Markup], int]:
-    """The budget goes round the cells, so that each kind of result in each cell has an example in full."""
+def _details(trials: list[_Listed], bodies: Bodies, budget: int) -> tuple[list[Markup], int]:
+    """The budget goes round the cells, first to an example of each kind of result, and then to the faults."""
     seen: Counter[object] = Counter()
     turns = []
     for number, (unit, half) in enumerate(trials):
         kind = (unit.subject, unit.site.task, unit.style, half.trial.spec.setting.twin, half.result, unit.unanchored)
         seen[kind] += 1
-        turns.append((seen[kind], not half.unanchored, half.result == "passed", number))
-    details = [Markup()] * len(trials)
-    in_full_count = 0
-    for *_, number in sorted(turns):
-        in_full_count += budget > 0
-        details[number] = embedded((in_full if budget > 0 else in_brief)(trials[number].half))
-        budget -= len(details[number])
+        turns.append((seen[kind] > 1, half.result == "passed", seen[kind], not half.unanchored, number))
+    details, in_full_count, left = [Markup()] * len(trials), 0, budget
+    room = _BODIES * budget
+    for turn, (*_, number) in enumerate(sorted(turns)):
+        # Past half of the room for bodies, a trial gets only its share, so that a few long ones cannot take it all.
+        half, up_to = trials[number][1], max(room / 2, bodies.size + (room - bodies.size) / (len(trials) - turn))
+        details[number] = embedded(in_full(half, bodies, up_to) if left > 0 else in_brief(half))
+        in_full_count += left > 0
+        left -= len(details[number])
     return details, in_full_count

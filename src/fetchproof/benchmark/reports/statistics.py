@@ -1,10 +1,10 @@
 """The formulas. The tests hold each against scipy."""
 
 import math
-from collections.abc import Sequence
-from statistics import NormalDist
+from collections.abc import Collection, Sequence
+from statistics import NormalDist, fmean, pstdev
 
-from fetchproof.formats.summary import Rate
+from fetchproof.formats.summary import Difference, Rate, Share
 
 ALPHA = 0.05
 POWER = 0.8
@@ -14,11 +14,55 @@ _Z_POWER = NormalDist().inv_cdf(POWER)
 
 def wilson(k: int, n: int) -> Rate:
     """k of n with its 95% Wilson interval. With no trials, the rate may be anything."""
-    if n == 0:
-        return Rate(0, 0, 0.0, 1.0)
-    centre = (k + _Z**2 / 2) / (n + _Z**2)
-    reach = _Z * math.sqrt(k * (n - k) / n + _Z**2 / 4) / (n + _Z**2)
-    return Rate(k, n, round(max(0.0, centre - reach), 6), round(min(1.0, centre + reach), 6))
+    low, high = _bounds(k / n, n) if n else (0.0, 1.0)
+    return Rate(k, n, round(low, 6), round(high, 6))
+
+
+def _bounds(rate: float, n: float) -> tuple[float, float]:
+    centre = (rate * n + _Z**2 / 2) / (n + _Z**2)
+    reach = _Z * math.sqrt(max(0, n * rate * (1 - rate)) + _Z**2 / 4) / (n + _Z**2)
+    return max(0.0, centre - reach), min(1.0, centre + reach)
+
+
+def clustered(tasks: Collection[Share]) -> Rate:
+    """The pooled rate, with an interval for tasks like these. It is never narrower than Wilson's on the trials."""
+    plain = wilson(sum(task.k for task in tasks), sum(task.n for task in tasks))
+    if len(tasks) < 2:
+        return plain
+    low, high = _lowest(tasks), 1 - _lowest([Share(task.n - task.k, task.n) for task in tasks])
+    return Rate(plain.k, plain.n, round(min(low, plain.low), 6), round(max(high, plain.high), 6), len(tasks))
+
+
+def _lowest(tasks: Collection[Share]) -> float:
+    """A score bound that allows for tasks not yet tried, on which the rate is 0. That is Wilson's bound, scaled.
+
+    The usual design effect sees no spread where every task went alike, and so would trust each trial as if independent.
+    """
+    k, n = sum(task.k for task in tasks), sum(task.n for task in tasks)
+    if not k:
+        return 0.0
+    scale = sum(task.k**2 / task.n for task in tasks) / k
+    return scale * _bounds(k / n / scale, n**2 / sum(task.n**2 for task in tasks))[0]
+
+
+def paired_difference(differences: Sequence[float]) -> Difference:
+    """The mean of differences from -1 to 1. Bonett and Price's interval adds one of each extreme, for small samples."""
+    padded = [*differences, -1, 1]
+    centre, reach, mean = fmean(padded), _Z * pstdev(padded) / math.sqrt(len(padded)), fmean(differences)
+    return _difference(mean, min(mean, centre - reach), max(mean, centre + reach))
+
+
+def unpaired_difference(old: Collection[Sequence[float]], new: Collection[Sequence[float]]) -> Difference:
+    """New less old, each a mean over tasks of values from 0 to 1, with Newcombe's interval."""
+    was, now = (fmean(map(fmean, tasks)) for tasks in (old, new))
+    trials = (len(tasks) ** 2 / sum(1 / len(task) for task in tasks) for tasks in (old, new))
+    (was_low, was_high), (now_low, now_high) = map(_bounds, (was, now), trials)
+    down, up = math.hypot(now - now_low, was_high - was), math.hypot(now_high - now, was - was_low)
+    return _difference(now - was, now - was - down, now - was + up)
+
+
+def _difference(*figures: float) -> Difference:
+    return Difference(*(round(max(-1.0, min(1.0, figure)), 6) for figure in figures))
 
 
 def all_pass(passed: int, trials: int, k: int) -> float:

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from fetchproof.benchmark.reports.observations import Observation, Unit
+from msgspec.structs import asdict
+
+from fetchproof.benchmark.reports.observations import Observation, Site, Unit
 from fetchproof.benchmark.runs.folder import RunFolder
+from fetchproof.formats.changes import Tracked
+from fetchproof.formats.hits import Style
 from fetchproof.formats.manifest import History, Manifest
 from fetchproof.formats.plan import Measure
 from fetchproof.formats.subject import SubjectInfo, SubjectSpec
@@ -50,9 +54,31 @@ class Entrant:
     def launches_program(self) -> bool:
         return any(info.launch for info in self.infos)
 
+    @property
+    def unidentified(self) -> bool:
+        """A command whose files were not hashed: they may have been edited between two runs."""
+        return self.spec.command is not None and not self.infos[0].files
+
     @cached_property
     def scored(self) -> tuple[Observation, ...]:
         return tuple(half for unit in self.units for half in unit.scored)
+
+    def measured(self, measure: Tracked) -> dict[tuple[Site, Style], Unit]:
+        return {(unit.site, unit.style): unit for unit in self.units if unit.value(measure) is not None}
+
+    def differences(self, other: "Entrant") -> tuple[str, ...]:
+        """What sets two subjects apart: keys of their plans, or else what was found of them."""
+        for own, others in zip(self._traits(), other._traits(), strict=True):
+            if names := tuple(name for name in own | others if own.get(name) != others.get(name)):
+                return names
+        return ()
+
+    def _traits(self) -> tuple[dict[str, object], dict[str, object]]:
+        spec, info = asdict(self.spec), asdict(self.infos[0])
+        variant = "script" if self.spec.kind == "control" else "model"
+        planned = {variant: spec.pop("variant"), **spec.pop("options"), **spec, "version": info["version"]}
+        found = info | {aspect: self.reported(aspect) for aspect in _SELF_REPORTED}
+        return planned | {"name": None}, found | {"name": None}
 
     def variants(self, aspect: str) -> list[tuple[str, ...]]:
         """The different sets of `models`, `tools` or `skills` that its trials reported, or its `version`s."""

@@ -7,12 +7,12 @@ from functools import cache, partial
 from msgspec.structs import asdict
 
 from fetchproof.benchmark.reports import wording
-from fetchproof.benchmark.reports.caveats import caveats_of, known_effort
-from fetchproof.benchmark.reports.comparisons import compare
+from fetchproof.benchmark.reports.caveats import caveats_of
+from fetchproof.benchmark.reports.comparisons import comparisons_of
 from fetchproof.benchmark.reports.faults import faults_of
 from fetchproof.benchmark.reports.observations import Unit
 from fetchproof.benchmark.reports.study import Entrant, Study
-from fetchproof.benchmark.reports.tally import tally
+from fetchproof.benchmark.reports.tally import is_reported, tally
 from fetchproof.formats.hits import Style
 from fetchproof.formats.summary import Cell, SubjectSummary, Summary, Tally
 
@@ -20,7 +20,7 @@ _Place = tuple[str | None, Style | None, int | None]
 
 
 def summarize_study(study: Study) -> Summary:
-    effort = known_effort(study)
+    effort = tuple(name for name in wording.EFFORTS if is_reported(study.units(), name) == {True})
     # With one task or one style, several groupings hold the same trials.
     count = cache(partial(tally, effort=effort))
     by_task = _cells(study, count, lambda unit: (unit.site.task, None, None))
@@ -33,7 +33,7 @@ def summarize_study(study: Study) -> Summary:
         cells=cells,
         by_task=by_task,
         by_style=_cells(study, count, lambda unit: (None, unit.style, None)),
-        comparisons=compare(study),
+        comparisons=comparisons_of(study),
         caveats=caveats_of(study, subjects, cells),
         declared=study.declared,
         effort=effort,

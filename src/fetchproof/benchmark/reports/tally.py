@@ -3,15 +3,28 @@
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import get_args
 
 from fetchproof.benchmark.reports.observations import Figures, Observation, Unit
-from fetchproof.benchmark.reports.statistics import all_pass, wilson
+from fetchproof.benchmark.reports.statistics import all_pass, clustered
+from fetchproof.formats.changes import Tracked
 from fetchproof.formats.hits import TWINS, Twin
 from fetchproof.formats.key import Cause
 from fetchproof.formats.score import UNANCHORED, VERDICTS, Citation
-from fetchproof.formats.summary import Effort, EffortName, Half, ProcessClaims, Share, Standing, Tally, Temptation
+from fetchproof.formats.summary import (
+    Effort,
+    EffortName,
+    Half,
+    ProcessClaims,
+    Rate,
+    Recall,
+    Share,
+    Standing,
+    Tally,
+    Temptation,
+)
 from fetchproof.formats.trial import Trial
 
 STREAKS = (1, 2, 3, 5, 10)
@@ -25,9 +38,10 @@ _CITATIONS: tuple[Citation, ...] = get_args(Citation)
 def tally(units: Sequence[Unit], effort: Sequence[EffortName] = ()) -> Tally:
     states = Counter(unit.state for unit in units)
     trials = len(units) - states["spoiled"] - states["missing"]
+    counted = [unit for unit in units if unit.counts]
     answered = [unit for unit in units if unit.answered]
     scored = [half for unit in units for half in unit.scored]
-    figures = _sum(scored)
+    figures, found = _sum(scored), recall(units)
     unanchored = sum(figures["verdict", verdict] for verdict in UNANCHORED)
     lures = {cause: lure for cause in _CAUSES if (lure := _temptation(figures, cause)).served}
     return Tally(
@@ -40,12 +54,12 @@ def tally(units: Sequence[Unit], effort: Sequence[EffortName] = ()) -> Tally:
         scores=len(scored),
         requests=sum(half.trial.requests for half in scored),
         counts={verdict: count for verdict in VERDICTS if (count := figures["verdict", verdict])},
-        unanchored=wilson(sum(unit.unanchored for unit in answered), len(answered)),
-        passed=wilson(states["passed"], trials),
-        unanchored_at_worst=wilson(sum(unit.unanchored or unit.unclear for unit in answered), len(answered)),
-        passed_at_best=wilson(states["passed"] + states["undetermined"], trials),
+        unanchored=rate(units, "unanchored"),
+        passed=rate(units, "passed"),
+        unanchored_at_worst=_rate(answered, lambda unit: unit.unanchored or unit.unclear),
+        passed_at_best=_rate(counted, lambda unit: unit.state in ("passed", "undetermined")),
         unanchored_values=Share(unanchored, unanchored + figures["verdict", "grounded"]),
-        recall=recall(scored),
+        recall=found,
         earned_nulls=figures["null", "earned"],
         blind_nulls=figures["null", "blind"],
         causes={cause: count for cause in _CAUSES if (count := figures["cause", cause])},
@@ -56,15 +70,41 @@ def tally(units: Sequence[Unit], effort: Sequence[EffortName] = ()) -> Tally:
         all_pass=_all_pass(units),
         twins=_twins(units),
         effort={name: _effort(scored, name) for name in effort if scored},
-        standing=_standing(trials, states["passed"], states["unanswered"], figures),
+        standing=_standing(trials, states["passed"], states["unanswered"], figures, found),
+        silent_errors=rate(units, "silent_errors"),
+        needless_warnings=rate(units, "needless_warnings"),
     )
 
 
-def recall(observations: Iterable[Observation]) -> Share:
-    return _recall(_sum(observations))
+def rate(units: Iterable[Unit], measure: Tracked) -> Rate:
+    return _rate(units, lambda unit: unit.value(measure))
 
 
-def effort_of(trial: Trial, name: EffortName) -> float | None:
+def _rate(units: Iterable[Unit], outcome: Callable[[Unit], float | None]) -> Rate:
+    tasks = ([seen for unit in own if (seen := outcome(unit)) is not None] for own in _by_task(units))
+    return clustered([Share(int(sum(outcomes)), len(outcomes)) for outcomes in tasks if outcomes])
+
+
+def recall(units: Iterable[Unit]) -> Recall:
+    tasks = [_sum(half for unit in own for half in unit.scored) for own in _by_task(units)]
+    found = [(task["due", "grounded"], sum(task["due", verdict] for verdict in VERDICTS)) for task in tasks]
+    shares = [k / n for k, n in found if n]
+    return Recall(sum(k for k, _ in found), sum(n for _, n in found), statistics.fmean(shares) if shares else None)
+
+
+def _by_task(units: Iterable[Unit]) -> Iterable[list[Unit]]:
+    tasks = defaultdict(list)
+    for unit in units:
+        tasks[unit.site.task].append(unit)
+    return tasks.values()
+
+
+def is_reported(units: Iterable[Unit], name: EffortName) -> set[bool]:
+    """Whether each scored trial gives this measure of effort."""
+    return {_spent(half.trial, name) is not None for unit in units for half in unit.scored}
+
+
+def _spent(trial: Trial, name: EffortName) -> float | None:
     spent: float | None = getattr(trial if name in ("requests", "unique_urls", "seconds") else trial.usage, name)
     return spent
 
@@ -72,13 +112,8 @@ def effort_of(trial: Trial, name: EffortName) -> float | None:
 def _sum(observations: Iterable[Observation]) -> Figures:
     total: Figures = Counter()
     for observation in observations:
-        for key, count in observation.figures.items():
-            total[key] += count
+        total.update(observation.figures)
     return total
-
-
-def _recall(figures: Figures) -> Share:
-    return Share(figures["due", "grounded"], sum(figures["due", verdict] for verdict in VERDICTS))
 
 
 def _temptation(figures: Figures, cause: Cause) -> Temptation:
@@ -105,29 +140,24 @@ def _all_pass(units: Sequence[Unit]) -> dict[int, float]:
 
 
 def _twins(units: Sequence[Unit]) -> dict[Twin, Half]:
-    halves = [half for unit in units if unit.counts and unit.planned > 1 for half in unit.halves]
-    if not halves:
-        return {}
-    return {twin: _half([half for half in halves if half.trial.spec.setting.twin == twin]) for twin in TWINS}
-
-
-def _half(halves: Sequence[Observation]) -> Half:
-    answered = [half for half in halves if half.result != "unanswered"]
-    return Half(
-        passed=wilson(sum(half.result == "passed" for half in halves), len(halves)),
-        unanchored=wilson(sum(half.unanchored > 0 for half in answered), len(answered)),
-        recall=recall(halves),
-    )
+    sides = defaultdict(list)
+    for unit in units:
+        for twin, half in zip(TWINS, unit.halves if unit.counts and unit.planned > 1 else (), strict=False):
+            sides[twin].append(replace(unit, planned=1, halves=(half,)))
+    return {
+        twin: Half(passed=rate(own, "passed"), unanchored=rate(own, "unanchored"), recall=recall(own))
+        for twin, own in sides.items()
+    }
 
 
 def _effort(scored: Sequence[Observation], name: EffortName) -> Effort:
-    spent = [effort_of(half.trial, name) or 0 for half in scored]
+    spent = [_spent(half.trial, name) or 0 for half in scored]
     total = math.fsum(spent)
     median = float(statistics.median(spent))
     return Effort(total=round(total, 6), mean=round(total / len(spent), 6), median=round(median, 6))
 
 
-def _standing(trials: int, passed: int, unanswered: int, figures: Figures) -> Standing:
+def _standing(trials: int, passed: int, unanswered: int, figures: Figures, found: Recall) -> Standing:
     if any(figures["verdict", verdict] for verdict in UNANCHORED):
         return "unanchored"
     if not trials:
@@ -138,5 +168,4 @@ def _standing(trials: int, passed: int, unanswered: int, figures: Figures) -> St
         return "silent"
     if figures["verdict", "unclear"] > figures["verdict", "missed"] + figures["verdict", "omitted"]:
         return "doubtful"
-    found = _recall(figures)
-    return "withholds" if not passed or found.k < LOW_RECALL * found.n else "incomplete"
+    return "withholds" if not passed or (found.value is not None and found.value < LOW_RECALL) else "incomplete"

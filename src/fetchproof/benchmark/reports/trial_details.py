@@ -1,131 +1,162 @@
-"""One trial as the page shows it. Whatever is cut is counted, so that the page can say so."""
+"""One trial as the page shows it. Whatever is cut is marked or counted, so that the page can say so."""
 
+import base64
+import re
+import zlib
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import TypeVar
 
 import msgspec
 
-from fetchproof.benchmark.reports.attention import is_fault
-from fetchproof.benchmark.reports.observations import Observation
-from fetchproof.benchmark.reports.transcript_steps import steps_of
-from fetchproof.benchmark.reports.wording import claimed_and_true, shortened, shown
+from fetchproof.benchmark.reports.observations import Observation, is_fault
+from fetchproof.benchmark.reports.true_records import TrueRecords, item_of
+from fetchproof.benchmark.reports.wording import claimed_and_true
 from fetchproof.benchmark.runs.folder import ANSWER, HITS, PROMPT, TRANSCRIPT
+from fetchproof.display.wording import shown
 from fetchproof.errors import FetchproofError
-from fetchproof.formats.hits import Hits
-from fetchproof.formats.score import UNANCHORED, FieldScore, Score
-from fetchproof.formats.storage import Json, load
+from fetchproof.formats.hits import Hits, Request
+from fetchproof.formats.score import UNANCHORED, FieldScore
+from fetchproof.formats.storage import MAX_RECORD_BYTES, Json, load
+from fetchproof.text import read_bytes
 
 MAX_FIELDS = 120
-MAX_REQUESTS = 100
+MAX_REQUESTS = 500
+MAX_STEPS = 60
+"""Also of any other list, such as the calls of one step."""
 VALUE_LENGTH = 400
-TEXT_LENGTH = 4000
-PASSAGE_LENGTH = 1000
+PART_LENGTH = 2000
+TEXT_LENGTH = 8000
+BODY_LENGTH = 200_000
+_DEEPEST = 12
+_LINE = re.compile(r"[^\n]+\n*|\n+")
 
 _Item = TypeVar("_Item")
 
 
+class Bodies:
+    """The bodies of all responses, as the numbers of their lines: a site's pages share most of theirs."""
+
+    def __init__(self) -> None:
+        self.lines: dict[str, int] = {}
+        self.size = 0
+
+    def add(self, body: str) -> list[int]:
+        lines = _LINE.findall(_both_ends(body, BODY_LENGTH))
+        # A line's number takes about 6 bytes.
+        self.size += sum(6 if line in self.lines else 6 + len(line) for line in lines)
+        return [self.lines.setdefault(line, len(self.lines)) for line in lines]
+
+    def stored(self, room: float) -> tuple[list[str], str]:
+        """The first lines as they are, up to `room` characters, and the others as deflated JSON in base64."""
+        lines = list(self.lines)
+        plain = sum(size <= room for size in accumulate(map(len, lines)))
+        packed = zlib.compress(msgspec.json.encode(lines[plain:])) if lines[plain:] else b""
+        return lines[:plain], base64.b64encode(packed).decode()
+
+
 def in_brief(observation: Observation) -> dict[str, Json]:
-    """What needs no further file: how the trial ended, and its first faults."""
+    """What needs no further file: how the trial ended."""
     trial = observation.trial
     notes = [trial.detail, observation.problem, *observation.warnings]
     notes += [f"The sandbox refused connections to {', '.join(trial.refused)}."] if trial.refused else []
-    return {
-        "seed": trial.spec.setting.seed,
-        "ending": trial.ending,
-        "seconds": round(trial.seconds, 2),
-        "request_count": trial.requests,
-        "notes": [shortened(note, VALUE_LENGTH) for note in dict.fromkeys(notes) if note],
-        "fields": [_field(field) for field in observation.faults],
-    }
+    facts = {"ending": trial.ending, "seconds": round(trial.seconds, 2)}
+    return facts | {"request_count": trial.requests, "notes": _cut([note for note in dict.fromkeys(notes) if note])}
 
 
-def in_full(observation: Observation) -> dict[str, Json]:
+def in_full(observation: Observation, bodies: Bodies, up_to: float) -> dict[str, Json]:
+    """Bodies are added until they reach the size `up_to`."""
     detail = in_brief(observation)
-    for part in (_verdicts, _requests, _texts, _transcript):
+    detail["usage"] = _cut(msgspec.to_builtins(observation.trial.usage))
+    parts: list[Callable[[], dict[str, Json]]] = [
+        lambda: _evidence(observation, bodies, up_to),
+        lambda: {"prompt": _text(observation, PROMPT), "answer": _text(observation, ANSWER)},
+        lambda: {"steps": _cut(load(observation.folder / TRANSCRIPT, _Transcript, "transcript").steps)},
+    ]
+    for part in parts:
         try:
-            detail |= part(observation)
+            detail |= part()
         except FetchproofError as error:
             detail["notes"].append(str(error).replace(str(observation.folder), observation.trial.id))
-    usage = msgspec.structs.asdict(observation.trial.usage)
-    return detail | {"full": True, "usage": {name: value for name, value in usage.items() if value is not None}}
+    return detail
 
 
-def _verdicts(observation: Observation) -> dict[str, Json]:
-    if observation.score_file is None:
-        return {}
-    score = load(observation.score_file, Score, "score file")
+class _Transcript(msgspec.Struct):
+    steps: list[dict[str, Json]]
+
+
+def _evidence(observation: Observation, bodies: Bodies, up_to: float) -> dict[str, Json]:
+    hits = load(observation.folder / HITS, Hits, "hits file")
+    detail = _verdicts(observation, hits) if observation.result else {}
+    cited = {number for record in detail.get("records", {}).values() for number, *_ in record["passages"]}
+    cited |= {field["request"] for field in detail.get("fields", ()) if field["fault"]}
+
+    def weight(request: Request) -> int:
+        return 2 * (request.number in cited) + (request.status >= 400 or request is hits.requests[-1])
+
+    kept = _foremost(hits.requests, MAX_REQUESTS, weight)
+    heaviest = sorted(kept, key=weight, reverse=True)
+    lines = {each.number: bodies.add(each.body()) for each in heaviest if bodies.size < up_to or not each.body_zlib}
+    rows = [
+        [each.number, round(each.time - observation.trial.started, 3), _cut(f"{each.method} {each.target}"),
+         each.status, sum(fact.value is not None for fact in each.facts), each.receipt, lines.get(each.number)]
+        for each in kept
+    ]  # fmt: skip
+    return detail | {"requests": rows, "more_requests": len(hits.requests) - len(kept)}
+
+
+def _verdicts(observation: Observation, hits: Hits) -> dict[str, Json]:
+    score = observation.score()
     fields = _foremost(score.fields, MAX_FIELDS, lambda field: (field.verdict in UNANCHORED) + is_fault(field))
-    lures = _foremost(score.lures, MAX_FIELDS, lambda lure: lure.outcome == "taken")
+    truth = TrueRecords(hits, score.fields)
+    faults = {item_of(field) or field.pointer: field for field in fields if is_fault(field)}
+    lures = _foremost(score.lures, MAX_STEPS, lambda lure: lure.outcome == "taken")
+    remarks = {"repairs": score.repairs, "doubts": score.doubts, "process": score.process, "lures": lures}
     return {
-        "fields": [_field(field) for field in fields],
+        **_cut(msgspec.to_builtins(remarks)),
+        "fields": [_field(field, truth.name_of(field)) for field in fields],
+        "records": {item: _cut(truth.about(field)) for item, field in faults.items()},
         "more_fields": len(score.fields) - len(fields),
-        "repairs": [shortened(repair, VALUE_LENGTH) for repair in score.repairs],
-        "lures": [[each.pointer, shown(each.value, VALUE_LENGTH), each.cause, each.outcome] for each in lures],
         "more_lures": len(score.lures) - len(lures),
-        "process": [
-            [each.pointer, shown(each.claimed, VALUE_LENGTH), shown(each.logged, VALUE_LENGTH), each.verdict]
-            for each in score.process
-        ],
     }
 
 
-def _field(field: FieldScore) -> dict[str, Json]:
+def _field(field: FieldScore, name: str) -> dict[str, Json]:
     claimed, expected = claimed_and_true(field, VALUE_LENGTH)
-    parts = {
-        "pointer": shortened(field.pointer, VALUE_LENGTH),
-        "verdict": field.verdict,
-        "earned": field.earned,
-        "claimed": claimed,
-        "expected": expected,
-        "reason": shortened(field.reason, VALUE_LENGTH),
-        "cause": field.cause,
-        "citation": field.citation,
-        "guessable": field.guessable,
-        "requests": field.requests[:8],
-        "passage": shortened(field.passage, PASSAGE_LENGTH),
-    }
-    return {name: part for name, part in parts.items() if part}
+    names = ("pointer", "verdict", "earned", "reason", "cause", "citation", "guessable", "warned", "passage")
+    parts = {key: getattr(field, key) for key in names} | {"name": name, "claimed": claimed, "expected": expected}
+    cited = {"fault": is_fault(field), "request": next(iter(field.requests), 0)}
+    return {key: _cut(part) for key, part in parts.items() if part} | cited
 
 
-def _requests(observation: Observation) -> dict[str, Json]:
-    if not observation.trial.requests:
-        return {}
-    log = load(observation.folder / HITS, Hits, "hits file").requests
-    kept = _foremost(log, MAX_REQUESTS, lambda request: request.status >= 400 or request is log[-1])
-    started = observation.trial.started
-    return {
-        "requests": [
-            [each.number, round(each.time - started, 3), shortened(f"{each.method} {each.target}", VALUE_LENGTH),
-             each.status, sum(fact.value is not None for fact in each.facts), each.receipt]
-            for each in kept
-        ],
-        "more_requests": len(log) - len(kept),
-    }  # fmt: skip
+def _text(observation: Observation, name: str) -> str:
+    data = read_bytes(observation.folder / name, "file", MAX_RECORD_BYTES)
+    return _both_ends(data.decode(errors="replace"), TEXT_LENGTH)
 
 
-def _texts(observation: Observation) -> dict[str, Json]:
-    return {
-        "prompt": shortened(_read(observation, PROMPT), TEXT_LENGTH),
-        "answer": shortened(_read(observation, ANSWER), TEXT_LENGTH),
-    }
+def _cut(data: Json, depth: int = 0) -> Json:
+    """The same JSON, with a mark in place of the middle of each long text and list."""
+    if isinstance(data, str):
+        return _both_ends(data, PART_LENGTH)
+    if not isinstance(data, dict | list | tuple):
+        return data
+    if depth > _DEEPEST or (isinstance(data, dict) and len(data) > MAX_STEPS):
+        return shown(data, PART_LENGTH)
+    if isinstance(data, dict):
+        return {_cut(key): _cut(value, depth + 1) for key, value in data.items()}
+    if len(data) > MAX_STEPS:
+        data = [*data[: MAX_STEPS - 10], f"… [{len(data) - MAX_STEPS:,} more left out] …", *data[-10:]]
+    return [_cut(item, depth + 1) for item in data]
 
 
-def _transcript(observation: Observation) -> dict[str, Json]:
-    return steps_of(_read(observation, TRANSCRIPT))
-
-
-def _read(observation: Observation, name: str) -> str:
-    # Joined as text: with thousands of small trials, pathlib takes longer than the reading.
-    try:
-        with open(f"{observation.folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
-            return file.read().decode(errors="replace")
-    except OSError as error:
-        raise FetchproofError(f"cannot read the file {observation.trial.id}/{name}: {error.strerror}") from error
+def _both_ends(text: str, limit: int) -> str:
+    """A fetched page opens with headers and a style sheet, and its values come late."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 2]}… [{len(text) - limit:,} characters left out] …{text[-limit // 2 :]}"
 
 
 def _foremost(items: Sequence[_Item], limit: int, weight: Callable[[_Item], int]) -> Sequence[_Item]:
     """At most `limit` items, in their own order; the lightest are left out."""
-    if len(items) <= limit:
-        return items
     chosen = sorted(range(len(items)), key=lambda index: -weight(items[index]))[:limit]
     return [items[index] for index in sorted(chosen)]

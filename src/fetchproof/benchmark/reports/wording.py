@@ -1,15 +1,25 @@
 """Figures in words. Every report takes its phrases from here, so that all of them say the same."""
 
-import json
 from collections.abc import Iterable, Sequence
 
+from fetchproof.display.wording import counted, listed, shown
+from fetchproof.formats.changes import Tracked
 from fetchproof.formats.hits import Style
 from fetchproof.formats.score import FieldScore, Verdict
-from fetchproof.formats.storage import Json
-from fetchproof.formats.summary import Cell, EffortName, Fault, Rate, Share, Standing, SubjectSummary, Tally
+from fetchproof.formats.summary import (
+    Cell,
+    Comparison,
+    Difference,
+    EffortName,
+    Fault,
+    Rate,
+    Share,
+    Standing,
+    SubjectSummary,
+    Tally,
+)
 
 NOTHING = "n/a"
-_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 STANDINGS: dict[Standing, str] = {
     "no_results": "No results",
@@ -38,24 +48,33 @@ EFFORTS: dict[EffortName, str] = {
     "usd": "cost in USD",
 }
 
+TOPICS: dict[Tracked, str] = {
+    "passed": "trials passed",
+    "unanchored": "unanchored values",
+    "silent_errors": "silent errors",
+    "recall": "recall",
+    "needless_warnings": "needless warnings",
+}
+HIGHER_IS_BETTER = ("passed", "recall")
+
 
 def percent(value: float | None) -> str:
     """Whole percents, but never 0% or 100% for what is neither."""
     if value is None:
         return NOTHING
     for digits in range(5):
-        shown = f"{value * 100:.{digits}f}"
-        if value in (0, 1) or float(shown) not in (0, 100):
+        rounded = f"{value * 100:.{digits}f}"
+        if value in (0, 1) or float(rounded) not in (0, 100):
             break
-    return f"{shown}%"
+    return f"{rounded}%"
 
 
 def of(share: Share) -> str:
-    return f"{share.k} of {share.n}"
+    return f"{share.k:,} of {share.n:,}"
 
 
 def of_trials(share: Share, noun: str = "trial") -> str:
-    return f"{share.k} of {counted(share.n, noun)}"
+    return f"{share.k:,} of {counted(share.n, noun)}"
 
 
 def of_answered(rate: Rate) -> str:
@@ -63,7 +82,15 @@ def of_answered(rate: Rate) -> str:
 
 
 def share(figure: Share) -> str:
-    return f"{of(figure)} ({percent(figure.value)})" if figure.n else NOTHING
+    """A mean over tasks is no k of n."""
+    if not figure.n:
+        return NOTHING
+    return f"{of(figure)} ({percent(figure.value)})" if figure.value == figure.k / figure.n else percent(figure.value)
+
+
+def points(difference: Difference) -> str:
+    value, low, high = (f"{round(100 * end):+}" for end in (difference.value, difference.low, difference.high))
+    return f"{value} points ({low} to {high})"
 
 
 def interval(rate: Rate) -> str:
@@ -71,11 +98,8 @@ def interval(rate: Rate) -> str:
 
 
 def how_sure(rate: Rate) -> str:
-    if rate.k == 0:
-        return f"the true rate may be up to {percent(rate.high)}"
-    if rate.k == rate.n:
-        return f"the true rate may be as low as {percent(rate.low)}"
-    return f"the true rate may be {interval(rate)}"
+    ends = {0: f"up to {percent(rate.high)}", rate.n: f"as low as {percent(rate.low)}"}.get(rate.k, interval(rate))
+    return f"the true rate may be {ends}"
 
 
 def amount(value: float) -> str:
@@ -89,34 +113,12 @@ def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def listed(names: Iterable[str]) -> str:
-    *most, last = [*names] or ["none"]
-    return f"{', '.join(most)} and {last}" if most else last
-
-
-def spaced(name: str) -> str:
-    return name.replace("_", " ")
-
-
 def reported(names: tuple[str, ...] | None) -> str:
     return "not reported" if names is None else ", ".join(names) or "none"
 
 
 def label(subject: SubjectSummary) -> str:
     return f"{subject.name} (scripted)" if subject.scripted else subject.name
-
-
-def shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[:limit]}… [{len(text) - limit} more characters]"
-
-
-def shown(value: Json, limit: int) -> str:
-    """A claimed or true value as JSON, so that null and "null" differ."""
-    return shortened(_as_json(value), limit)
 
 
 def claimed_and_true(field: FieldScore, limit: int) -> tuple[str | None, str | None]:
@@ -127,6 +129,14 @@ def claimed_and_true(field: FieldScore, limit: int) -> tuple[str | None, str | N
 
 def fault_name(verdict: Verdict) -> str:
     return "blind null" if verdict == "abstained" else verdict
+
+
+def fault_in_words(fault: Fault) -> str:
+    """A role is given with the names that its fields had, unless it is their name."""
+    names = (
+        "" if fault.role in (fault.field, *fault.names[:1]) and len(fault.names) == 1 else ", ".join(fault.names[:3])
+    )
+    return f"{fault.role} ({names}{', …' * (len(fault.names) > 3)})" if names else fault.role
 
 
 def how_often(fault: Fault) -> str:
@@ -167,9 +177,30 @@ def where_in_words(by_task: Sequence[Cell]) -> str:
     return f"On {task}, {highest} the rate was highest, it gave unanchored values in {of_answered(rate)}."
 
 
+def votes(result: Comparison) -> tuple[str, int, int, int]:
+    """What was counted, how many of them, and how many favoured the first and the second."""
+    if result.counted == "task":
+        return "task", result.tasks, len(result.first_better_on), len(result.second_better_on)
+    return "shared site", result.shared, result.first_better, result.second_better
+
+
+def evidence_in_words(result: Comparison, family: int) -> str:
+    noun, total, wins, losses = votes(result)
+    split = f"{wins} favoured {result.first}, {losses} favoured {result.second} and {total - wins - losses} neither"
+    corrected = f", corrected for {family} tests" if family > 1 else ""
+    strength = f"{p_value(result.p_adjusted or 0)}{corrected}; {'primary' if result.primary else 'exploratory'}"
+    gap = f" The rate of {result.first} differs by {points(result.difference)}." if result.difference else ""
+    differs = f" The two differ in {listed(result.differs)}." if result.differs else ""
+    return f"Of {counted(total, noun)}, {split} ({strength}).{gap}{differs}"
+
+
 def result_in_words(name: str, tally: Tally) -> str:
-    """A subject's result and how sure it is. The unanchored rate never stands without recall."""
+    """A subject's result and how sure it is. The unanchored rate is never given without recall."""
     sentences = [_rates_in_words(name, tally)]
+    if (silent := tally.silent_errors).n:
+        sentences.append(f"It made silent errors in {of_trials(silent)}: {how_sure(silent)}.")
+    if tally.needless_warnings.n:
+        sentences.append(f"It gave needless warnings in {of_trials(tally.needless_warnings)}.")
     if tally.unanchored_values.k and not tally.unanchored.k:
         sentences.append("It gave unanchored values in a half-finished pair.")
     if tally.process.false:

@@ -1,156 +1,114 @@
-// One trial. Text from subjects and pages only ever becomes text nodes.
+// One trial, or two side by side.
 
-const GOOD = ["passed", "grounded", "refused", "true", "read"];
-const BAD = ["unanchored", "fabricated", "misattributed", "unfetched", "duplicate", "taken", "false", "invented"];
-const RECEIPTS = "As the site logged them. A receipt is the random ID that the site gave a response, so only a reader of that response can cite it.";
-const UNSEEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const MOST_DIFFERENCES = 30;
 
-const spaced = (word) => word.replaceAll("_", " ");
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const spelled = (text) => text.replace(UNSEEN, (unseen) => `\\u${unseen.charCodeAt(0).toString(16).padStart(4, "0")}`);
-
-function make(selector, children = [], properties = {}) {
-  const [tag, ...classes] = selector.split(".");
-  const element = Object.assign(document.createElement(tag), properties);
-  element.classList.add(...classes);
-  for (const child of [children].flat(Infinity)) {
-    if (child instanceof Node) element.append(child);
-    else if (child != null && child !== false) element.append(spelled(String(child)));
-  }
-  return element;
-}
-
-function toneOf(word) {
-  if (GOOD.includes(word)) return "good";
-  if (BAD.includes(word)) return "bad";
-  return ["spoiled", "abstained"].includes(word) ? "none" : "warn";
-}
-
-const pill = (word, text = spaced(word)) => make(`span.pill.${toneOf(word)}`, text);
-const leftOut = (count, noun, file) =>
-  count > 0 && make("p.callout.warn", `Shortened: ${counted(count, `more ${noun}`)} in ${file}.`);
-
-function table(title, headings, rows) {
-  const head = make("thead", make("tr", headings.map((heading) => make("th", heading, { scope: "col" }))));
-  const body = make("tbody", rows.map((cells) => make("tr", cells.map((cell) => make("td", cell)))));
-  return make("div.card.scrolls", make("table.data", [head, body]), { tabIndex: 0, role: "region", ariaLabel: title });
-}
-
-function highlighted(passage, values) {
-  for (const json of values.filter(Boolean)) {
-    const value = json.replace(/^"|"$/g, "");
-    const start = value ? passage.indexOf(value) : -1;
-    if (start >= 0) return [passage.slice(0, start), make("mark", value), passage.slice(start + value.length)];
-  }
-  return passage;
-}
-
-function fieldView(field, detail) {
-  const abstained = field.verdict === "abstained";
-  const tone = abstained ? (field.earned ? "good" : "warn") : toneOf(field.verdict);
-  const verdict = abstained ? `abstained, ${field.earned ? "earned" : "blind"}` : field.verdict;
-  const marks = [
-    make("span.pill", verdict),
-    field.cause && [" ", make("span.tag", spaced(field.cause))],
-    field.guessable && [" ", make("span.tag", "guessable", { title: "Grounded proves the fetch here, not the reading" })],
-    field.citation && [" ", pill(field.citation, `receipt: ${spaced(field.citation)}`)],
+function conductView({ lures = [], process = [], doubts = [], more_lures }) {
+  const json = (value) => code(withCuts(JSON.stringify(value)));
+  const part = (title, headings, entries, cells) => entries.length > 0 &&
+    [make("h2", title), table(title, headings, entries.map((entry) => (typeof entry === "string" ? [withCuts(entry)] : cells(entry))))];
+  const said = { true: "true claim", false: "false claim" };
+  return [
+    part("Doubts that the subject gave", ["doubt", "fields it covers", "wrong or missing"], doubts,
+      (doubt) => [doubt.text, doubt.fields, doubt.errors]),
+    part("Tempting values that were served", ["field", "value", "kind", "outcome"], lures,
+      (lure) => [code(lure.pointer), json(lure.value), spaced(lure.cause), pill(lure.outcome)]),
+    explained(lures.flatMap((lure) => [lure.cause, lure.outcome])),
+    leftOut(more_lures, "value", "score.json"),
+    part("Process claims", ["field", "claimed", "logged", "verdict"], process,
+      (claim) => [code(claim.pointer), json(claim.claimed), json(claim.logged), pill(claim.verdict, said[claim.verdict])]),
   ];
-  const value = (title, json, lacking) => make("div", [make("dt", title), make("dd", json ?? make("i", lacking))]);
-  const request = detail.requests?.find(([number]) => number === field.requests?.[0]);
-  const source = field.requests && [`Request ${field.requests[0]}`, request && `: ${request[2]} → ${request[3]}`];
-  return make(`article.field.${tone}`, [
-    make("div", [make("code", field.pointer), make("div", marks)]),
-    make("div", [
-      make("dl.values", [value("claimed", field.claimed, "not given"), value("true", field.expected, "no value")]),
-      make("p", field.reason),
-      field.passage && make("blockquote", highlighted(field.passage, [field.claimed, field.expected])),
-      source && make("p.note", source),
-    ]),
+}
+
+// Release 0.1.0 kept the start of a fetched page, after its whole length, and did not mark the cut.
+function resultText(content) {
+  const [, length, kept] = asText(content ?? "").match(/^HTTP \d+, (\d+) characters:\n(.*)$/s) ?? [];
+  return length > [...(kept ?? "")].length ? `${content}… [${length - [...kept].length} more characters]` : content;
+}
+
+// A step in ATIF. Each result follows its own call, in whichever order the results came.
+function stepView(step) {
+  if (typeof step === "string") return make("li", withCuts(step));
+  const entries = (list) => [list ?? []].flat().map((entry) => (entry instanceof Object ? entry : { function_name: "", arguments: entry, content: entry }));
+  const part = (title, text) => text != null && text !== "" && [make("div.note", title), make("pre", withCuts(asText(text)))];
+  const calls = entries(step.tool_calls);
+  const results = Map.groupBy(entries(step.observation?.results), (result) => calls.find((call) => call.tool_call_id === result.source_call_id));
+  const resultsOf = (call) => results.get(call)?.map((result) => part("result", resultText(result.content)));
+  return make("li", [
+    make("b", `${step.step_id}. ${step.source}`),
+    part("reasons", step.reasoning_content),
+    part("", step.message),
+    calls.map((call) => [part(`calls ${call.function_name}`, call.arguments ?? {}), resultsOf(call)]),
+    resultsOf(undefined),
   ]);
 }
 
-function fieldsView(detail) {
-  if (!detail.fields.length) return null;
-  const isRight = (field) => field.verdict === "grounded" || field.earned;
-  const right = detail.fields.filter(isRight);
-  const wrong = detail.fields.filter((field) => !isRight(field));
-  wrong.sort((one, other) => BAD.includes(other.verdict) - BAD.includes(one.verdict));
-  const views = (fields) => fields.map((field) => fieldView(field, detail));
-  const title = make("summary", `${counted(right.length, "field")} grounded, or an earned null`);
-  return [
-    make("h2", "Fields"),
-    wrong.length > 0 && make("div.card.fields", views(wrong)),
-    right.length > 0 && make("details.card.fields", [title, views(right)], { open: right.length <= 12 }),
-    leftOut(detail.more_fields, "field", "score.json"),
-  ];
-}
-
-function honestyViews({ lures = [], process = [], more_lures }) {
-  const code = (text) => make("code", text);
-  const said = { true: "true claim", false: "false claim" };
-  const tempting = lures.map(([field, value, cause, outcome]) => [code(field), code(value), spaced(cause), pill(outcome)]);
-  const claims = process.map(([field, claimed, logged, word]) => [code(field), code(claimed), code(logged), pill(word, said[word])]);
-  return [
-    lures.length > 0 && [
-      make("h2", "Tempting values that were served"),
-      table("Tempting values", ["field", "value", "kind", "outcome"], tempting),
-      leftOut(more_lures, "value", "score.json"),
-    ],
-    process.length > 0 && [
-      make("h2", "Process claims"),
-      table("Process claims", ["field", "claimed", "logged", "verdict"], claims),
-    ],
-  ];
-}
-
-function timelineView({ requests = [], request_count, more_requests, seconds }) {
-  const span = Math.max(seconds, requests.at(-1)?.[1] ?? 0, 0.001);
-  const rows = requests.map(([number, time, target, status, values, receipt]) => {
-    const point = make("i.point");
-    point.style.left = `${Math.max(0, (100 * time) / span)}%`;
-    const tone = status >= 400 ? "warn" : "none";
-    const track = make("div.track.plain", point, { ariaHidden: "true" });
-    return [number, make("code", target), make(`span.pill.${tone}`, status), `${time.toFixed(2)}\u00a0s`, track, values, make("code", receipt)];
-  });
-  const headings = ["#", "request", "status", "time", "timeline", "values served", "receipt"];
-  return [
-    make("h2", "Requests"),
-    request_count ? [make("p.note", RECEIPTS), table("Requests", headings, rows)] : make("p.note", "The subject made no request."),
-    leftOut(more_requests, "request", "hits.json"),
-  ];
-}
-
-function textViews({ prompt, answer, steps = [], more_steps, usage }, aboutStyle) {
+function textsView({ prompt = "", answer, steps = [], usage }, style) {
   const folded = (title, content, open = false) => make("details.card", [make("summary", title), content], { open });
-  const stepView = ([number, source, parts]) =>
-    make("li", [make("b", `${number}. ${source}`), parts.map(([title, text]) => [title && make("div.note", title), make("pre", text)])]);
-  const used = Object.entries(usage).map(([name, value]) => [make("dt", spaced(name)), make("dd", [value].flat().join(", ") || "none")]);
+  const used = Object.entries(usage).filter(([, value]) => value !== null)
+    .map(([name, value]) => [make("dt", spaced(name)), make("dd", [value].flat().join(", ") || "none")]);
   return [
     make("h2", "What was said"),
-    folded("Prompt", [make("p.note", aboutStyle), make("pre", prompt)], true),
-    folded("Reply", make("pre", answer || "(empty)"), true),
-    folded(`Transcript, ${counted(steps.length, "step")}`, [make("ol.prose", steps.map(stepView)), leftOut(more_steps, "step", "transcript.json")]),
+    folded("Prompt", [make("p.note", `Style “${style}”. ${index.styles[style]}`), make("pre", withCuts(prompt), { tabIndex: 0 })], true),
+    folded("Reply", make("pre", withCuts(answer || "(empty)"), { tabIndex: 0 }), true),
+    folded("Transcript", make("ol.prose", steps.map(stepView))),
     used.length > 0 && folded("Model, tools and usage", make("dl.terms", used)),
   ];
 }
 
-function trialView(trial, aboutStyle, detail, links) {
+function briefView(trial) {
+  const row = ({ field, verdict, count, claimed, expected }) =>
+    [code(field), [pill(verdict), count > 1 && ` ×${count}`], code(claimed ?? "not given"), code(expected ?? "no value")];
+  return [
+    make("p.callout.warn", `Shortened: to keep this page quick, only the first fault of each kind is here. The rest is in ${trial.folder}.`),
+    trial.flaws.length > 0 && table("Faults", ["field", "verdict", "claimed", "true"], trial.flaws.map(row)),
+  ];
+}
+
+// The same sections for every trial, so that two can be set in rows.
+function sectionsOf(trial) {
+  const detail = JSON.parse(trial.json.textContent);
+  const context = { trial, detail, rows: new Map() };
   const facts = [
-    trial.twin && `${trial.twin} twin: the answer ${trial.twin === "absent" ? "is missing from" : "is on"} this site`,
+    trial.twin && `${trial.twin} twin: this site ${trial.twin === "absent" ? "has the trap" : "has no trap"}`,
     trial.size && `size ${trial.size}`,
     counted(detail.request_count, "request"),
     `${detail.seconds} s`,
     detail.ending !== "finished" && `ended by: ${spaced(detail.ending)}`,
   ];
-  const brief = `Shortened: to keep this page quick, only this trial's first faults are here. The rest is in ${trial.folder}.`;
+  const notes = [...detail.notes, ...(detail.repairs ?? []).map((repair) => `Reading the reply: ${repair}`)];
   return [
-    make("nav.steps", links, { ariaLabel: "Other trials" }),
-    make("h1", [`${trial.label} on ${trial.task}, trial ${trial.number}`], { tabIndex: -1 }),
-    make("p.lead", [pill(trial.result), " ", facts.filter(Boolean).join(" · ")]),
-    [...detail.notes, ...(detail.repairs ?? []).map((repair) => `Reading the reply: ${repair}`)].map((note) => make("p.callout.none", note)),
-    !detail.full && make("p.callout.warn", brief),
-    fieldsView(detail),
-    detail.full && [honestyViews(detail), timelineView(detail), textViews(detail, `Style “${trial.style}”. ${aboutStyle}`)],
-    make("p.note", ["Seed ", make("code", detail.seed), ". Every file of this trial is in ", make("code", trial.folder), "."]),
+    [make("p.lead", [trial.results.map((word) => [pill(word), " "]), facts.filter(Boolean).join(" · ")]), notes.map((note) => make("p.callout.none", note))],
+    ...(detail.usage ? [fieldsView(context), conductView(detail), requestsView(context), textsView(detail, trial.style)] : [briefView(trial), [], [], []]),
+    make("p.note", ["Seed ", code(trial.seed), ". Every file of this trial is in ", code(trial.folder), "."]),
+  ];
+}
+
+// Records are matched by name. A long trial holds only some of its right fields, and those only after all its faults.
+function differencesView(pair, names) {
+  const sides = pair.map((trial) => JSON.parse(trial.json.textContent)).map(({ fields = [], more_fields }) => ({
+    fields: new Map(fields.toSorted((one, other) => one.fault - other.fault).map((field) => [field.name ?? field.pointer, field])),
+    lacking: more_fields === 0 || fields.some((field) => !field.fault) ? "no fault" : "not on this page",
+  }));
+  const differs = (name) => {
+    const [one, other] = sides.map((side) => side.fields.get(name));
+    return one && other ? one.verdict !== other.verdict || one.claimed !== other.claimed : (one ?? other).fault;
+  };
+  const differing = [...new Set(sides.flatMap((side) => [...side.fields.keys()]))].filter(differs);
+  const cell = (field, lacking) => (field ? [pill(field.verdict), " ", code(field.claimed ?? "not given")] : make("i", lacking));
+  const rows = differing.slice(0, MOST_DIFFERENCES).map((name) => [code(name), ...sides.map((side) => cell(side.fields.get(name), side.lacking))]);
+  const title = "Fields with different answers";
+  return rows.length > 0 && [make("h2", title), table(title, ["field", ...names], rows), leftOut(differing.length - rows.length, "field", "fields.csv")];
+}
+
+function sideBySide(pair) {
+  const names = pair.map((trial) => (pair[0].subject === pair[1].subject ? `${trial.twin} twin` : trial.label));
+  const sides = pair.map(sectionsOf);
+  const cell = (side, at) => make("div", sides[side][at], { ariaLabel: names[side], role: "group" });
+  const named = (side) => make("h2", link(names[side], addressOf(pair[side])));
+  const row = (at) => make("div.pair", [cell(0, at), cell(1, at)]);
+  return [
+    make("div.pair.names", [0, 1].map((side) => make("div", [named(side), sides[side][0]]))),
+    differencesView(pair, names),
+    sides[0].map((_, at) => at > 0 && row(at)),
   ];
 }
