@@ -1,5 +1,7 @@
 import json
 import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -8,17 +10,20 @@ from fetchproof.api.running import run as make_run
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.subject import SubjectSpec
 from tests.support.agents import agent_environment
-from tests.support.model_server import ModelServer, Say, Shell, steps
+from tests.support.model_server import ModelServer, Say, steps
 from tests.support.programs import fetchproof, need, need_sandbox
 
-SUBJECT = """echo '{"findings": []}'"""
+SUBJECT = """echo '{"sentences": []}'"""
+REPLY = json.dumps(
+    {"sentences": [{"id": 1, "statements": [{"subjects": ["command"], "measure": "passed", "value": 1}]}]}
+)
 
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     out = tmp_path_factory.mktemp("review") / "run"
     make_run(out=out, tasks=["round2"], command=SUBJECT, trials=1, sandbox="none")
-    (out / "w.md").write_text("The command passed 0 of 1 trials.")
+    (out / "w.md").write_text("Il comando ha superato 1 prova.")
     return out
 
 
@@ -33,24 +38,18 @@ def review(run, line):
     )
 
 
-def test_a_reviewer_works_on_a_copy_and_its_findings_decide_nothing(run):
+def test_a_reviewer_translates_without_the_run_and_the_rules_judge(run):
     need_sandbox()
-    line = (
-        f"test ! -e {run} && test -s run/trials/*/transcript.json && rm -r run/trials && "
-        """printf '{"findings": [{"text": "REJECT <b>this</b>", "evidence": "%s"}]}' "$(cat writeup.md)" """
-    )
+    line = f"test ! -e {run} && test ! -e run && grep -q 'Il comando' && echo '{REPLY}'"
     done = fetchproof("audit", run, "--writeup", run / "w.md", "--command", line, "--json")
     result = json.loads(done.stdout)
-    [opinion] = [finding for finding in result["findings"] if finding["by"] == "model"]
-    assert (done.returncode, opinion["blocking"]) == (0, False)
-    assert opinion["evidence"] == ["The command passed 0 of 1 trials."]
+    [finding] = [finding for finding in result["findings"] if finding["by"] == "model"]
+    assert (done.returncode, result["verdict"]) == (1, "REJECT")
+    assert finding["evidence"][0] == "The reviewer read it as: command: passed = 1"
     kept = run / result["review"]["folder"]
-    assert "The command passed 0 of 1" in (kept / "prompt.txt").read_text()
+    assert "0 of 1" not in (kept / "prompt.txt").read_text()
     assert json.loads((kept / "transcript.json").read_text())["steps"]
     assert json.loads((kept / "review.json").read_text())["reviewer"]["launch"][-1] == line
-    verdict = (run / "AUDIT-VERDICT.md").read_text()
-    assert "A model's opinion" in verdict
-    assert "<b>" not in verdict
     assert audit(run).ok
 
 
@@ -62,16 +61,24 @@ def test_a_reviewer_that_is_also_a_subject_is_said_to_be(run):
 
 def test_a_review_that_fails_is_not_passed_off_as_a_clean_one(run):
     result = review(run, "exit 3")
-    assert result.ok
-    assert any("gave no list of findings" in finding.text for finding in result.findings)
+    assert result.verdict == "INCONCLUSIVE"
+    assert any("gave no translations" in finding.text for finding in result.findings)
     assert review(run, "true").review.folder == "reviews/2"
 
 
-def test_a_link_in_the_run_is_not_followed_into_the_copy(run, tmp_path):
-    (tmp_path / "private").write_text("x")
-    (run / "trials" / ".link").symlink_to(tmp_path / "private")
-    result = review(run, """test -e run/trials/.link || echo '{"findings": ["no link"]}'""")
-    assert "no link" in [finding.text for finding in result.findings]
+class ScriptedModel(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"choices": [{"message": {"content": f"```json\n{REPLY}\n```"}}]}).encode())
+
+
+def test_a_scripted_model_reviews_through_its_api(run):
+    with HTTPServer(("127.0.0.1", 0), ScriptedModel) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        flags = ("--reviewer", "model:scripted", "--base-url", f"http://127.0.0.1:{server.server_port}/v1")
+        assert fetchproof("audit", run, "--writeup", run / "w.md", *flags).stdout.startswith("REJECT")
 
 
 @pytest.mark.parametrize(
@@ -86,11 +93,7 @@ def test_an_agent_cli_reviews_from_its_sandbox(run, tmp_path):
     """The agent is real, and the model behind it is scripted."""
     need("claude")
     need_sandbox()
-    script = steps(Shell("cat writeup.md"), Say('{"findings": [{"text": "It omits the cause."}]}'))
-    with ModelServer(script) as server:
+    with ModelServer(steps(Say(REPLY))) as server:
         env = agent_environment(server, tmp_path)
         done = fetchproof("audit", run, "--writeup", run / "w.md", "--reviewer", "claude", "--json", env=env)
-    assert "The command passed 0 of 1" in server.requests[-1].results[0]
-    assert [each["text"] for each in json.loads(done.stdout)["findings"] if each["by"] == "model"] == [
-        "It omits the cause."
-    ]
+    assert [each["blocking"] for each in json.loads(done.stdout)["findings"] if each["by"] == "model"] == [True]

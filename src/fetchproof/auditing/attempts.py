@@ -60,7 +60,7 @@ class AttemptChecker:
         self._sheet.checked += [
             f"{done['site']:,} keys, prompts and logs were derived again from their seeds.",
             f"{done['score']:,} replies were scored again.",
-            f"{done['transcript']:,} attempts were held against the manifest's time and their transcripts.",
+            f"{done['transcript']:,} attempts were checked against the manifest's time and their transcripts.",
         ]
         if not self._same_scorer:
             made_by = self._manifest.software

@@ -48,7 +48,7 @@ def check_files(folder: RunFolder, sheet: Worksheet) -> str | None:
             sheet.note("seal", "Line ends were converted, as git can do; otherwise the file matches the seal.", path)
         else:
             sheet.block("seal", _BREAKS[how], path)
-    sheet.checked.append(f"{len(seal.files):,} files were held against the seal.")
+    sheet.checked.append(f"{len(seal.files):,} files were checked against the seal.")
     return seal.digest
 
 

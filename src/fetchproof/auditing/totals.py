@@ -2,12 +2,16 @@
 
 import json
 from collections.abc import Callable, Iterator
+from itertools import product
 from pathlib import Path
+
+from msgspec import to_builtins
 
 from fetchproof.auditing.versions import is_todays_release
 from fetchproof.auditing.worksheet import Worksheet
 from fetchproof.benchmark.reports import markdown, run_page, spreadsheet
 from fetchproof.benchmark.reports.files import CSV, MARKDOWN, PAGE, SUMMARY
+from fetchproof.benchmark.reports.statistics import wilson
 from fetchproof.benchmark.reports.study import Study
 from fetchproof.benchmark.traps.catalog import all_tasks
 from fetchproof.errors import FetchproofError
@@ -66,6 +70,10 @@ def _check_summary(run: Path, summary: Summary, whole: bool, sheet: Worksheet) -
     except FetchproofError as error:
         sheet.block("totals", f"{SUMMARY} is missing or cannot be read. {_MEND}", str(error))
         return
+    if not whole and '"needless_warnings":' not in json.dumps(stored):
+        # Release 0.1.0 did not cluster its intervals by task.
+        for subject, name in product(anew["subjects"], ("passed", "unanchored")):
+            subject[name] = to_builtins(wilson(subject[name]["k"], subject[name]["n"]))
     for difference in _differences(stored if whole else _main(stored), anew if whole else _main(anew), ""):
         sheet.block("totals", f"{SUMMARY} is not what the scores add up to.", difference)
     sheet.checked.append(f"The totals of {SUMMARY} were added up again.")

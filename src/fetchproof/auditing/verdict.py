@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from fetchproof.auditing.writeup.sentences import MARK
 from fetchproof.benchmark.reports.markdown import bullet_section, escape
-from fetchproof.benchmark.reports.wording import counted, reported
+from fetchproof.benchmark.reports.wording import reported
+from fetchproof.display.wording import counted
 from fetchproof.formats.audit import Audit, Finding
 from fetchproof.text import printable
 
@@ -15,17 +17,24 @@ only beside a digest that was published when the run ended. It cannot show that 
 that the clock was right, that no other run was made and thrown away, or that a reply, its transcript, its log and its
 score were not all forged together."""
 
+_SETTLE = f"""\
+- Write it plainly, with the subject, the measure and the figure: `NAME passed 7 of 10 trials.`
+- Or let `fetchproof render` write it: `{{{{ result("NAME") }}}}`, `{{{{ table() }}}}`, `{{{{ caveats() }}}}`.
+- Or have a model translate it, with `--reviewer`.
+- If it says nothing about this run, put `{MARK}` after it."""
+
 _STATED = {True: " (stated in the write-up)", False: " (left out of the write-up)", None: ""}
 
 
 def render(audit: Audit) -> str:
-    blocks = [
-        f"# Audit verdict: {audit.verdict}",
-        f"{_tally(audit)}. It vouches for nothing under “What was not checked”.",
-    ]
-    blocks += bullet_section("What was audited", _identities(audit))
+    seal = f"{audit.seal}. Compare it with the digest that was published" if audit.seal else "none"
+    digests = {"The run's seal": seal, "The write-up's SHA-256": audit.writeup_sha256}
+    blocks = [f"# Audit verdict: {audit.verdict}"]
+    blocks += [f"{_tally(audit)}. It vouches for nothing under “What was not checked”."]
+    blocks += bullet_section("What was audited", (f"{name}: {digest}." for name, digest in digests.items() if digest))
     if audit.findings:
         blocks += ["## Findings", "\n".join(line for finding in audit.findings for line in _finding(finding))]
+    blocks += ["## How to settle what is unconfirmed", _SETTLE] * any(each.unconfirmed for each in audit.findings)
     blocks += bullet_section("Caveats of the run", (each.caveat.text + _STATED[each.stated] for each in audit.caveats))
     blocks += bullet_section("What was checked", audit.checked)
     blocks += bullet_section("What was not checked", audit.unchecked)
@@ -39,16 +48,19 @@ def in_short(audit: Audit) -> str:
     for finding in audit.findings:
         lines.append(f"{finding.number:>3}. {_label(finding)}: {' '.join(finding.text.split())}")
         lines += [f"       {' '.join(evidence.split())}" for evidence in finding.evidence]
+    lines += [f"\nTo settle what is unconfirmed:\n{_SETTLE}"] * any(each.unconfirmed for each in audit.findings)
     return printable("\n".join(lines))
 
 
 def _tally(audit: Audit) -> str:
     blocking = sum(finding.blocking for finding in audit.findings)
-    return f"{counted(blocking, 'blocking finding')}, {len(audit.findings) - blocking} not blocking"
+    unconfirmed = sum(finding.unconfirmed for finding in audit.findings)
+    notes = counted(len(audit.findings) - blocking - unconfirmed, "note")
+    return f"{counted(blocking, 'blocking finding')}, {unconfirmed} unconfirmed, {notes}"
 
 
 def _label(finding: Finding) -> str:
-    weight = "a model's opinion" if finding.by == "model" else "blocking" if finding.blocking else "not blocking"
+    weight = "blocking" if finding.blocking else "unconfirmed" if finding.unconfirmed else "note"
     return f"{weight} ({finding.check}{f', line {finding.line}' if finding.line else ''})"
 
 
@@ -58,20 +70,13 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield from (f"{' ' * len(marker)}- {escape(evidence)}" for evidence in finding.evidence)
 
 
-def _identities(audit: Audit) -> Iterator[str]:
-    advice = " Hold it against the digest that was published." if audit.seal else ""
-    yield f"The run's seal: {audit.seal or 'none'}.{advice}"
-    if audit.writeup_sha256:
-        yield f"The write-up's SHA-256: {audit.writeup_sha256}."
-
-
 def _reviewers(audit: Audit) -> Iterator[str]:
-    yield f"{audit.auditor}, by fixed rules. They alone decide the verdict."
+    yield f"{audit.auditor}, by fixed rules. They judge every statement."
     if review := audit.review:
         about = f"version {review.reviewer.version or 'unknown'}; models: {reported(review.usage.models)}"
         yield (
-            f"{review.reviewer.name} ({about}; isolation: {review.isolation}), by reading. Its findings are a model's "
-            f"and decide nothing. Its prompt and transcript are in {review.folder}."
+            f"{review.reviewer.name} ({about}; isolation: {review.isolation}), by translating the sentences that "
+            f"the rules left unconfirmed. Its prompt and transcript are in {review.folder}."
         )
     else:
         yield "No model and no person took part."

@@ -3,14 +3,13 @@
 from fetchproof.auditing.worksheet import Worksheet
 from fetchproof.benchmark.runs.provenance import software, task_info
 from fetchproof.benchmark.traps.catalog import all_tasks
-from fetchproof.benchmark.traps.task import Task
 from fetchproof.formats.manifest import Manifest
 
 
 def is_todays_release(manifest: Manifest) -> bool:
     then, now = manifest.software, software()
     is_other_commit = then.revision and now.revision and then.revision != now.revision
-    return then.fetchproof == now.fetchproof and not is_other_commit
+    return (then.fetchproof, then.scorer_sha256) == (now.fetchproof, now.scorer_sha256) and not is_other_commit
 
 
 def derivable_sites(manifest: Manifest, sheet: Worksheet) -> dict[str, bool]:
@@ -21,7 +20,9 @@ def derivable_sites(manifest: Manifest, sheet: Worksheet) -> dict[str, bool]:
     derivable = {}
     for name, then in manifest.tasks.items():
         task = installed.get(name)
-        is_built_in = task is not None and _is_built_in(task)
+        is_built_in = task is not None and getattr(task.build, "__module__", "").startswith("fetchproof.")
+        now = f"version {task.version} is installed" if task else "it is not installed"
+        versions = f"{name}: the run used version {then.version}, and {now}"
         # Each site's hash covers all the built-in ones, so one that matches vouches for them all.
         if name in unchanged or (is_built_in and unchanged):
             derivable[name] = True
@@ -32,18 +33,9 @@ def derivable_sites(manifest: Manifest, sheet: Worksheet) -> dict[str, bool]:
         elif task and is_built_in and manifest.software.fetchproof == software().fetchproof:
             derivable[name] = False
             text = "The manifest gives a site a version that this fetchproof lacks, so today's was used to check it."
-            sheet.note("version", text, _versions(name, then.version, task))
+            sheet.note("version", text, versions)
         else:
             text = "A site is of another version, so its keys, prompts and logs rest on the seal alone."
-            sheet.note("version", text, _versions(name, then.version, task))
+            sheet.note("version", text, versions)
             sheet.unchecked.append(f"The facts of {name}, which need the version of the task that made the run.")
     return derivable
-
-
-def _is_built_in(task: Task) -> bool:
-    return getattr(task.build, "__module__", "").startswith("fetchproof.")
-
-
-def _versions(name: str, used: int, task: Task | None) -> str:
-    today = f"version {task.version} is installed" if task else "it is not installed"
-    return f"{name}: the run used version {used}, and {today}"
