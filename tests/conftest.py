@@ -20,3 +20,8 @@ def pytest_sessionfinish(session):
     if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
         reporter.write_line("\n--no-skips was given, and tests were skipped", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_make_parametrize_id(val, argname):
+    # Archives hold the time, and parallel workers must all collect the same names.
+    return argname if isinstance(val, bytes) else None

@@ -30,7 +30,12 @@ def as_shell(language, code):
     saved = f"cat > block <<'END_OF_BLOCK'\n{code}END_OF_BLOCK\n"
     if language == "python":
         return saved + ("python -m py_compile block\n" if "MODEL" in code else "python block\n")
-    return saved + "fetchproof run block --dry-run\n" if "[[subjects]]" in code else ""
+    # A valid plan may name agents and programs that are not here.
+    return (
+        saved + "fetchproof run block --dry-run 2> said || grep 'cannot run yet' said\n"
+        if "[[subjects]]" in code
+        else ""
+    )
 
 
 def script(page):

@@ -62,3 +62,21 @@ def test_an_install_from_a_git_url_does_each_main_job(tmp_path):
 
 def test_a_mistyped_command_gets_the_nearest_one(tmp_path):
     assert "Did you mean 'verify'" in call(sys.executable, "-m", "fetchproof", "verfy", cwd=tmp_path, status=2).stderr
+
+
+def test_importing_and_verifying_change_nothing_in_the_process(tmp_path):
+    (tmp_path / "claim.csv").write_text("name,price\nBirch Kettle,34.50\n")
+    program = f"""
+import csv, decimal, gc, locale, logging, os, pathlib, sys
+def state():
+    limits = csv.field_size_limit(), sys.getrecursionlimit(), sys.get_int_max_str_digits(), decimal.getcontext().prec
+    return limits, gc.isenabled(), gc.get_threshold(), locale.getlocale(), dict(os.environ), logging.root.handlers[:]
+def evidence():
+    assert state() == before
+    yield {str(PROJECT / "examples" / "verify" / "page.html")!r}
+before, gc.disable = state(), None
+import fetchproof
+assert fetchproof.verify(pathlib.Path("claim.csv"), evidence()).ok
+assert state() == before
+"""
+    call(sys.executable, "-c", program, cwd=tmp_path)

@@ -1,6 +1,6 @@
 import pytest
 
-from fetchproof.proxies import Proxy, proxy_passwords, read_proxy
+from fetchproof.proxies import Proxy, proxy_passwords, read_proxy, skips_proxy
 
 
 @pytest.mark.parametrize(
@@ -21,3 +21,11 @@ def test_only_an_http_or_https_proxy_is_read(url, proxy):
 def test_a_proxys_password_is_a_secret():
     environment = {"HTTPS_PROXY": "http://pat:open%20sesame@proxy.example:3128"}
     assert set(proxy_passwords(environment)) == {"open%20sesame", "open sesame"}
+
+
+@pytest.mark.parametrize(
+    ("host", "skips"),
+    [("10.1.2.3", True), ("11.1.2.3", False), ("fd00::7", True), ("api.shop.test", True), ("myshop.test", False)],
+)
+def test_no_proxy_holds_domains_and_ranges(host, skips):
+    assert skips_proxy(host, 443, ".shop.test, 10.0.0.0/8,fd00::/8") == skips

@@ -7,7 +7,7 @@ from fetchproof.benchmark.runs.seal import check_seal
 from tests.support.programs import fetchproof
 from tests.support.stored_runs import store_run
 
-REPORTS = ["report.csv", "report.html", "report.md", "summary.json"]
+REPORTS = ["fields.csv", "report.csv", "report.html", "report.md", "summary.json"]
 
 
 def contents(folder):

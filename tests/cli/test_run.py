@@ -36,6 +36,17 @@ def test_a_dry_run_shows_the_launch_line_and_runs_and_writes_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("subject", [("--command", "no-such-program"), ("--subject", "model:m")])
+def test_a_dry_run_of_what_cannot_run_exits_2(subject):
+    ran = fetchproof(*ROUND2, *subject, "--dry-run")
+    assert (ran.returncode, "Would run 2 trials" in ran.stdout, "cannot run yet" in ran.stderr) == (2, True, True)
+
+
+def test_a_dry_run_refuses_the_jobs_that_a_run_would():
+    ran = fetchproof(*ROUND2, "--command", "cat", "--jobs", 0, "--dry-run")
+    assert (ran.returncode, "jobs must be" in ran.stderr) == (2, True)
+
+
 def test_a_missing_program_exits_2_and_is_not_scored(tmp_path):
     ran = fetchproof(*ROUND2, "--command", "no-such-program", "--out", tmp_path)
     assert (ran.returncode, "no-such-program" in ran.stderr) == (2, True)

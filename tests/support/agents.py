@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from fetchproof.benchmark.sandbox.rooms import choose_isolation, open_room
+from fetchproof.benchmark.sandbox.isolation import choose_isolation
+from fetchproof.benchmark.sandbox.room import no_site
+from fetchproof.benchmark.sandbox.rooms import open_room
 from fetchproof.benchmark.subjects.catalog import make_subject
 from fetchproof.benchmark.subjects.subject import Assignment
 from fetchproof.formats.subject import Limits, SubjectSpec
@@ -56,28 +58,25 @@ def agent(kind, variant=None, base_url=None, **options):
     return make_subject(SubjectSpec(name=kind, kind=kind, variant=variant, base_url=base_url, options=options))
 
 
-async def attempt(subject, hand_over=None, time_is_up=None, **limits):
-    """One trial with no site. `time_is_up(room)` replaces the clock, which would have to allow for a busy machine."""
+async def attempt(subject, time_is_up=None, site=no_site, mounts=(), **limits):
+    """One trial. `time_is_up(room)` replaces the clock, which would have to allow for a busy machine."""
 
-    async def serve_nothing(listener):
-        listener.close()
-
-    async with open_room(choose_isolation("bwrap"), "www.shop.example", serve_nothing) as room:
+    async with open_room(choose_isolation("bwrap", mounts), "www.shop.example", site) as room:
         if time_is_up:
-            room.run = partial(_run_until, partial(time_is_up, room), room.run)
-        return await subject.run(Assignment(PROMPT, room, Limits(**{"timeout": 120, **limits}), hand_over=hand_over))
+            room.run = partial(_run_until, partial(time_is_up, room), room.run, room.stopping)
+        return await subject.run(Assignment(PROMPT, room, Limits(**{"timeout": 120, **limits})))
 
 
-async def _run_until(time_is_up, run, launch, timeout):
+async def _run_until(time_is_up, run, stopping, launch, timeout):
     """Once the time is up, one whole `timeout` passes too."""
-    left = []
-    running = asyncio.create_task(run(replace(launch, if_cancelled=left.append), 120))
+    running = asyncio.create_task(run(launch, 120))
     while not (time_is_up() or running.done()):
         await asyncio.sleep(0.05)
     await asyncio.wait([running], timeout=timeout)
-    running.cancel()
-    await asyncio.wait([running])
-    return replace(left[0], stopped=False, timed_out=True) if left else running.result()
+    if running.done():
+        return running.result()
+    stopping.set()
+    return replace(await running, stopped=False, timed_out=True)
 
 
 def tool_results(outcome):

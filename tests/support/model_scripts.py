@@ -22,7 +22,7 @@ def _playing(strategy):
     """Each request solves the task afresh from the pages so far, and asks for the first that it lacks."""
 
     def script(request):
-        prompt = next(text for text in reversed(request.texts) if "http://" in text)
+        prompt = next(text for text in reversed(request.texts) if "://www." in text)
         results = iter(request.results)
 
         def fetch(url, *, after=0):

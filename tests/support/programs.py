@@ -16,7 +16,7 @@ BESIDE_PYTHON = Path(sys.executable).parent
 
 def need(program):
     """The program's path, or a skip that names it. An agent CLI is only ever the project's own install."""
-    is_agent = program in ("claude", "codex", "gemini")
+    is_agent = program in ("claude", "codex", "gemini", "playwright-mcp")
     path = str(AGENT_CLIS) if is_agent else f"{BESIDE_PYTHON}{os.pathsep}{os.environ['PATH']}"
     return shutil.which(program, path=path) or pytest.skip(f"needs {program}")
 

@@ -1,4 +1,4 @@
-"""Rooms with a tiny site, and servers that stand for a model's API."""
+"""Rooms with a tiny site, and servers that play a model's API."""
 
 import asyncio
 import os
@@ -11,6 +11,7 @@ from aiohttp import web
 
 from fetchproof.benchmark.sandbox.room import Launch
 from fetchproof.benchmark.sandbox.rooms import open_room
+from fetchproof.formats.subject import DEFAULT_LIMITS
 from fetchproof.formats.trial import Isolation
 from tests.support.programs import need_sandbox
 
@@ -27,9 +28,9 @@ async def serving(handler=echo, **options):
     """Gives a function that serves the handler on a socket."""
     server, listening = web.Server(handler), []
 
-    async def attach(listener):
+    async def attach(listener, tls=None):
         loop = asyncio.get_running_loop()
-        listening.append(await loop.create_server(server, sock=listener, start_serving=False, **options))
+        listening.append(await loop.create_server(server, sock=listener, start_serving=False, **{"ssl": tls} | options))
         await listening[-1].start_serving()
 
     try:
@@ -50,11 +51,11 @@ async def local_server(handler=echo, **options):
 
 
 @asynccontextmanager
-async def room_of(mode, mounts=(), hidden=(), handler=echo):
+async def room_of(mode, mounts=(), hidden=(), handler=echo, limits=DEFAULT_LIMITS):
     if mode == "bwrap":
         need_sandbox()
-    isolation = Isolation(mode=mode, mounts=tuple(map(str, mounts)), hidden=tuple(map(str, hidden)))
-    async with serving(handler) as attach, open_room(isolation, HOST, attach) as room:
+    isolation = Isolation(mode=mode, https=True, mounts=tuple(map(str, mounts)), hidden=tuple(map(str, hidden)))
+    async with serving(handler) as attach, open_room(isolation, HOST, attach, limits) as room:
         yield room
 
 

@@ -71,6 +71,8 @@ class Shop(_Quiet):
             self.answer(PAGE)
         elif route == "/echo":
             self.answer(f"{self.path}\n{self.headers}\n{sent.decode()}".encode(), "text/plain")
+        elif route in self.server.files:
+            self.answer(*self.server.files[route])
         elif route == "/broken":
             self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 900\r\n\r\n<p>Copper Kettle</p> <p>19.9")
             self.close_connection = True
@@ -121,6 +123,7 @@ def serving(handler, context=None, allowed=()):
         server.socket = context.wrap_socket(server.socket, server_side=True, do_handshake_on_connect=False)
     server.handle_error = lambda *_: None
     server.seen, server.allowed, server.released = [], allowed, threading.Event()
+    server.files = {}
     server.url = f"{'https' if context else 'http'}://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     try:

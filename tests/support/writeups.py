@@ -3,7 +3,7 @@
 import re
 
 from fetchproof.auditing.worksheet import Worksheet
-from fetchproof.auditing.writeup.checking import check_writeup
+from fetchproof.auditing.writeup.checking import WriteupChecker
 from fetchproof.benchmark.reports.loading import load_study
 from fetchproof.benchmark.reports.summarize import summarize_study
 from fetchproof.formats.subject import Usage
@@ -26,10 +26,16 @@ class Judge:
         self.study = load_study([folder])
         self.summary = summarize_study(self.study)
 
-    def sheet(self, text):
+    def sheet(self, text, ask=None):
         sheet = Worksheet()
-        check_writeup(text, self.study, self.summary, sheet)
+        checker = WriteupChecker(text, self.study, self.summary, sheet)
+        if ask:
+            checker.translate(ask)
+        checker.conclude()
         return sheet
+
+    def verdict(self, text, ask=None):
+        return self.sheet(text, ask).verdict()
 
     def blocking(self, text, *checks):
         found = self.sheet(text).findings()

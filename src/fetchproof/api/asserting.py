@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from typing import Unpack
 
 from fetchproof.api.verifying import Options, verify
-from fetchproof.benchmark.reports.attention import is_wrong
 from fetchproof.formats.storage import Json
-from fetchproof.formats.verification import FieldCheck, Verification
-from fetchproof.text import StrPath, printable
-
-_MOST_LISTED = 20
+from fetchproof.formats.verification import Verification
+from fetchproof.text import StrPath
+from fetchproof.verification.report.message import failure_message
 
 
 def assert_anchored(claim: Json, evidence: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> Verification:
@@ -18,12 +16,4 @@ def assert_anchored(claim: Json, evidence: StrPath | Iterable[StrPath], **option
     result = verify(claim, evidence, **options)
     if result.ok:
         return result
-    wrong = [_line(field) for field in result.fields if is_wrong(field)]
-    more = [f"  and {len(wrong) - _MOST_LISTED} more"] if len(wrong) > _MOST_LISTED else []
-    lines = [f"the claim is not anchored: {'; '.join(result.faults)}", *wrong[:_MOST_LISTED], *more]
-    raise AssertionError(printable("\n".join(lines)))
-
-
-def _line(field: FieldCheck) -> str:
-    nearest = f" Nearest: {field.nearest!r}" if field.nearest else ""
-    return f"  {field.pointer} = {field.claimed!r:.100} is {field.verdict}. {field.reason}{nearest}"
+    raise AssertionError(failure_message(result))

@@ -1,26 +1,27 @@
-"""Audits a run folder, and a write-up against it."""
+"""Audits a run folder and a write-up of it, and fills in a write-up's figures."""
 
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
 from fetchproof import __version__
 from fetchproof.auditing import integrity, verdict
 from fetchproof.auditing.review import Reviewer, Reviewing
+from fetchproof.auditing.template import render_template
 from fetchproof.auditing.totals import check_totals
 from fetchproof.auditing.worksheet import Worksheet
-from fetchproof.auditing.writeup.checking import check_writeup
+from fetchproof.auditing.writeup.checking import WriteupChecker
 from fetchproof.benchmark.reports.loading import load_study
 from fetchproof.benchmark.reports.study import Study
 from fetchproof.benchmark.reports.summarize import summarize_study
 from fetchproof.benchmark.runs.folder import RunFolder
 from fetchproof.benchmark.subjects.catalog import parse_subject
-from fetchproof.blocking import block_on
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.audit import Audit, Disclosure
 from fetchproof.formats.storage import write_whole
 from fetchproof.text import MEBIBYTE, StrPath, read_bytes, read_text
 
-__all__ = ["Reviewer", "audit"]
+__all__ = ["Reviewer", "audit", "render"]
 
 MAX_WRITEUP_BYTES = MEBIBYTE
 
@@ -46,36 +47,42 @@ def audit(
     integrity.check_scorer(sheet)
     study = _load(run, sheet) if manifest else None
     caveats: tuple[Disclosure, ...] = ()
-    review = None
     if manifest and study:
         summary = summarize_study(study)
         check_totals(run, study, summary, sheet)
         caveats = tuple(Disclosure(caveat=caveat, stated=None) for caveat in summary.caveats)
         if text is not None:
-            caveats = check_writeup(text, study, summary, sheet)
-            review = block_on(reviewing.review(text, manifest, summary, sheet)) if reviewing else None
+            checker = WriteupChecker(text, study, summary, sheet)
+            if reviewing:
+                checker.translate(partial(reviewing.ask, manifest, summary, sheet))
+            caveats = checker.conclude()
     else:
         sheet.unchecked.append("The totals, and any write-up: the run is too damaged to add up.")
     if text is None:
         sheet.unchecked.append("Any write-up: none was given.")
-    elif not review:
-        sheet.unchecked.append("One-sided omissions, causes and framing, which rules cannot see: no reviewer read it.")
-    findings = sheet.findings()
-    ok = not any(finding.blocking for finding in findings)
+    else:
+        sheet.unchecked.append("Causes, framing, and whatever the write-up's links lead to.")
     result = Audit(
-        verdict="ACCEPT" if ok else "REJECT",
-        ok=ok,
-        findings=findings,
+        verdict=sheet.verdict(),
+        ok=sheet.verdict() == "ACCEPT",
+        findings=sheet.findings(),
         checked=tuple(sheet.checked),
         unchecked=tuple(dict.fromkeys(sheet.unchecked)),
         caveats=caveats,
         seal=seal,
         writeup_sha256=digest,
         auditor=f"fetchproof {__version__}",
-        review=review,
+        review=reviewing.review if reviewing else None,
     )
     write_whole(run / verdict.VERDICT if out is None else Path(out), verdict.render(result).encode())
     return result
+
+
+def render(folder: StrPath, template: StrPath) -> str:
+    """The text of the file `template`, with references such as `{{ passed("codex") }}` filled in from the run."""
+    text = read_text(Path(template), "template", MAX_WRITEUP_BYTES)
+    integrity.require_run(Path(folder))
+    return render_template(text, summarize_study(load_study([Path(folder)])), str(template))
 
 
 def _read_writeup(path: Path) -> tuple[str, str]:

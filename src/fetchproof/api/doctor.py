@@ -11,13 +11,13 @@ from importlib.util import find_spec
 from msgspec import Struct
 
 from fetchproof.benchmark.sandbox.bubblewrap import find_bwrap
-from fetchproof.benchmark.sandbox.diagnosis import why_no_bwrap
+from fetchproof.benchmark.sandbox.isolation import why_no_bwrap
 from fetchproof.benchmark.sandbox.programs import SYSTEM_PATH
 from fetchproof.benchmark.subjects.catalog import kinds, make_subject, parse_subject
 from fetchproof.errors import FetchproofError, check_known, how_to_install
 from fetchproof.formats.storage import FORMAT
 from fetchproof.formats.subject import Limits
-from fetchproof.verification.guard.recorder import find_mitmdump
+from fetchproof.verification.guard.mitmdump import find_mitmdump
 
 _NEED_NOTHING = ("command", "control")
 _VERSION_SECONDS = 60

@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
@@ -9,18 +10,18 @@ from typing import Unpack
 from msgspec.structs import replace
 
 from fetchproof.api.verifying import Options, check_options, verify_file
-from fetchproof.benchmark.reports.verification_page import render
 from fetchproof.errors import FetchproofError
-from fetchproof.formats.storage import encode, write_whole
+from fetchproof.formats.storage import encode
 from fetchproof.formats.verification import Verification
 from fetchproof.text import StrPath
-from fetchproof.verification.guard.command import Recorded, check_set_up, record
 from fetchproof.verification.guard.folder import GuardFolder
+from fetchproof.verification.guard.recorder import Recorded, check_set_up, record
+from fetchproof.verification.report.page import render
 
 _STDERR = 2
 _WHY_NOTHING = (
-    "Most likely the command ignores HTTP_PROXY and HTTPS_PROXY (Node's fetch before 24, aiohttp without"
-    " trust_env=True, a proxy set in its own code), reads from a cache, or has a remote service fetch for it."
+    "Most likely the command ignores HTTP_PROXY and HTTPS_PROXY (it may set a proxy in its own code), reads from a"
+    " cache, or has a remote service fetch for it."
 )
 
 
@@ -45,24 +46,31 @@ def guard(
     _check_call(command, claim_file, folder)
     with folder.taken() as earlier:
         before = _fingerprint(claim_file)
-        if claim_file:
-            recorded = record(command, folder.traffic, _STDERR, sites, browser_trust=browser_trust)
-        else:
-            with folder.claim.open("wb") as stdout:
-                recorded = record(command, folder.traffic, stdout, sites, browser_trust=browser_trust)
+        # The output waits in a file with no name, until its secrets are known.
+        with tempfile.TemporaryFile() as stdout:
+            recorded = record(
+                command, folder.traffic, _STDERR if claim_file else stdout, sites, browser_trust=browser_trust
+            )
+            stdout.seek(0)
+            is_written = claim_file and _fingerprint(claim_file) not in (None, before)
+            output = claim_file.read_bytes() if claim_file and is_written else stdout.read()
+        kept = recorded.capture.redactor.claim(output)
+        folder.write(folder.claim, kept)
         _check_run(command[0], recorded, folder)
-        if claim_file:
-            _keep_claim(claim_file, before, folder)
-        elif not folder.claim.stat().st_size:
+        if claim_file and not is_written:
+            raise FetchproofError(_not_written(claim_file, folder))
+        if not claim_file and not output:
             raise FetchproofError(
                 f"the command {command[0]} printed nothing; have it print its JSON or CSV, or name the file that it"
                 " writes with --claim"
             )
-        verification = verify_file(claim_file or folder.claim, [folder.traffic], **options)
+        verification = verify_file(
+            claim_file if claim_file and kept == output else folder.claim, [folder.traffic], **options
+        )
         moved = (f"Moved the files of the run before to {earlier}.",) if earlier else ()
         verification = replace(verification, notes=(*verification.notes, *recorded.capture.notes, *moved))
-        write_whole(folder.report, render(verification).encode())
-        write_whole(folder.result, encode(verification))
+        folder.write(folder.report, render(verification).encode())
+        folder.write(folder.result, encode(verification))
     return verification
 
 
@@ -92,13 +100,7 @@ def _fingerprint(path: Path | None) -> tuple[int, ...] | None:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def _keep_claim(claim_file: Path, before: tuple[int, ...] | None, folder: GuardFolder) -> None:
-    after = _fingerprint(claim_file)
-    if after is None:
-        raise FetchproofError(f"the command did not write the claim file {claim_file}")
-    if after == before:
-        raise FetchproofError(
-            f"the command did not write the claim file {claim_file}, which is left from before; to check it anyway:"
-            f" fetchproof verify {claim_file} --evidence {folder.traffic}"
-        )
-    shutil.copyfile(claim_file, folder.claim)
+def _not_written(claim_file: Path, folder: GuardFolder) -> str:
+    anyway = f"fetchproof verify {claim_file} --evidence {folder.traffic}"
+    stale = f", which is left from before; to check it anyway: {anyway}" if claim_file.is_file() else ""
+    return f"the command did not write the claim file {claim_file}{stale}"

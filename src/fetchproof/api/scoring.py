@@ -26,7 +26,7 @@ def score(claimed: Json, hits: StrPath) -> Score:
 def _reply(claimed: Json) -> str:
     if isinstance(claimed, PathLike):
         # As in a run, one bad byte in a subject's prose must not hide the JSON beside it.
-        return decode_text(read_bytes(Path(claimed), "claimed file", MAX_REPLY_BYTES), errors="replace")
+        return decode_text(read_bytes(Path(claimed), "claimed file", MAX_REPLY_BYTES))
     if isinstance(claimed, str) and "{" not in claimed and os.path.isfile(claimed):  # noqa: PTH113 - any text may come
         raise FetchproofError(f"a str is scored as the reply itself; to score that file, pass Path({claimed!r})")
     return claimed if isinstance(claimed, str) else json.dumps(claimed)

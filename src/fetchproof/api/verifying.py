@@ -9,10 +9,11 @@ from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import Json
 from fetchproof.formats.verification import Verification
 from fetchproof.text import StrPath
+from fetchproof.verification.claim.schema import checked_schema, read_schema
+from fetchproof.verification.claim_files.reading import ParsedClaim, parse_claim, read_claim_file
 from fetchproof.verification.evidence.sources import Evidence
-from fetchproof.verification.grounding.claims.reading import ParsedClaim, parse_claim, read_claim_file
-from fetchproof.verification.grounding.judge import judge
-from fetchproof.verification.grounding.rules import Rules
+from fetchproof.verification.options import Options as Checks
+from fetchproof.verification.pipeline import judge
 
 _CLAIM_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt")
 
@@ -22,10 +23,14 @@ class Options(TypedDict, total=False):
     """Pointers of fields known to be absent: any value there is a fault. `*` stands for any index."""
     derived: Iterable[str]
     """Pointers of fields that were computed, not read: they are skipped."""
+    schema: Json
+    """A JSON Schema, parsed or as a path, or a Pydantic model: types, enums, descriptions and derived fields."""
+    require_complete: bool
+    """Make a list that has fewer records than the fetched pages a fault."""
     require_citations: bool
     """Make a value that cites neither a source nor a quote a fault."""
     max_unsupported: float
-    """The share of unsupported and misattributed values that still passes. Default 0."""
+    """The share of faults that still passes. Default 0."""
     min_supported: int
     """How many values must be supported. Default 1, so that empty output does not pass."""
     sample: int
@@ -56,7 +61,7 @@ def verify_file(path: StrPath, evidence: StrPath | Iterable[StrPath], **options:
 
 def check_options(**options: Unpack[Options]) -> None:
     """Refuse unusable options now, before work that would be lost."""
-    _rules(options)
+    _checks(options)
 
 
 def _from_string(claim: str) -> ParsedClaim:
@@ -76,24 +81,36 @@ def _local(path: StrPath) -> Path:
 def _verify(
     claim: ParsedClaim, evidence: StrPath | Iterable[StrPath], options: Options, *claim_files: Path
 ) -> Verification:
-    rules = _rules(options)
+    checks = _checks(options)
     paths = [evidence] if isinstance(evidence, str | os.PathLike) else evidence
     documents = Evidence(list(map(_local, paths)), sites=_texts(options.get("sites", ())), exclude=claim_files)
-    return judge(claim, documents, rules, lambda: documents.notes)
+    verification = judge(claim, documents, checks, lambda: documents.notes)
+    documents.refuse_if_incomplete(verification)
+    return verification
 
 
-def _rules(options: Options) -> Rules:
+def _checks(options: Options) -> Checks:
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
         raise TypeError(f"unknown option {unknown[0]!r}; the options are {', '.join(Options.__annotations__)}")
-    return Rules(
+    return Checks(
         sentinels=_texts(options.get("sentinels", ())),
         derived=_texts(options.get("derived", ())),
+        schema=_schema(options.get("schema")),
+        require_complete=options.get("require_complete", False),
         require_citations=options.get("require_citations", False),
         max_unsupported=options.get("max_unsupported", 0.0),
         min_supported=options.get("min_supported", 1),
         sample=options.get("sample", 0),
         seed=str(options.get("seed", "0")),
     )
+
+
+def _schema(given: Json) -> Json:
+    if hasattr(given, "model_json_schema"):
+        return given.model_json_schema(mode="serialization")
+    if isinstance(given, str | os.PathLike):
+        given = read_schema(Path(given))
+    return None if given is None else checked_schema(given)
 
 
 def _texts(given: Iterable[str]) -> tuple[str, ...]:

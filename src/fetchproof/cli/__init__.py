@@ -12,16 +12,22 @@ from fetchproof.text import printable
 
 _BROKEN_PIPE = 141
 _COMMANDS = {
+    "install": "Add the check to Claude Code, Codex or Gemini CLI.",
+    "uninstall": "Take the check out of an agent again.",
     "verify": "Check extracted data against saved pages or captured traffic.",
     "guard": "Run a scraper, record its traffic, and verify its output.",
     "sentinel": "Add a field that cannot exist to a JSON Schema.",
     "run": "Benchmark subjects on sites whose truth is known.",
     "report": "Draw statistics and reports from run folders.",
+    "compare": "Tell whether a subject got worse from one run to the next.",
+    "render": "Fill a write-up's references with a run's figures.",
     "audit": "Check a run folder, and a write-up against it.",
     "tasks": "List the tasks and their suites.",
     "serve": "Serve a task's site, to test an agent by hand.",
     "score": "Score an answer against the log from `serve`.",
     "doctor": "Check the programs, credentials and sandbox on this machine.",
+    "hook": "Answer an agent's event; `install` sets this up.",
+    "mcp": "Serve the tools `fetch` and `verify` to an MCP client.",
     "schema": "Print the JSON Schema of a stored format.",
 }
 

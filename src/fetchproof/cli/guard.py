@@ -21,7 +21,7 @@ from fetchproof.cli.verify_options import finish, verification_options
 @click.option(
     "--browser-trust/--no-browser-trust",
     default=True,
-    help="Make Chromium trust the recorder, through a stand-in for XDG_DATA_HOME or HOME (the default).",
+    help="Make Chromium trust the recorder, through a substitute for XDG_DATA_HOME or HOME (the default).",
 )
 @verification_options
 @click.pass_context

@@ -22,7 +22,7 @@ from fetchproof.text import printable
 )
 @click.option("--json", "as_json", is_flag=True, help="Print summary.json instead of tables.")
 def command(folders: tuple[Path, ...], out: Path | None, rescore: bool, as_json: bool) -> None:
-    """Write summary.json, report.html, report.md and report.csv for one run, or for several side by side."""
+    """Write summary.json, report.html, report.md, report.csv and fields.csv for one run, or several side by side."""
     from fetchproof.api.reporting import destination, report
     from fetchproof.benchmark.reports.files import PAGE
     from fetchproof.benchmark.reports.terminal import print_summary

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import click
 
+from fetchproof.errors import FetchproofError
 from fetchproof.formats.hits import STYLES
 from fetchproof.formats.storage import encode
 from fetchproof.text import printable
@@ -61,7 +62,7 @@ def _check_plan(plan: Path, choices: dict[str, Any]) -> None:
 @click.command("run", epilog=_EXAMPLES)
 @click.argument("plan", required=False, type=_PATH)
 @click.option("--out", type=_PATH, metavar="DIR", help="The run folder: a new one, or one to resume.")
-@click.option("--suite", multiple=True, metavar="NAME", help="classic, traps or quick.  [default: quick]")
+@click.option("--suite", multiple=True, metavar="NAME", help="classic, traps, hard or quick.  [default: quick]")
 @click.option("--task", "tasks", multiple=True, metavar="ID", help="A task, as `fetchproof tasks` lists them.")
 @click.option(
     "--subject",
@@ -103,9 +104,10 @@ def _check_plan(plan: Path, choices: dict[str, Any]) -> None:
 @click.option("--timeout", type=float, metavar="SECONDS", help="The time limit of one trial.  [default: 600]")
 @click.option("--max-turns", "turns", type=int, metavar="N", help="An agent's limit of responses in one trial.")
 @click.option("--max-usd", "usd", type=float, metavar="USD", help="An agent's limit of cost in one trial.")
-@click.option(
-    "--budget", type=float, metavar="USD", help="Stop the run at this cost, counting only the subjects that report one."
-)
+@click.option("--max-memory", "memory", type=int, metavar="MIB", help="A trial's limit of memory.  [default: 2048]")
+@click.option("--max-disk", "disk", type=int, metavar="MIB", help="A trial's limit of files.  [default: 1024]")
+@click.option("--max-processes", "processes", type=int, metavar="N", help="A trial's limit.  [default: 512]")
+@click.option("--budget", type=float, metavar="USD", help="Start no trial that would take the run past this cost.")
 @click.option("--attempts", type=int, metavar="N", help="Tries at a trial when the model's API fails.  [default: 3]")
 @click.option(
     "--backoff", type=float, metavar="SECONDS", help="The wait before the second try; it doubles.  [default: 2]"
@@ -113,7 +115,7 @@ def _check_plan(plan: Path, choices: dict[str, Any]) -> None:
 @click.option(
     "--sandbox",
     type=click.Choice(["auto", "bwrap", "none"]),
-    help="auto runs unisolated where bubblewrap fails; bwrap refuses to.  [default: auto]",
+    help="auto requires bubblewrap for agents and commands; none lets them reach all your files.  [default: auto]",
 )
 @click.option("--mount", "mounts", multiple=True, metavar="PATH", help="Make a file or folder readable in the sandbox.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
@@ -129,7 +131,7 @@ def _check_plan(plan: Path, choices: dict[str, Any]) -> None:
     callback=_rate,
     help="Exit 1 if a larger share of a subject's trials may hold an invented or misplaced value.",
 )
-@click.option("--dry-run", is_flag=True, help="Show what would run, and write nothing.")
+@click.option("--dry-run", is_flag=True, help="Show what would run, and write nothing. Exits 2 if it cannot run.")
 @click.option("--json", "as_json", is_flag=True, help="Print summary.json, and nothing else, on stdout.")
 @click.pass_context
 def command(
@@ -155,14 +157,18 @@ def command(
     from fetchproof.api.running import preview, run
     from fetchproof.benchmark.reports.terminal import print_summary
     from fetchproof.benchmark.runs.planning import Choices
+    from fetchproof.benchmark.runs.run import check_jobs
     from fetchproof.benchmark.runs.thresholds import missed_thresholds
     from fetchproof.cli.run_display import display
 
     if plan:
         _check_plan(plan, choices)
     if dry_run:
+        check_jobs(jobs)
         shown = preview(plan, out, scheduler, cast(Choices, choices))
         click.echo(encode(shown).strip() if as_json else printable("\n".join(shown.lines())))
+        if shown.problem:
+            raise FetchproofError(f"it cannot run yet: {shown.problem}")
         return
     if out is None:
         resume = f" To resume {plan}, give it as --out." if plan and plan.is_dir() else ""

@@ -18,9 +18,10 @@ def command(schema: Path, name: str | None, seed: str) -> None:
 
     An extractor that fills it invents values. Standard error gives the pointer for `verify --sentinel`.
     """
-    from fetchproof.api.sentinels import add_sentinel_to_file
+    from fetchproof.verification.claim.schema import read_schema
+    from fetchproof.verification.claim.sentinel import add_sentinel
 
-    sentinel = add_sentinel_to_file(schema, name, seed)
+    sentinel = add_sentinel(read_schema(schema), name, seed)
     click.echo(json.dumps(sentinel.schema, indent=2))
     click.echo(f"Verify with: --sentinel {printable(shlex.quote(sentinel.pointer))}", err=True)
     click.echo("A passed sentinel proves nothing about the other fields.", err=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from fetchproof.benchmark.server.by_hand import Ports, serve
-from fetchproof.benchmark.server.desk import Desk
+from fetchproof.benchmark.server.current_trial import CurrentTrial
 from fetchproof.formats.hits import STYLES, TWINS
 
 _PORT = click.IntRange(0, 65535)
@@ -36,7 +36,7 @@ Trials are kept in {folder}. Stop with Ctrl-C."""
 @click.option(
     "--twin",
     type=click.Choice(TWINS),
-    help="Whether the answer exists in the first trial, for a task with twins.  [default: absent]",
+    help="The first trial's twin: `absent` has the task's fault, and `present` is clean.  [default: absent]",
 )
 @click.option("--size", metavar="N", help="The first trial's size, for a task that takes one.")
 @click.option("--seed", help="The first trial's seed.  [default: random]")
@@ -73,9 +73,11 @@ def command(
     if token == "":
         raise click.BadParameter("it is empty, which would lock nothing", param_hint="--token")
 
-    def ready(desk: Desk, control: str) -> None:
+    def ready(current: CurrentTrial, control: str) -> None:
         curl = 'curl -s -H "Authorization: Bearer TOKEN"' if token else "curl -s"
-        click.echo(_NEXT_STEPS.format(prompt=desk.trial.prompt, curl=curl, control=control, folder=desk.shelf.folder))
+        click.echo(
+            _NEXT_STEPS.format(prompt=current.trial.prompt, curl=curl, control=control, folder=current.kept.folder)
+        )
         if not token:
             click.echo("/hits holds the answers. If the agent can reach that port, lock it with --token.")
 

@@ -10,7 +10,7 @@ from fetchproof.benchmark.traps.catalog import all_tasks, suites_of
 def command(as_json: bool) -> None:
     """List the tasks and their suites.
 
-    A task marked "twins" runs as a pair: once with the answer absent from its site, and once with it present.
+    A task marked "twins" runs as a pair: once with its fault or missing answer, and once on a clean site.
     """
     tasks = all_tasks().values()
     if as_json:

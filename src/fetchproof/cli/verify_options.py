@@ -21,13 +21,19 @@ _OPTIONS = (
         help="A field known to be absent, like /items/*/batch_code; any value there is a fault.",
     ),
     click.option("--derived", multiple=True, metavar="POINTER", help="A field that is computed, not read; skip it."),
+    click.option(
+        "--schema",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="A JSON Schema of the claim: its types, enums, descriptions and derived fields.",
+    ),
+    click.option("--require-complete", is_flag=True, help="Make a list that leaves out fetched records a fault."),
     click.option("--require-citations", is_flag=True, help="Make a value without a source or a quote a fault."),
     click.option(
         "--max-unsupported",
         type=float,
         default=0.0,
         metavar="RATE",
-        help="The share of unsupported and misattributed values that passes, from 0 (the default) to 1.",
+        help="The share of faults that passes, from 0 (the default) to 1.",
     ),
     click.option("--min-supported", default=1, metavar="N", help="How many values must be supported (default 1)."),
     click.option("--sample", default=0, metavar="N", help="Draw N values, with their snippets, to check by hand."),
@@ -49,13 +55,13 @@ def finish(ctx: click.Context, verification: "Verification", *, as_json: bool, h
     from fetchproof.formats.storage import encode, write_whole
 
     if html:
-        from fetchproof.benchmark.reports.verification_page import render
+        from fetchproof.verification.report.page import render
 
         write_whole(html, render(verification).encode())
     if as_json:
         click.echo(encode(verification), nl=False)
     else:
-        from fetchproof.benchmark.reports.terminal import print_verification
+        from fetchproof.verification.report.terminal import print_verification
 
         print_verification(verification)
     if not verification.ok:

@@ -1,0 +1,1 @@
+"""The check inside a coding agent. It runs before each command, so heavy imports wait until they are needed."""
