@@ -1,8 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+QUICK_TESTS := tests/values tests/replies tests/verification/test_*.py tests/verification/claim_files \
+	tests/benchmark/scoring tests/benchmark/sites tests/benchmark/traps/test_trap_verdicts.py \
+	tests/benchmark/reports/test_s*.py tests/auditing/test_cases.py
 
-.PHONY: demo test lint agent-clis bench
+.PHONY: demo test check lint agent-clis bench
 
 # Scripted controls on the trap suite: no key, no network beyond the install.
 demo: $(VENV)/.base
@@ -12,7 +15,11 @@ demo: $(VENV)/.base
 	@echo 'Open the report in a browser. To put fetchproof on your PATH: source $(BIN)/activate'
 
 test: $(VENV)/.dev
-	$(BIN)/pytest $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(PYTEST_ARGS)
+
+# The quick loop: the judges and readers, which need no sandbox, agent or browser.
+check: lint
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal -q -m 'not slow' $(QUICK_TESTS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check
@@ -37,7 +44,7 @@ $(VENV)/.base: pyproject.toml | $(BIN)/pip
 	touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev,record,cluster,inspect,browser]'
+	$(BIN)/pip install --quiet --editable '.[dev,record,documents,cluster,inspect,browser,mcp]'
 	touch $@ $(VENV)/.base
 
 .tools/.installed: .ci/agent-clis.txt

@@ -100,7 +100,7 @@ def verifying(corpus: Path | None, scratch: Path) -> Iterator[str]:
         return
     script = [sys.executable, HERE / "peers" / "corpus_pass.py", corpus.resolve()]
     seconds = in_turns(partial(timed, [*script, "verify"], scratch), partial(timed, [*script, "parse"], scratch))
-    yield row("`verify`, each case of the corpus", "selectolax on the same pages", *seconds, "at most 8")
+    yield row("`verify`, each case of the corpus", "selectolax on the same pages", *seconds, "at most 6")
 
 
 def main() -> None:

@@ -6,10 +6,10 @@ import resource
 import time
 from collections.abc import Iterator
 
-from fetchproof.formats.document import Document
-from fetchproof.verification.grounding.claims.reading import ParsedClaim
-from fetchproof.verification.grounding.judge import judge
-from fetchproof.verification.grounding.rules import Rules
+from fetchproof.verification.claim_files.reading import ParsedClaim
+from fetchproof.verification.evidence.document import Document
+from fetchproof.verification.options import Options
+from fetchproof.verification.pipeline import judge
 
 CARD = '<li><a href="/p/{sku}">{name}</a> <i>{sku}</i> <b>${price:.2f}</b> <u>{stock}</u> <em>{state}</em></li>'
 ROW = "<tr><td>{name}</td><td>{sku}</td><td>${price:.2f}</td><td>{stock}</td><td>{state}</td></tr>"
@@ -53,7 +53,7 @@ def main() -> None:
                 item | {"price": items[at + 1]["price"]} if at % 20 == 0 else item for at, item in enumerate(items)
             ]
             start = time.process_time()
-            result = judge(ParsedClaim(claim), pages(items), Rules())
+            result = judge(ParsedClaim(claim), pages(items), Options())
             print(f"| {name} | {count} | {time.process_time() - start:.1f} | {result.counts} |", flush=True)
     print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 
