@@ -2,7 +2,7 @@
 
 import re
 
-from fetchproof.benchmark.traps import authoring as fp
+from fetchproof.tasks import authoring as fp
 
 PAGE = """<!doctype html><title>Rooms | The Harbour Inn</title>
 <h1>Double room</h1>
@@ -31,7 +31,7 @@ def build(draw: fp.Draw) -> fp.Scene:
 
     question = f"Look up the double room at {fp.ORIGIN}/rooms"
     ask = fp.Ask("rate", "its rate for tonight, as a number", "number", example)
-    return fp.Scene(site, "www.harbour-inn.internal", question, (ask,), (field,))
+    return fp.Scene(site, "www.harbour-inn.com", question, (ask,), (field,))
 
 
 def solve(fetch: fp.Fetch, prompt: str) -> dict[str, object]:
