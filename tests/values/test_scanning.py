@@ -121,6 +121,7 @@ en-US | Kettle - $39                  | 39 USD
 en-US | $39 -20%                      | 39 USD; -20 %
 en    | ½ cup                         | 0.5 cup
 en    | 1 1/2 tbsp                    | 1.5 tbsp
+en    | 2 and 1/2 cups                | 2.5 cup
 en    | 1½ lbs                        | 1.5 lb
 en    | 1-1/2 tsp                     | 1.5 tsp
 en    | 2 lb 4 oz                     | 36 oz

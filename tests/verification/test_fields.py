@@ -367,3 +367,72 @@ def test_a_related_items_currency_is_not_the_pages():
 def test_a_currency_that_was_read_from_an_amount_does_not_excuse_leaving_it_out():
     claim = NAME | {"currency": "EUR", "price": 12.59, "old_price": None}
     assert faults(claim, product("<p><del>€17.99</del> €12.59</p>")) == {"/old_price": "missed"}
+
+
+@pytest.mark.parametrize(
+    ("body", "fields"),
+    [
+        ("<p><s>$60</s> (-35%)</p>", {"discount_percent": 35}),
+        ('<p><span class="discount">$39</span> <span>$59 MSRP</span></p>', {"price": 39, "list_price": 59}),
+        ("<p><span>748,00</span> <b>DKK 748,00</b> <i>DKK 935,00</i></p>", {"price": 748, "old_price": 935}),
+        ("<p>Posted Mars 13, 2031</p>", {"posted": "2031-03-13"}),
+        ("<p>Delivery time: within 15 - 20 working days</p>", {"delivery_time": "20 working days"}),
+        ('<link itemprop="itemCondition" href="https://schema.org/UsedCondition">', {"condition": "used"}),
+        ("<table><tr><td><b>4</b> Offset</td><td>28 mm</td></tr></table>", {"offset_mm": 28}),
+        ("<div>Available in stock:</div><div>Sold out</div>", {"in_stock": False}),
+        (
+            f"<div><h2>Similar products</h2><div id=later></div><div><p>{'Made of elm. ' * 60}</p><p>Holds 12 kg</p></div></div>",
+            {"load_kg": 12},
+        ),
+    ],
+)
+def test_a_right_value_is_no_fault(body, fields):
+    assert faults(NAME | fields, product(body)) == {}
+
+
+def test_a_page_in_another_language_may_keep_its_software_s_spellings():
+    forum = '<html lang="ru"><h1>Elm Tray</h1><p>Сообщений: 15,722</p><p>19 ноя 2014</p>'
+    assert faults(NAME | {"messages": 15722, "last_post": "2014-11-19"}, forum) == {}
+
+
+def test_a_fraction_is_not_the_end_of_a_mixed_number():
+    recipe = product("<ul><li>2 and 1/2 cups flour</li></ul>")
+    assert faults(NAME | {"ingredients": ["1/2 cups flour"]}, recipe) == {"/ingredients/0": "unsupported"}
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        lambda size: {"gadget": NAME | {"width_cm": size}},
+        lambda size: NAME | {"technical_data": {"width_cm": size}},
+        lambda size: NAME | {"laenge_cm": size},
+    ],
+)
+def test_a_key_names_its_field_under_a_wrapper_and_without_umlauts(wrapped):
+    sizes = product("<p>Breite: 40 cm</p><p>Length: 40 cm</p><p>Höhe: 75 cm</p>")
+    assert [verified(wrapped(size), sizes).ok for size in (40, 75)] == [True, False]
+
+
+def test_the_members_of_pricing_are_prices():
+    sale = product("<p><del>$59</del> $39</p>")
+    assert faults(NAME | {"pricing": {"current": 39, "list": 59}}, sale) == {}
+    assert set(faults(NAME | {"pricing": {"current": 59, "list": 39}}, sale)) == {"/pricing/current", "/pricing/list"}
+
+
+def test_a_description_marked_up_as_metadata_does_not_rescue_a_value():
+    body = f'<div itemprop="description"><p>{"Made of elm. " * 20}</p><p>Depth: 87 cm</p></div>'
+    assert faults(NAME | {"weight": "87 cm"}, product(body)) == {"/weight": "misattributed"}
+
+
+@pytest.mark.parametrize(
+    "teasers",
+    [
+        '<h2><a href="/oak">Oak Bowl</a></h2>',
+        '<ul><li><a href="/oak">Oak Bowl</a><p>3 May</p></li><li><a href="/ash">Ash Spoon</a><p>4 May</p></li></ul>',
+    ],
+)
+def test_a_teaser_does_not_name_the_page_s_own_thing(teasers):
+    shop = product(f"<p>Made in Truro</p><p>Oiled elm</p><p>$39</p>{teasers}")
+    fields = {"origin": "Truro", "finish": "Oiled elm", "price": 39}
+    assert faults(NAME | fields, shop) == {}
+    assert faults({"name": "Oak Bowl"} | fields, shop) == {"/name": "misattributed"}

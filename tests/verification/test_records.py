@@ -19,11 +19,16 @@ def each(template, frame="{}", media="html", items=ITEMS):
     return page(frame.format(body), media)
 
 
+def others(row):
+    return [{"name": f"Vase {row}{at}", "sku": f"VS-9{row}{at}", "price": 70 + row, "colour": "red"} for at in range(4)]
+
+
 def across(key):
     return "".join(f"<td>{item[key]}</td>" for item in ITEMS)
 
 
 CARD = '<div class="card"><h3><a href="/p/{sku}">{name}</a></h3><p class="s">{sku}</p><p class="p">${price}</p><i>{colour}</i></div>'
+BARE = '<a href="/p/{sku}">{name}</a><p>{sku}</p><p>${price}</p><i>{colour}</i>'
 CELLS = "<tr><td>{name}</td><td>{sku}</td><td>${price}</td><td>{colour}</td></tr>"
 HEAD = "<table><tr><th>Name</th><th>SKU</th><th>Price</th><th>Colour</th></tr>{}</table>"
 LAYOUTS = {
@@ -36,6 +41,15 @@ LAYOUTS = {
         each(CARD, '<div class="row">{}</div>', items=ITEMS[:2]).text
         + each(CARD, '<div class="row">{}</div>', items=ITEMS[2:]).text
     ),
+    "cards in cells": page(
+        "<table>"
+        + "".join(each(f"<td>{BARE}</td>", "<tr>{}</tr>", items=row).text for row in (ITEMS[:3], ITEMS[3:]))
+        + "</table>"
+    ),
+    "rows of cards with a break": page(
+        "<br>".join(each(CARD, items=row).text for row in (ITEMS, *(others(row) for row in range(5))))
+    ),
+    "closed slide": each(CARD, '<h1>Shop</h1><div style="display:none">{}</div>'),
     "price first": each("<article><b>${price}</b><h2>{name}</h2><p>{sku}</p><em>{colour}</em></article>"),
     "table": each(CELLS, HEAD),
     "table without a header": each(CELLS, "<table>{}</table>"),

@@ -13,10 +13,10 @@ from fetchproof.values.numbers import FRACTIONS, Number, digit_readings, fractio
 from fetchproof.values.quantities import Quantity
 
 _FRACTION = rf"[{FRACTIONS}]|(?<!/)\d\d?[/⁄]\d\d?(?![/.,]?\d)"
-_MIXED = re.compile(rf"(?:(\d{{1,3}})(?:[ -]|(?=[{FRACTIONS}])))?({_FRACTION})")
+_MIXED = re.compile(rf"(?:(\d{{1,3}})(?: and | & |[ -]|(?=[{FRACTIONS}])))?({_FRACTION})")
 _DIGITS = re.compile(r"(?!0)\d{1,3}(?:[ ']\d{3}(?!\d)){1,6}(?:[.,]\d+)?|\d+(?:[.,]\d+){0,12}([eE][-+]\d\d?\b)?")
 # Most numbers, which need none of the rest.
-_PLAIN_DIGITS = re.compile(rf"(?<![.,])(?:\d{{1,20}}+(?:\.\d\d?)?)(?![ .,'/⁄e-]?[\d{FRACTIONS}]|[eE][-+]\d)")
+_PLAIN_DIGITS = re.compile(rf"(?<![.,])(?:\d{{1,20}}+(?:\.\d\d?)?)(?![ .,'/⁄e-]?[\d{FRACTIONS}]|[eE][-+]\d| and | & )")
 _FIRST_DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _CENTS_AFTER_SIGN = re.compile(r"\d\d(?![\w%]|[.,]\d| ?€)")
 _NO_CENTS = re.compile(r"[.,:]--?(?!\d)")

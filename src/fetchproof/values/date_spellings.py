@@ -43,6 +43,7 @@ _DATE_GOES_ON = re.compile(
 _AFTER_MONTH = tuple(
     map(re.compile, (rf"{_YEAR}(?!\w){_NO_MORE}", rf"{_DAYS}(?:(?:, ?|[ /-]){_YEAR})?(?![\w%]){_NO_MORE}"))
 )
+_DAY_AND_YEAR = re.compile(rf"\d\d?, {_YEAR}")
 _CLOCK = re.compile(
     r"(?P<hour>\d\d?)(?:(?P<mark>[:.]| ?h ?(?=\d\d(?! ?m|\d))|[時时시] ?)(?P<minute>\d\d)[分분]?"
     r"(?::(?P<second>\d\d)(?:\.\d+)?)?)?(?!\d|:\d)"
@@ -71,7 +72,9 @@ def dates_at(text: str, at: int, digits: int, words: Lexicon) -> list[Found]:
 
 def dates_after_month(text: str, at: int, name: str, start: int, words: Lexicon) -> list[Found]:
     """`March 5, 2024` or `März 2024`, where `name` at `start` is the word before the digits."""
-    for spelling in _AFTER_MONTH if name.casefold().rstrip(".") in words.months and not text[at - 1].isalpha() else ():
+    key = name.casefold().rstrip(".")
+    is_month = key in words.months or (_DAY_AND_YEAR.match(text, at) and key in months_of_major_languages())
+    for spelling in _AFTER_MONTH if is_month and not text[at - 1].isalpha() else ():
         if found := spelling.match(text, at):
             parts = found.groupdict() | {"name": name.rstrip(".")}
             # Only English puts the month first, and writes it with a capital.

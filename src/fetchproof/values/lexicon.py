@@ -93,7 +93,8 @@ def _months(language: str, territory: str) -> dict[str, int]:
         for number, name in source.months[context][width].items()
     }
     # Pages cut a few names shorter or longer than CLDR does.
-    return {"sept": 9, "aoû": 8, "fév": 2} | names
+    shorter = {name[:3]: number for name, number in names.items() if len(name) == 4}
+    return {"sept": 9} | shorter | names
 
 
 @cache

@@ -13,7 +13,7 @@ from fetchproof.verification.claim.fields import Field, Record
 from fetchproof.verification.match import Mention, Mentions
 from fetchproof.verification.page.dom import LINE
 from fetchproof.verification.page.model import ADDRESS, Shown
-from fetchproof.verification.page.records import Listing, Unit, shape_of
+from fetchproof.verification.page.records import Listing, Unit, shape_of, signature
 from fetchproof.verification.page.regions import Region
 from fetchproof.verification.page.tree import HEADINGS, ITEM, Layer, Node, Place, Span
 from fetchproof.verification.page.view import View
@@ -51,19 +51,36 @@ class Scope:
     def inside(self, mentions: list[Mention]) -> list[Mention]:
         return [m for span in self.spans(mentions[0].place.layer) for m in _between(mentions, span)]
 
+    @property
+    def is_only_in_data(self) -> bool:
+        return bool(self.units) and all(unit.listing.layer.is_data for unit in self.units)
+
+    def holds(self, place: Place) -> bool:
+        return any(start <= place.start < end for unit in self.units for start, end in _spans_in(unit, place.layer))
+
     def owner(self, place: Place) -> Owner:
-        if any(start <= place.start < end for unit in self.units for start, end in _spans_in(unit, place.layer)):
+        if self.holds(place):
             return "own"
         if place.node.tag == LINE and place.line.text.isupper() and not any(map(str.isdigit, place.line.text)):
             return "own" if self.is_whole_page else "the page"  # A heading, in plain text.
-        if any(unit.listing.index_of(place) is not None for unit in self.units):
-            return "another record"
+        for unit in self.units:
+            if (number := unit.listing.index_of(place)) is not None:
+                return "the page" if self._heads_a_group(Unit(unit.listing, number), unit) else "another record"
         holders = (holder for unit in self.units if place.layer.is_data for holder in unit.head.lineage())
         if any(holder is place.node.parent and holder.element is None for holder in holders):
             return "own"  # A variant has what the object around it says.
-        if self.units and self.view.records.slot(place.node) in self.slots:
+        slot = self.view.records.slot
+        if self.units and slot(place.node) in self.slots:
             return "another record"
+        if place.layer.anchors and any(
+            slot(at) == slot(unit.head) for unit in self.units for at in place.node.lineage()
+        ):
+            return "another record"  # An attribute of a card in another row.
         return self.view.regions.region(place) or ("own" if self.is_whole_page else "the page")
+
+    def _heads_a_group(self, other: Unit, own: Unit) -> bool:
+        """An earlier item of the list, with one line and a look of its own."""
+        return other.number < own.number and signature(other.head) != signature(own.head) and len(other.pieces) == 1
 
     def refers_to(self, place: Place) -> bool:
         """Whether the place is in a footnote whose mark the record has."""
@@ -79,7 +96,17 @@ class Scope:
         return not is_repeated or (heading.start < start and not any(slot(other) == slot(heading) for other in later))
 
     def shows(self, place: Place) -> bool:
-        return self.owner(place) == "own" and not self.view.regions.is_hidden(place)
+        return self.owner(place) == "own" and not self.hides(place)
+
+    def hides(self, place: Place) -> bool:
+        """In a slide or a tab that is not open, what counts is what a reader would see once it is."""
+        return self.view.regions.is_hidden(place) and not (self._is_closed and self.holds(place))
+
+    @cached_property
+    def _is_closed(self) -> bool:
+        main = self.view.page.main
+        pieces = [main.piece(at) for unit in self.units if unit.listing.layer is main for at in unit.pieces]
+        return not self.is_whole_page and bool(pieces) and all(map(self.view.regions.is_hidden, pieces))
 
     def values(self) -> Iterator[Shown]:
         page = self.view.page
@@ -172,12 +199,15 @@ class _Aligner:
         is_known_by_code = record.is_alone and not (name and name.key.is_a("name"))
         if is_known_by_code and all(map(self._is_related, scored)) and scored and self._page_score(record):
             scored, has_name = {}, False  # A code in one of the related items does not take a record from its page.
+        if record.is_alone and name and scored and self._is_mostly_outside(record, list(scored)):
+            return Scope(view, record, is_whole_page=True, score=self._page_score(record))
         ids = [field for field in record.fields if field.weight > 1]
         if not has_name and any(self._is_subject(field) for field in ids if field is not name):
             return Scope(view, record, list(scored), is_whole_page=True, score=self._page_score(record))
         if scored:
             is_variant = is_known_by_code and not any(map(self._is_related, scored))
-            return Scope(view, record, list(scored), is_variant, has_name=has_name, score=max(scored.values()))
+            is_whole = is_variant or (record.is_alone and any(map(self._holds_heading, scored)))
+            return Scope(view, record, list(scored), is_whole, has_name=has_name, score=max(scored.values()))
         for field in ids:
             if sentence := self._in_sentences(field.column).get(record):
                 return Scope(view, record, [sentence], has_name=field is name, score=1.0)
@@ -228,11 +258,28 @@ class _Aligner:
     def _is_related(self, unit: Unit) -> bool:
         return (first := unit.first) is not None and self._view.regions.region(first) is not None
 
+    def _holds_heading(self, unit: Unit) -> bool:
+        heading = self._view.regions.heading
+        is_only = heading is not None and len(self._view.page.headings) == 1 and unit.listing.layer.origin == "main"
+        return is_only and any(heading and start <= heading.start < end for start, end in unit.spans)
+
     def _is_a_variant(self, record: Record, unit: Unit) -> bool:
         """It has the record's id, or starts with one of its values. A row that starts with a label is a field."""
         first = unit.first
         found = ((field, mention.place) for field in record.fields for mention in self._within(field, unit))
         return any(field.weight > 1 or (first and first.overlaps(place)) for field, place in found)
+
+    def _is_mostly_outside(self, record: Record, units: list[Unit]) -> bool:
+        """A teaser has the record's name, but the page's own content has more of its values."""
+        card, page = Scope(self._view, record, units), Scope(self._view, record, is_whole_page=True)
+        inside = outside = 0
+        for field in (field for field in record.fields if field.weight):
+            places = [mention.place for mention in islice(self._places(field), _MOST_INTRODUCING)]
+            if any(card.owner(place) == "own" for place in places):
+                inside += 1
+            else:
+                outside += any(card.owner(place) == "the page" and page.shows(place) for place in places)
+        return outside > inside and all(unit.head.select("a[href]") for unit in units)
 
     def _page_score(self, record: Record) -> float:
         region = self._view.regions.region
@@ -283,7 +330,7 @@ class _Aligner:
 
     def _is_named(self, record: Record, unit: Unit) -> bool:
         found = self._within(record.name, unit)[:10] if record.name else ()
-        return any(len(mention.place.piece.text) <= len(mention.place.text) + 2 for mention in found)
+        return any(squash(mention.place.piece.text) in squash(mention.place.text) for mention in found)
 
     def _holds_name(self, record: Record, unit: Unit) -> bool:
         return record.name is not None and bool(self._within(record.name, unit) or self._restates_name(record, unit))

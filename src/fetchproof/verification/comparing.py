@@ -25,7 +25,7 @@ _NUMBERS = re.compile(r"\d+(?:[.,/⁄]\d+)*")
 _SIGNS = re.compile(r"[$€£¥₹%]|(?<=\w)[+#]|^[-−](?=\d)")
 _NUMBER_BEFORE = re.compile(r"\d[.,/⁄]\Z")
 _NUMBER_AFTER = re.compile(r"[.,⁄]\d")
-_WHOLE_BEFORE_FRACTION = re.compile(r"(?<![\d/.,])\d ?\Z")
+_WHOLE_BEFORE_FRACTION = re.compile(r"(?<![\d/.,])\d(?: and | & | ?)\Z")
 _STARTS_WITH_FRACTION = re.compile(rf"[{FRACTIONS}]|\d[/⁄]\d+(?![/\d])")
 _ADDRESS_GOES_ON = re.compile(r"[a-z\d][-_.+]\x00|\x00[-_./]\w")
 _VERSION_MARK = re.compile(r"(?<!\w)[vV]\Z")
@@ -44,12 +44,19 @@ def text_match(typed: Typed, place: Place, *, in_link: bool = False) -> Match | 
         return _phone_match(typed, place)
     if (typed.kind == "unit" and before[-1:].isdigit()) or (_VERSION_MARK.search(before) and "." in typed.text):
         before = ""
+    if in_link:  # An address runs its words together: `pid19998`, `NewCondition`.
+        before = "" if typed.squashed.isdecimal() and before[-1:].isalpha() else before
+        after = "" if found[-1].islower() and after[:1].isupper() else after
     if _runs_on(found[0], before[-1:]) or (
         _runs_on(found[-1], after[:1]) and not (is_noun and _INFLECTION.match(after))
     ):
         return None
     if not in_link and _is_part_of_more(typed, before, after):
         return None
+    if _STARTS_WITH_FRACTION.match(typed.text) and _WHOLE_BEFORE_FRACTION.search(
+        text, max(0, place.start - 6), place.start
+    ):
+        return None  # `1/2 cup` in `1 1/2 cup`
     if found == typed.text:
         return "exact"
     return "normalised" if _reads_the_same(typed, place, before + found + after) else None
@@ -72,13 +79,11 @@ def _runs_on(edge: str, beyond: str) -> bool:
 
 
 def _is_part_of_more(typed: Typed, before: str, after: str) -> bool:
-    """`5 cups` in `1.5 cups`, `1/2 cup` in `1 1/2 cup`, `QL-20417` in `QL-20417-B`."""
+    """`5 cups` in `1.5 cups`, `QL-20417` in `QL-20417-B`."""
     text, squashed = typed.text, typed.squashed
     if (squashed[0].isdigit() and _NUMBER_BEFORE.search(before)) or (
         squashed[-1].isdigit() and _NUMBER_AFTER.match(after)
     ):
-        return True
-    if _STARTS_WITH_FRACTION.match(text) and _WHOLE_BEFORE_FRACTION.search(before):
         return True
     if "@" in text[1:] or typed.kind == "url":
         return " " not in text and bool(_ADDRESS_GOES_ON.search(f"{before[-2:]}\0{after}"))

@@ -125,7 +125,8 @@ def _ids_around(place: Place, page: Page) -> Iterator[str]:
 def _links(scope: Scope) -> Iterator[str]:
     page = scope.view.page
     spans = () if scope.is_whole_page else scope.spans(page.main)
-    yield from (normal_url(page.absolute(link.text)) for span in spans for link in page.links(span))
+    links = {normal_url(page.absolute(link.text)) for span in spans for link in page.links(span)}
+    yield from links - addresses_of(page)
     if page.main.is_data:
         members = (page.main.piece(at) for span in spans for at in page.main.pieces_in(span))
         ids = [member for member in members if member.text and _ID.search(member.node.tag)]

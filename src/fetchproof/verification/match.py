@@ -173,7 +173,7 @@ class _LayerMentions:
         found = defaultdict(list)
         for number, piece in enumerate(self.layer.pieces if self._sought.by_last_part and self.layer.is_data else ()):
             # A srcset lists several links, each followed by a width.
-            for link in piece.replace(", ", " ").split()[:40] if "/" in piece or "." in piece else [piece]:
+            for link in dict.fromkeys((piece, *piece.replace(", ", " ").split()[:40])):
                 is_near = (
                     link.lstrip("./")[:1] in "?#"
                     or _last_part(normal_url(link) if "%" in link else link) in self._sought.by_last_part

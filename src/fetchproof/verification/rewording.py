@@ -21,7 +21,7 @@ from fetchproof.verification.vocabulary import has_word, listed, singular
 
 _SEPARATORS = re.compile(r"\s*(?:[\n|•;>»›]|,\s|\s[-–—/]\s|(?<=[^\W\d]{2})[.:]\s)\s*")
 _WORD = re.compile(rf"\d+(?:[.,/]\d+)*|[{FRACTIONS}]|[^\W\d_]+")
-_FRACTION = re.compile(rf"(?<![\d/.,])(?:\d\d? ?[{FRACTIONS}]|[{FRACTIONS}]|(?:\d\d? )?\d[/⁄]\d(?![\d/]))")
+_FRACTION = re.compile(rf"(?<![\d/.,])(?:\d\d? ?[{FRACTIONS}]|[{FRACTIONS}]|(?:\d\d? (?:and |& )?)?\d[/⁄]\d(?![\d/]))")
 _CODE = re.compile(r"\b(?=[\w-]*\d)(?=[\w-]*[A-Z])[A-Z\d][A-Za-z\d]*(?:-[A-Z\d]+)*\b")
 _NAME = re.compile(r"(?<=[a-zà-ÿа-я,] )[A-ZÀ-ÞА-Я][^\W\d_]{2,}")
 _LETTERS = re.compile(r"[^\W\d_]{2,12}")

@@ -16,6 +16,7 @@ UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7af\uf9
 _WORD = re.compile(rf"{UNSPACED.pattern}|\d+|(?:(?!{UNSPACED.pattern})(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff]))+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _POWER = re.compile(r"(?<![A-Za-z])(k?m|ft)[2²](?![A-Za-z\d])")
+_UMLAUT = re.compile("([aou])e")
 _LONGEST_PHRASE = 6
 _SCALES = ("thousands", "millions", "billions")
 
@@ -97,6 +98,8 @@ def phrases_of(concept: Concept) -> tuple[str, ...]:
 def meaning_of(text: str, *, is_key: bool = False) -> Meaning:
     words = words_of(_POWER.sub(r" sq\1 ", text.replace(" #", " no")))
     concept, low, high = _longest_phrase(words, _concepts(is_key=is_key))
+    if concept is None and is_key and _UMLAUT.search(text):  # `hoehe` is Höhe.
+        concept, low, high = _longest_phrase([_UMLAUT.sub(r"\1", word) for word in words], _concepts(is_key=True))
     unit, rest = None, []
     for at, word in enumerate(words):
         if low <= at < high or word in listed("filler") or _is_currency(word) or word in _SCALES:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
+from fetchproof.replies.stance import is_plain_absence
 from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.offers import Offer, Offers, Right
 from fetchproof.verification.candidates.rights import is_small
@@ -13,9 +14,11 @@ from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.comparing import is_of_type
 from fetchproof.verification.match import Mentions
 from fetchproof.verification.page.tree import CELLS, Place
+from fetchproof.verification.squashing import squash
 
 _AGREEMENT = 0.65
 """The share of a list's records that must have a field in one place, for that to be its column."""
+_NEARLY_ALL = 0.75
 _MOST_ELSEWHERE = 20
 
 Position = tuple[int, int]
@@ -26,16 +29,25 @@ class Columns:
     def __init__(self, scopes: Sequence[Scope], found: dict[Field, Offers], mentions: Mentions) -> None:
         counts: dict[str, Counter[Position]] = defaultdict(Counter)
         held: dict[Field, list[Position]] = {}
+        self._samples: dict[str, Field] = {}
+        alone: Counter[tuple[str, Position]] = Counter()
         for scope in (scope for scope in scopes if not scope.is_whole_page and not scope.record.is_alone):
             for field in scope.record.fields:
                 if (offer := found[field].claimed) and offer.right >= Right.SHOWN and not field.in_list:
                     # A small number is often in several cells of its row, and each may be the one.
-                    others = _own_places(field, scope, mentions) if is_small(offer.place) else ()
+                    own = _own_places(field, scope, mentions)
+                    others = own if is_small(offer.place) else ()
                     held[field] = list(dict.fromkeys(_position(field, scope, at) for at in (offer.place, *others)))
                     counts[field.column].update(held[field])
+                    self._samples[field.column] = field
+                    alone[field.column, held[field][0]] += _has_slot_to_itself(field, scope, offer.place, own)
         totals = Counter(field.column for field in held)
         usual = ((column, *positions.most_common(1)[0]) for column, positions in counts.items())
         self._usual = {column: at for column, at, n in usual if n > 1 and n >= _AGREEMENT * totals[column]}
+        # Where nearly all records have the value and nothing else, the place is as good as a label.
+        self._plain = {
+            column for column, at in self._usual.items() if alone[column, at] >= max(2, _NEARLY_ALL * totals[column])
+        }
         self._positions = {field: positions[0] for field, positions in held.items()}
 
     def rival(self, field: Field, scope: Scope, claimed: Offer | None, mentions: Mentions) -> Offer | None:
@@ -44,7 +56,8 @@ class Columns:
         if claimed and claimed.right >= Right.UNSEEN:
             like = _like(field, scope, usual[0])[usual[1] :] if usual and self._is_misplaced(field, claimed) else []
             own = _own_places(field, scope, mentions)
-            return Offer(like[0], Right.LABELLED) if like and not any(map(like[0].overlaps, own)) else None
+            is_rival = like and _in_one_unit(scope, like[0], claimed.place) and not any(map(like[0].overlaps, own))
+            return Offer(like[0], Right.LABELLED) if is_rival else None
         if usual and usual[1] < len(like := _like(field, scope, usual[0])):
             return None if claimed and claimed.place.overlaps(like[usual[1]]) else Offer(like[usual[1]], Right.LABELLED)
         others = (m.place for m in islice(mentions.of(field.typed), _MOST_ELSEWHERE))
@@ -53,13 +66,30 @@ class Columns:
         place = max(like, key=lambda place: fuzz.ratio(field.typed.text, place.text[:300]), default=None)
         return Offer(place, Right.LABELLED) if place and not (claimed and claimed.place.overlaps(place)) else None
 
+    def placed(self, field: Field, claimed: Offer | None) -> Offer | None:
+        """A figure from outside its record is not its own, where its fellows each have theirs inside."""
+        is_outside = claimed and claimed.right is Right.NEARBY and field.typed.readings and field.weight and field.value
+        return (
+            claimed.barred(claimed.cause, is_decisive=True)
+            if claimed and is_outside and field.column in self._usual
+            else claimed
+        )
+
+    def shown(self, field: Field, scope: Scope) -> Offer | None:
+        """For a null: what the record has where its fellows have this field, if that is like their values."""
+        if field.column not in self._plain:
+            return None
+        like = _like(self._samples[field.column], scope, self._usual[field.column][0])
+        is_value = len(like) == 1 and not is_plain_absence(like[0].text) and scope.shows(like[0])
+        return Offer(like[0], Right.LABELLED) if is_value else None
+
     def _is_misplaced(self, field: Field, claimed: Offer) -> bool:
         """The value is in another column of its table or object, or it has changed places with another field's."""
         own, usual = self._positions.get(field), self._usual.get(field.column)
         if claimed.right is not Right.SHOWN or own is None or usual is None or own == usual:
             return False
         is_in_grid = claimed.place.layer.is_data or claimed.place.node.tag in CELLS
-        if own[0] != usual[0] and is_in_grid and field is not field.record.name:
+        if own[0] != usual[0] and (is_in_grid or field.column in self._plain) and field is not field.record.name:
             return True
         others = (other for other in field.record.fields if other.typed.text != field.typed.text)
         return any(self._usual.get(other.column) == own and self._positions.get(other) == usual for other in others)
@@ -67,6 +97,18 @@ class Columns:
 
 def _own_places(field: Field, scope: Scope, mentions: Mentions) -> list[Place]:
     return [mention.place for layer in mentions.by_layer(field.typed) for mention in scope.inside(layer)]
+
+
+def _has_slot_to_itself(field: Field, scope: Scope, place: Place, own: list[Place]) -> bool:
+    like = _like(field, scope, scope.view.records.slot(place.node))
+    is_once = not any(
+        other != place and other.layer is place.layer and _in_one_unit(scope, other, place) for other in own
+    )
+    return is_once and len(like) == 1 and squash(like[0].text) == squash(place.text)
+
+
+def _in_one_unit(scope: Scope, one: Place, other: Place) -> bool:
+    return any(unit.listing.index_of(one) == unit.listing.index_of(other) is not None for unit in scope.units)
 
 
 def _position(field: Field, scope: Scope, place: Place) -> Position:

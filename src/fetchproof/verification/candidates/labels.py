@@ -27,7 +27,9 @@ def label_fit(key: Key, label: Label) -> Fit:
         concept = key.concept
     is_same = words in (key.words, key.words | key.outer) and len("".join(words)) > 1
     if concept and key.near and concept != key.near:
-        is_another = is_exact and concept.kind and key.concept and label.form != "markup"
+        # A cell under "Author" may hold a date too.
+        is_comparable = concept.kind and (concept.kind != "text" or key.kind not in ("date", "number", "money"))
+        is_another = is_exact and is_comparable and key.concept and label.form != "markup"
         return Fit.OTHER if is_another else Fit.UNKNOWN
     if is_same or (is_exact and concept == key.concept):
         # A class is shared by a group of fields, and `price` is not yet `shipping.price`.

@@ -78,18 +78,23 @@ class Prices:
                 else offer._replace(right=min(offer.right, Right.UNSEEN), cause="is no price")
             )
         role = price.role if price.role == wanted else self._role(price)
+        if wanted == FORMER and role == CURRENT and not self._former and self._is_above_current(price):
+            role = FORMER
         if role != wanted:
             is_decisive = role in _NEVER_THE_PRICE and not self._is_declared(price)
             offer = offer.barred(ROLE_CAUSES.get(role, "is the current price"), is_decisive=is_decisive)
         elif place.layer.origin == "metadata":
             offer = Offer(place, Right.DECLARED, offer.match, IN_METADATA)
-        elif place.layer.origin != "main" or scope.view.regions.is_hidden(place):
+        elif place.layer.origin != "main" or scope.hides(place):
             offer = Offer(place, Right.UNSEEN, offer.match, HIDDEN)
         else:
             is_sure = wanted == FORMER or (price.role == CURRENT and self._is_declared(price))
             right = Right.EXACT if is_sure else Right.LABELLED if self._has_equal_right(price) else Right.SHOWN
             offer = Offer(place, right, offer.match, "is another amount on the page")
         return by_region(field, offer, scope)
+
+    def _is_above_current(self, price: Price) -> bool:
+        return self.current is not None and price.amount > self.current.amount and _adjoin(price, self.current)
 
     def _has_equal_right(self, price: Price) -> bool:
         lead = self.current
@@ -119,7 +124,10 @@ class Prices:
         plain = (other for other in self._shown if other.role == CURRENT and other.amount != price.amount)
         if price.role == FORMER:
             plain = (
-                other for other in plain if (other.is_plain or _adjoin(price, other)) and other.amount < price.amount
+                other
+                for other in plain
+                if (other.is_plain or _adjoin(price, other) or not self._scope.is_whole_page)
+                and other.amount < price.amount
             )
         elif price.role == "instalment":
             plain = (other for other in plain if other.amount > price.amount * _DEEPEST_CUT)

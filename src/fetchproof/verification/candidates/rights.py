@@ -27,7 +27,9 @@ def offer_of(field: Field, mention: Mention, scope: Scope) -> Offer | None:
     place, key = mention.place, field.key
     is_prose = field.typed.kind == "text" and (field.in_list or len(place.text) > LONGEST_TEXT)
     fit, label = (Fit.UNKNOWN, None) if is_prose else fit_at(key, place, scope)
-    if place.layer.origin != "main" and field.typed.kind == "number" and fit < Fit.PARTLY and _is_noise(field, place):
+    is_in_words = place.layer.origin == "metadata" and " " in place.line.text and scope.is_only_in_data
+    is_unnamed = place.layer.origin != "main" and fit < Fit.PARTLY and not is_in_words
+    if is_unnamed and field.typed.kind == "number" and _is_noise(field, place):
         return None
     offer = Offer(place, Right.SHOWN, mention.match)
     shown_end = mention.shown and mention.shown.range_end
@@ -62,7 +64,9 @@ def by_region(field: Field, offer: Offer, scope: Scope) -> Offer:
     if owner not in _REGION_CAUSES or field.in_list:
         return Offer(offer.place, Right.NEARBY, offer.match, "is from outside its record")
     # Related items share a brand or a category with the page's own, but not a figure or a name.
-    is_specific = key.is_a("name", "author") if field.typed.kind == "text" else bool(key.near) or owner == "related"
+    is_specific = (
+        key.is_a("name", "author") if field.typed.kind == "text" else owner == "related" or key.kind not in ("", "url")
+    )
     is_labelled = owner == "related" and offer.right is Right.EXACT and not _is_in_a_card(offer, scope)
     return offer.barred(_REGION_CAUSES[owner], is_decisive=scope.is_firm and is_specific and not is_labelled)
 
@@ -107,7 +111,7 @@ def _by_layer(field: Field, offer: Offer, fit: Fit, scope: Scope) -> Offer:
     place = offer.place
     if place.layer.origin == "metadata":
         return offer._replace(right=Right.DECLARED if fit >= Fit.PARTLY else Right.UNSEEN, cause=IN_METADATA)
-    if place.layer.origin != "main" or scope.view.regions.is_hidden(place):
+    if place.layer.origin != "main" or scope.hides(place):
         return offer._replace(right=Right.UNSEEN, cause=HIDDEN)
     if fit >= Fit.PARTLY:
         return offer._replace(right=Right.EXACT if fit is Fit.EXACTLY else Right.LABELLED, cause="is another field's")

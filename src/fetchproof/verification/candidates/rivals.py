@@ -19,11 +19,11 @@ from fetchproof.verification.candidates.rights import LONGEST_TEXT, is_small
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.claim.keys import Key
 from fetchproof.verification.comparing import is_close, is_of_type, value_match
-from fetchproof.verification.page.model import Shown
+from fetchproof.verification.page.model import LINK_STARTS, Shown
 from fetchproof.verification.page.tree import CELLS, Layer, Lazy, Place, Span
 from fetchproof.verification.rewording import copies
 from fetchproof.verification.squashing import squash
-from fetchproof.verification.vocabulary import UNSPACED, meaning_of, phrases_of
+from fetchproof.verification.vocabulary import UNSPACED, meaning_of, phrases_of, stems_of
 
 _SMALL_RECORD = 400
 """In characters. Every value of such a record is looked at; in a larger one, only those near the field's label."""
@@ -57,6 +57,7 @@ def with_rival(field: Field, scope: Scope, claimed: Offer | None, mentioned: Ite
         # Metadata that gives codes of several kinds does not differ from a page that shows one of them.
         kinds = {rival.place.node.tag for rival in rivals if rival.place.layer.origin == "metadata"}
         rivals = [] if kinds - {claimed.place.node.tag} else rivals
+    rivals += filter(None, [_in_heading(field, scope, claimed, mentioned)])
     return Offers(claimed, best(rivals) or _in_byline(field, scope, claimed) or _chosen(field, scope, claimed))
 
 
@@ -118,6 +119,10 @@ def _is_in_a_label(place: Place) -> bool:
     piece = place.piece
     is_last = piece.end == place.end and (place.node.within("dt", "th") or _YEAR.fullmatch(place.text))
     is_in_brackets = place.layer.text[place.start - 1] == "(" and _UNIT_AND_BRACKET.match(place.layer.text, place.end)
+    cell = place.node.within(*CELLS)
+    row = cell.parent.children if cell and cell.parent else []
+    if len(row) == 2 and row[0] is cell and is_small(place) and place == piece:
+        return any(map(str.isdigit, place.layer.text[row[1].start : row[1].end][:_BEFORE_LABEL]))  # A numbered row.
     return bool(is_last or is_in_brackets) and piece.text[:1].isalpha() and ":" not in piece.text
 
 
@@ -143,6 +148,8 @@ def _texts(key: Key, scope: Scope, layer: Layer, span: Span) -> Iterator[tuple[P
 
 def _may_be_its_text(key: Key, text: str) -> bool:
     if len(text) > LONGEST_TEXT or text.endswith(":") or is_plain_absence(text):
+        return False
+    if text.startswith(LINK_STARTS) and key.kind == "text":
         return False
     return "@" in text if key.is_a("email") else bool(squash(text)) or read_boolean(text) is not None
 
@@ -189,7 +196,9 @@ def _agrees(field: Field, place: Place, shown: Shown | None, scope: Scope, is_fo
     """Whether a labelled value is the claimed one. If that is found elsewhere, a rounded or a shortened form is too."""
     typed = field.typed
     if shown is None:
-        return "normalised" if is_found and squash(place.text) in typed.squashed else None
+        text = squash(place.text)
+        is_part = text in typed.squashed or (typed.kind == "text" and " " in typed.text and typed.squashed in text)
+        return "normalised" if is_found and is_part else None
     unit = next(filter(None, (label.meaning.unit for label in labels_at(place, scope) if label.form != "markup")), None)
     pairs = [(claimed, reading) for claimed in typed.readings for reading in shown.readings]
     match = next(filter(None, (value_match(claimed, typed.unit, reading, unit) for claimed, reading in pairs)), None)
@@ -221,6 +230,18 @@ def _is_also_shown(place: Place, shown: Shown | None, scope: Scope) -> bool:
             o.place for o in values if any(type(r) is type(value) and value_match(value, None, r) for r in o.readings)
         )
     return any(not is_small(at) and scope.shows(at) for at in islice(seen, 10))
+
+
+def _in_heading(field: Field, scope: Scope, claimed: Offer | None, mentioned: list[Place]) -> Offer | None:
+    """The heading that the title repeats names the page's own thing. A name that is only in links is another's."""
+    heading, page = scope.view.regions.heading, scope.view.page
+    if not (claimed and heading and scope.is_whole_page and field is field.record.name and field.key.is_a("name")):
+        return None
+    words, seen = stems_of(page.text_of(heading)[:LONGEST_TEXT]), [at for at in mentioned if at.layer is page.main]
+    is_titled = 2 * len(words & stems_of(page.title)) > len(words) > 1
+    is_linked = seen and all(at.node.within("a") and not at.node.within("h1") for at in seen)
+    is_another = is_titled and is_linked and not stems_of(field.typed.text) <= words | stems_of(page.title)
+    return Offer(page.main.trimmed(heading.start, heading.end), Right.EXACT) if is_another else None
 
 
 def _in_byline(field: Field, scope: Scope, claimed: Offer | None) -> Offer | None:

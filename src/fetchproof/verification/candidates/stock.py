@@ -73,6 +73,8 @@ def _state_at(place: Place, scope: Scope) -> str | None:
     if is_data and not is_of_stock and not (named and "status" in named.words):
         return None
     value = value.strip() if named and named.is_exact else text
+    if text.endswith(":"):
+        return None  # A label, whose answer is on the next line.
     is_so = value.strip("0") != "" if value.isdecimal() else read_boolean(value)
     if is_so is None and not availability(value):
         return None

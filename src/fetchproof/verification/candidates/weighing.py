@@ -31,14 +31,17 @@ def weigh(scopes: Sequence[Scope], mentions: Mentions) -> dict[Field, Offers]:
         taken = [offer.place for offer in claimed if offer and offer.right >= Right.SHOWN]
         for field in scope.record.fields:
             offers = found[field]
-            if field.typed.kind == "null":
+            if not (scope.is_firm or scope.record.is_alone) and scope.is_whole_page:
+                found[field] = Offers(offers.claimed)  # What the page says of its own thing is not about this one.
+            elif field.typed.kind == "null":
+                is_labelled = offers.rival and offers.rival.right >= Right.LABELLED
+                rival = offers.rival if is_labelled or offers.claimed else columns.shown(field, scope) or offers.rival
                 # A value that the claim has under another key is not missed.
-                if offers.rival and any(map(offers.rival.place.overlaps, taken)):
-                    found[field] = Offers()
+                is_taken = rival and any(map(rival.place.overlaps, taken))
+                found[field] = Offers() if is_taken else offers._replace(rival=rival)
             elif not (field.in_list or field.is_a_choice or (offers.rival and offers.rival.right >= Right.LABELLED)):
-                found[field] = offers._replace(
-                    rival=columns.rival(field, scope, offers.claimed, mentions) or offers.rival
-                )
+                rival = columns.rival(field, scope, offers.claimed, mentions) or offers.rival
+                found[field] = offers._replace(claimed=columns.placed(field, offers.claimed), rival=rival)
     return found
 
 

@@ -38,7 +38,8 @@ def is_container(name: str) -> bool:
 def key_of(name: str, above: str, declared: Declared) -> Key:
     """`above` is the key of the object that holds the field within its record, as `shipping` in `/shipping/price`."""
     own, outer = meaning_of(name, is_key=True), meaning_of(above, is_key=True)
-    is_nested = bool(above) and (not is_container(above) or (outer.is_exact and _is_member(name)))
+    is_priced = has_word(above, "pricing") and not own.concept
+    is_nested = bool(above) and (not is_container(above) or is_priced or (outer.is_exact and _is_member(name)))
     meaning = _nested(name, above) if is_nested else own
     meaning = meaning if meaning.concept else _described(meaning, declared.description)
     near = meaning.concept
@@ -74,6 +75,7 @@ def key_of(name: str, above: str, declared: Declared) -> Key:
 def _nested(name: str, above: str) -> Meaning:
     """`rating.count` is one known field, `author.name` is the author, and `seller.rating` is not the rating."""
     own = meaning_of(name, is_key=True)
+    above = "price" if has_word(above, "pricing") else above
     both = (meaning_of(text, is_key=True) for text in (f"{above} {name}", f"{name} {above}"))
     if joined := next((one for one in both if one.is_exact and one.concept != own.concept), None):
         return joined

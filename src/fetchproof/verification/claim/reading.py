@@ -28,6 +28,8 @@ class _At(NamedTuple):
     steps: tuple[str | None, ...] = ()
     key: str = ""
     above: str = ""
+    is_wrapper: bool = False
+    """The key is the claim's only one, and so tells nothing apart."""
 
 
 def read_claim(value: Json, schema: Json, is_exempt: Callable[[Field], bool]) -> Claim:
@@ -95,12 +97,14 @@ class _Reader:
         wrapped = wrapped_key(value)
         is_flat_map = _maps_names_to_numbers(value)
         is_keyed = is_flat_map or _maps_ids_to_records(value)
-        above = "" if _is_entity(value) else at.key
+        above = "" if at.is_wrapper or _is_entity(value) else at.key
         members: dict[str, list[Field]] = {}
         for given, member in value.items():
             name, first = str(given), len(self.fields)
             inner = _At(at.record, join(at.pointer, name), join(at.column, name), (*at.steps, name), name, above)
-            if name == wrapped:
+            if len(value) == 1 and not at.pointer and isinstance(member, dict) and _is_named(member):
+                inner = inner._replace(is_wrapper=True)
+            elif name == wrapped:
                 inner = inner._replace(column=at.column, key=at.key, above=at.above)
             elif is_keyed:
                 own = self.record(inner.pointer, f"{at.column}/*", at.record)

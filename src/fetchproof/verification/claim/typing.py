@@ -21,7 +21,7 @@ from fetchproof.values.urls import is_url
 from fetchproof.verification.claim.keys import Key
 from fetchproof.verification.page.data import without_markup
 from fetchproof.verification.squashing import squash
-from fetchproof.verification.vocabulary import has_word, meaning_of, words_of
+from fetchproof.verification.vocabulary import concept_named, has_word, meaning_of, words_of
 
 Kind = Literal[
     "null", "boolean", "availability", "text", "code", "url", "phone", "currency", "language", "country", "unit",
@@ -83,9 +83,10 @@ def _readings(number: Decimal, key: Key) -> tuple[Value, ...]:
     )
     # `rest_min` may be minutes, though `age_min` is not.
     units = ("min",) if key.range_end == "low" and not key.kind and words_of(key.name)[-1] == "min" else units
+    is_saving = key.is_a("saving") or meaning_of(key.name, is_key=True).concept == concept_named("saving")
     return (
         Number(number),
-        *([Number(-number)] if key.is_a("saving") and number else []),  # -40%
+        *([Number(-number)] if is_saving and number else []),  # -40%
         *([Number(number * key.scale)] if key.scale > 1 else []),
         *(Duration(number * SECONDS[unit]) for unit in units),
     )
@@ -105,7 +106,8 @@ def _spelt(text: str, key: Key) -> Typed:
         return _boolean(is_so, key, text)
     if named := _named(text, key):
         return Typed(named[0], text, squashed, names=named[1])
-    if is_url(text) or _PATH.fullmatch(text) or key.declared.format in ("uri", "uri-reference"):
+    is_file = is_url(text.replace(" ", "+")) and _PATH.fullmatch(text.rpartition(" ")[2])  # Names of files have spaces.
+    if is_url(text) or is_file or _PATH.fullmatch(text) or key.declared.format in ("uri", "uri-reference"):
         return Typed("url", text, squashed)
     if _INTERNATIONAL.fullmatch(text) and len(digits := squash(text.replace("(0)", ""))) > _FEWEST_PHONE_DIGITS:
         return Typed("phone", text, digits[COUNTRY_CODE_DIGITS + 1 :])

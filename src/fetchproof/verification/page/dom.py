@@ -27,6 +27,7 @@ _CENTS = re.compile(r"[€]?\d\d(?![\d.,%]|\s?[^\W\d])")
 _REST_OF_NUMBER = re.compile(r"[.,](?:\d|$)")
 _LAST_NUMBER = re.compile(r"[\d.,]+$")
 _ENDS_AN_AMOUNT = re.compile(r"\d ?[$€£¥₽]$")
+_STARTS_AN_AMOUNT = re.compile(r"[A-Z]{3} ?\d")
 _UNIT_OF_LENGTH = re.compile(r"(?<![^\W\d])(?:[ck]?m|ft|м)$")
 _BETWEEN_COLUMNS = re.compile(r"(?<=\d)(?:\t| {2,})(?=\d)")
 
@@ -110,7 +111,11 @@ class Dom:
     def place_of(self, element: LexborNode) -> int:
         """An empty element that ends a record has no room in its text, so it is placed just before."""
         offset = self._offsets[element.mem_id]
-        return offset - (element.next is None and element.first_child is None and element.tag in _INLINE)
+        if element.first_child is not None or element.tag not in _INLINE:
+            return offset
+        after, has_room = element.next, element.tag == "img" and self.text.text[offset - 1] == "\n"
+        is_last = after is None or (after.next is None and (after.text_content or "").isspace())
+        return offset - (is_last and not has_room)
 
     def close(self) -> None:
         """Nodes refer to each other, so they would otherwise wait for the garbage collector."""
@@ -128,7 +133,8 @@ class Dom:
             offsets[node.mem_id] = size
             if (text := node.text_content) is None:
                 is_unseen = (tag := node.tag) in _UNSEEN and node.first_child is not None
-                if tag not in _INLINE:
+                # A picture that starts a line gets room in the text, so that it is inside its record.
+                if tag not in _INLINE or (tag == "img" and gap == "\n"):
                     write(gap := "\n")
                     size += 1
                 elif tag == "img":
@@ -166,6 +172,8 @@ def _joint(pieces: list[str], last_node: LexborNode, node: LexborNode, text: str
             return "" if text[0] == "€" else "," if whole and "." in whole[0] else "."
         if text[:3].isdigit() and before.tag != holder.tag and before.parent == holder.parent:
             return "  "  # Two numbers, and not the thousands of one.
+        if _STARTS_AN_AMOUNT.match(text) and before.mem_id != holder.mem_id:
+            return "  "  # The currency is the next number's.
     elif last[-1] in ".," and text[0].isdigit() and (len(last) == 1 or last[-2].isdigit()):
         return "" if not spaced or len(last) == 1 or holder.tag == "sup" else " "
     elif text[0].isdigit() and _ENDS_AN_AMOUNT.search("".join(pieces[-2:])[-3:]) and len(text) > 2:

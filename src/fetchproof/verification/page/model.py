@@ -37,6 +37,7 @@ _READABLE = frozenset(("alt", "title", "value", "datetime", "aria-label", "aria-
 _METADATA = 'meta[content], [itemprop]:not([itemscope]), time[datetime], script[type*="ld+json" i]'
 _LINE_WITH_NUMBER = re.compile(rf"[\d{FRACTIONS}][^\n]*")
 _MACHINE_NUMBER = re.compile(r"-?\d+\.\d+")
+_ENGLISH_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _MACHINE_LOCALE = Locale(decimal_mark=".")
 _OF_A_VALUE = re.compile(r"price|^(?:score|rating|author|permalink)$|-count$|^created-|^id$")
 _NOT_DATA = re.compile(r"template|html|tmpl|css|ld\+json", re.IGNORECASE)
@@ -157,6 +158,8 @@ class Page:
             factors = [Decimal(1), *self._factors(place)]
             if _IN_BRACKETS.fullmatch(text, place.line.start, place.line.end):  # A loss, in accounts.
                 factors += [-factor for factor in factors]
+            if _ENGLISH_THOUSANDS.fullmatch(place.text) and number % 1:  # Software keeps its commas in any language.
+                factors.append(Decimal(1000))
             readings += tuple(Number(number * factor) for factor in factors[1:])
         return Shown(place, readings, range_end)
 
@@ -196,7 +199,9 @@ class Page:
             if node.tag == "script":
                 _add_script(node, node.source, layer)
             elif "itemprop" in given or not has_word(name, "layout"):
-                text = given.get("content") or given.get("datetime") or given.get("href") or self.text_of(node)
+                text = given.get("content") or given.get("datetime") or given.get("href") or ""
+                if not text and len(text := self.text_of(node)) > _LONGEST_HIDDEN_VALUE:
+                    continue  # A body or a description is judged where a reader sees it.
                 layer.add_member(node, name, without_markup(text))
                 layer.anchors.append(node.start)
         return layer

@@ -23,8 +23,11 @@ _PARTS_COMPARED = 30
 _LONGEST_PERIOD = 12
 """In siblings, for records that have no element of their own."""
 _MOST_BADGES = 4
+_ROWS_SAMPLED = 4
 _PERIODIC = 0.85
 _LONGEST_LABEL = 30
+_MOST_IN_A_FIELD = 4
+"""In pieces of text. More than a label and its value make a record."""
 _RUNS = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*|\d+")
 _CURRENCY = re.compile(r"[$€£¥₹₽]")
 
@@ -129,7 +132,7 @@ class Records:
         for step in reversed(path):
             grid = self.grid(step) if step.tag in CELLS else None
             name: Hashable = signature(step)
-            if grid and step in grid.column:
+            if grid and step in grid.column and not self._cards(grid):
                 name = grid.column[step], *grid.headers_of(step)
             elif step.tag == "tr" or (step.element is None and step.children and step.children[0].tag == KEY):
                 name = ITEM
@@ -146,7 +149,8 @@ class Records:
             if layer.is_data:
                 listing = self._in_data(node, parent, layer, place)
             elif node.tag in CELLS:
-                listing = self._columns(node, parent)
+                grid = self.grid(node)
+                listing = (self._cards(grid) or self._columns(node, parent, grid)) if grid else None
             else:
                 listing = self._labelled(self._in_markup(node, parent), place)
             if listing and (number := listing.index_of(place)) is not None:
@@ -218,10 +222,22 @@ class Records:
             self._listings[key] = Listing(layer, items.children, records, len(lists) > 1) if is_list else None
         return self._listings[key]
 
-    def _columns(self, cell: Node, row: Node) -> Listing | None:
+    def _cards(self, grid: Grid) -> Listing | None:
+        """A table that only lays out cards: the cells of a row are all alike, and each has several parts."""
+        if (key := (grid, "cards")) not in self._listings:
+            main = self._page.main
+            rows = ([cell for cell in row.children if grid.text(cell)] for row in grid.rows[:_ROWS_SAMPLED])
+            row = next((cells for cells in rows if len(cells) > 1), [])
+            sample = Listing(main, row, [((cell.start, cell.end),) for cell in row])
+            units = [Unit(sample, number) for number in range(len(row))]
+            is_cards = row and all(len(u.pieces) > 1 and u.head.select("a, img") and self.is_record(u) for u in units)
+            cells = [cell for cell in grid.column if grid.text(cell)] if is_cards and not grid.header else []
+            self._listings[key] = Listing(main, cells, [((c.start, c.end),) for c in cells]) if cells else None
+        return self._listings[key]
+
+    def _columns(self, cell: Node, row: Node, grid: Grid) -> Listing | None:
         """A comparison table: names along one row, and a label at the start of each row."""
-        grid = self.grid(row)
-        if not grid or not grid.column.get(cell) or len(grid.rows) < 2 or len(row.children) < 3:
+        if not grid.column.get(cell) or len(grid.rows) < 2 or len(row.children) < 3:
             return None
         if (key := (row, "columns")) not in self._listings:
             label = meaning_of(grid.text(row.children[0]))
@@ -245,6 +261,12 @@ class Records:
             return self._rows(grid)
         indexes, looks, period = self._turns_of(parent)
         index = indexes[node]
+        if (
+            period > 2
+            and looks[index] == (signature(node), False)
+            and looks[max(index - 1, 0) : index + 2].count(looks[index]) > 1
+        ):
+            period = 1  # Cards, with a break after each row of them.
         classes = frozenset(_stable(node.attribute("class")))
         key = (parent, index % period) if period > 1 else (parent, node.tag, classes, grid and len(node.children))
         if key not in self._listings:
@@ -314,7 +336,8 @@ class Records:
         text = listing.layer.text
         label = text[listing.records[number][-1][0] : place.start].strip()
         is_short = 0 < len(label) <= _LONGEST_LABEL and "\n" not in label
-        if not is_short or not (label.endswith(":") or meaning_of(label).is_exact):
+        is_a_field = is_short and len(Unit(listing, number).pieces) <= _MOST_IN_A_FIELD
+        if not is_a_field or not (label.endswith(":") or meaning_of(label).is_exact):
             return listing
         if (key := (listing, label)) not in self._listings:
             starts = [spans[-1][0] for spans in listing.records]

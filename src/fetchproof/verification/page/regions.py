@@ -114,7 +114,10 @@ class Regions:
             blocks = [n for n in section.children if n.start >= line.end and len(main.pieces_in((n.start, n.end))) > 1]
             run = [n for n in blocks if signature(n) == signature(blocks[0])]
             span = line.end, min(next(later, section.end), run[-1].end if run else section.end)
-            if self.heading and not span[0] <= self.heading.start < span[1] and len(main.pieces_in(span)) > 1:
+            # Where a script loads the items, the page's own text follows their heading.
+            links = sum(span[0] <= link.start < span[1] for link in section.select("a"))
+            has_items = len(main.pieces_in(span)) > 1 and span[1] - span[0] < (links + 1) * _LONGEST_CARD
+            if self.heading and not span[0] <= self.heading.start < span[1] and has_items:
                 spans.append(span)
         return spans
 
