@@ -112,3 +112,54 @@ def test_a_former_price_fails_in_a_slide_that_is_not_open():
     assert faults([{"name": "Elm Tray", "price": 59}, {"name": "Oak Bowl", "price": 44}], slide) == {
         "/0/price": "misattributed"
     }
+
+
+@pytest.mark.parametrize(
+    "marked", ['<a href="/reply?t=7{votes}"></a>', '<i id="post-7{votes}"></i>', '<i class="x post-7{votes}"></i>']
+)
+def test_a_record_s_id_is_in_its_own_markup(marked):
+    listing = forum(row=ROW.replace("{more}", marked))
+    claim = [thread | {"id": 7000 + thread["votes"]} for thread in THREADS]
+    assert faults(claim, listing) == {}
+    assert set(faults([claim[0] | {"id": 741}, *claim[1:]], listing)) == {"/0/id"}
+
+
+def test_a_short_id_counts_only_in_its_own_record_s_link():
+    rows = "".join(
+        f'<li><a href="/f?f={at + 11}">{t["title"]}</a><p class="v">{t["votes"]}</p></li>'
+        for at, t in enumerate(THREADS)
+    )
+    claim = [{"title": t["title"], "forumId": at + 11} for at, t in enumerate(THREADS)]
+    assert faults(claim, f"<ul>{rows}</ul>") == {}
+    assert set(faults([claim[0] | {"forumId": 12}, *claim[1:]], f"<ul>{rows}</ul>")) == {"/0/forumId"}
+
+
+def test_a_date_without_its_year_is_found_in_its_record():
+    listing = forum(ash="<p>12/08</p>")
+    assert [verified(with_change(0, date=day), listing).ok for day in ("2031-12-08", "2031-12-09")] == [True, False]
+
+
+def test_a_featured_record_outside_the_list_keeps_its_values():
+    first, *rest = THREADS
+    featured = f"<section><div><h2>{first['title']}</h2></div><div>{first['starter']} of {first['town']}: {first['votes']}</div></section>"
+    links = "".join(f'<li><a href="/t">{t["title"]}</a></li>' for t in THREADS)
+    rows = "".join(ROW.format(**thread, last="", more="") for thread in rest)
+    assert faults(THREADS, f"<h1>Forum</h1>{featured}<ul>{rows}</ul><aside><ol>{links}</ol></aside>") == {}
+
+
+def test_a_group_of_cards_is_not_one_of_them():
+    card = '<div class="card"><h3>{title}</h3><p class="d">{}</p></div>'
+    shown = [card.format("Published 3 May 2031" if at % 2 else "Soon", **t) for at, t in enumerate(THREADS[:4])]
+    groups = "".join(
+        f'<div class="row" title="{THREADS[at]["title"]}">{"".join(shown[at : at + 2])}</div>' for at in (0, 2)
+    )
+    claim = [{"title": t["title"], "published": "2031-05-03" if at % 2 else None} for at, t in enumerate(THREADS[:4])]
+    assert verified(claim, groups).ok
+
+
+def test_a_path_is_compared_without_its_detours():
+    listing = forum(ash='<img src="/i/old/../big oak.jpg">')
+    assert [verified(with_change(0, image=path), listing).ok for path in ("/i/big oak.jpg", "/i/old/big oak.jpg")] == [
+        True,
+        False,
+    ]

@@ -1,5 +1,6 @@
 """Addresses, in a form in which two spellings of one address are equal."""
 
+import posixpath
 import re
 from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
@@ -33,4 +34,5 @@ def normal_url(url: str, base: str = "") -> str:
     host = parts.netloc.lower().removeprefix("www.").removesuffix(":80" if parts.scheme == "http" else ":443")
     query = sorted(pair for pair in parse_qsl(parts.query, keep_blank_values=True) if not _TRACKING.fullmatch(pair[0]))
     route = "#" + parts.fragment if parts.fragment.startswith(("/", "!")) else ""
-    return host + unquote(parts.path).rstrip("/") + ("?" + urlencode(query, errors="replace") if query else "") + route
+    path = posixpath.normpath(parts.path) if "/../" in parts.path[2:] and parts.path[0] == "/" else parts.path
+    return host + unquote(path).rstrip("/") + ("?" + urlencode(query, errors="replace") if query else "") + route

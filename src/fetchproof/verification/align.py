@@ -27,6 +27,8 @@ _MOST_PLACES = 400
 _MOST_SHARING = 3
 """A value that more records have leads to none of them, unless it is their name."""
 _MOST_INTRODUCING = 12
+_SMALLEST_GROUP = 4
+"""In pieces of text: two records, each of a name and a value."""
 _SENTENCE_END = re.compile(r"[.;!?]\s|\n")
 
 
@@ -178,7 +180,8 @@ class _Aligner:
                     self._names[field.column] += [(record, m.place) for m in islice(mentions.of(field.typed), 5)]
         self._separating: dict[tuple[Listing, str], bool] = {}
         self._units: dict[tuple[Place, str], list[Unit]] = {}
-        self._named: dict[tuple[Listing, str], list[set[Record]]] = {}
+        self._crowded: dict[tuple[Unit, str], bool] = {}
+        self._by_unit: dict[tuple[Listing, str], dict[int | None, list[tuple[Record, Place]]]] = {}
         self._sentences: dict[str, dict[Record, Unit]] = {}
 
     def scope(self, record: Record, parent: Scope | None) -> Scope | None:
@@ -267,7 +270,10 @@ class _Aligner:
         """It has the record's id, or starts with one of its values. A row that starts with a label is a field."""
         first = unit.first
         found = ((field, mention.place) for field in record.fields for mention in self._within(field, unit))
-        return any(field.weight > 1 or (first and first.overlaps(place)) for field, place in found)
+        return any(
+            (field.weight > 1 and field.typed.kind != "url") or (first and first.overlaps(place))
+            for field, place in found
+        )
 
     def _is_mostly_outside(self, record: Record, units: list[Unit]) -> bool:
         """A teaser has the record's name, but the page's own content has more of its values."""
@@ -301,7 +307,7 @@ class _Aligner:
             if parent and not parent.is_whole_page:
                 places = [place for place in places if parent.owner(place) != "another record"]
             for unit in dict.fromkeys(unit for place in places for unit in self._units_at(place, field)):
-                if unit not in scored and (score := self._score(record, unit)):
+                if unit not in scored and not self._is_crowded(record, unit) and (score := self._score(record, unit)):
                     scored[unit] = score
         if len(scored) > 1 and record.name and record.name.typed.kind == "text":
             # "Alder Kettle" is a part of "Alder Kettle Pro", but it is the whole name of another.
@@ -319,6 +325,26 @@ class _Aligner:
         # Another list is the record's too if it has the record's name, or an id that its best unit has.
         ids = [f for f in record.fields if f.weight > 1 and any(kept[u] == top and self._within(f, u) for u in kept)]
         return {u: score for u, score in kept.items() if score == top or any(self._within(f, u) for f in ids)}
+
+    def _is_crowded(self, record: Record, unit: Unit) -> bool:
+        """A record has one name. With others of the claim's in like elements, the unit is a group of records."""
+        if record.is_alone or not record.name or unit.listing.is_certain or len(unit.pieces) < _SMALLEST_GROUP:
+            return False
+        if (key := (unit, record.name.column)) not in self._crowded:
+            names, slot = defaultdict(set), self._view.records.slot
+            for _, place in self._names_in(unit, record.name.column):
+                if squash(place.piece.text) == squash(place.text):
+                    names[slot(place.node)].add(squash(place.text))
+            self._crowded[key] = any(len(alike) > 1 for alike in names.values())
+        return self._crowded[key]
+
+    def _names_in(self, unit: Unit, column: str) -> list[tuple[Record, Place]]:
+        if (key := (unit.listing, column)) not in self._by_unit:
+            self._by_unit[key] = defaultdict(list)
+            for record, place in self._names[column]:
+                if place.layer is unit.listing.layer:
+                    self._by_unit[key][unit.listing.index_of(place)].append((record, place))
+        return self._by_unit[key][unit.number]
 
     def _within(self, field: Field, unit: Unit) -> list[Mention]:
         return [
@@ -372,14 +398,12 @@ class _Aligner:
         listing = unit.listing
         if unit.head.tag not in ("p", LINE) or self._view.records.is_record(unit):
             return unit
-        if (key := (listing, field.column)) not in self._named:
-            self._named[key] = [set() for _ in listing.records]
-            for record, at in self._names[field.column]:
-                if (number := listing.index_of(at)) is not None:
-                    self._named[key][number].add(record)
-        named = self._named[key]
-        later = range(unit.number + 1, len(named))
-        end = next((number for number in later if named[number] - named[unit.number]), len(named))
+
+        def named(number: int) -> set[Record]:
+            return {record for record, _ in self._names_in(Unit(listing, number), field.column)}
+
+        own, later = named(unit.number), range(unit.number + 1, len(listing.records))
+        end = next((number for number in later if named(number) - own), later.stop)
         return unit._replace(further=end - unit.number - 1)
 
     def _separates(self, listing: Listing, column: str) -> bool:

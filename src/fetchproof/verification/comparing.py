@@ -44,9 +44,8 @@ def text_match(typed: Typed, place: Place, *, in_link: bool = False) -> Match | 
         return _phone_match(typed, place)
     if (typed.kind == "unit" and before[-1:].isdigit()) or (_VERSION_MARK.search(before) and "." in typed.text):
         before = ""
-    if in_link:  # An address runs its words together: `pid19998`, `NewCondition`.
-        before = "" if typed.squashed.isdecimal() and before[-1:].isalpha() else before
-        after = "" if found[-1].islower() and after[:1].isupper() else after
+    if in_link and found[-1].islower() and after[:1].isupper():  # schema.org/NewCondition
+        after = ""
     if _runs_on(found[0], before[-1:]) or (
         _runs_on(found[-1], after[:1]) and not (is_noun and _INFLECTION.match(after))
     ):

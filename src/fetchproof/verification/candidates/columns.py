@@ -30,6 +30,7 @@ class Columns:
         counts: dict[str, Counter[Position]] = defaultdict(Counter)
         held: dict[Field, list[Position]] = {}
         self._samples: dict[str, Field] = {}
+        self._templates: dict[str, set[int]] = defaultdict(set)
         alone: Counter[tuple[str, Position]] = Counter()
         for scope in (scope for scope in scopes if not scope.is_whole_page and not scope.record.is_alone):
             for field in scope.record.fields:
@@ -40,6 +41,7 @@ class Columns:
                     held[field] = list(dict.fromkeys(_position(field, scope, at) for at in (offer.place, *others)))
                     counts[field.column].update(held[field])
                     self._samples[field.column] = field
+                    self._templates[field.column] |= _templates(scope, offer.place)
                     alone[field.column, held[field][0]] += _has_slot_to_itself(field, scope, offer.place, own)
         totals = Counter(field.column for field in held)
         usual = ((column, *positions.most_common(1)[0]) for column, positions in counts.items())
@@ -66,14 +68,12 @@ class Columns:
         place = max(like, key=lambda place: fuzz.ratio(field.typed.text, place.text[:300]), default=None)
         return Offer(place, Right.LABELLED) if place and not (claimed and claimed.place.overlaps(place)) else None
 
-    def placed(self, field: Field, claimed: Offer | None) -> Offer | None:
-        """A figure from outside its record is not its own, where its fellows each have theirs inside."""
-        is_outside = claimed and claimed.right is Right.NEARBY and field.typed.readings and field.weight and field.value
-        return (
-            claimed.barred(claimed.cause, is_decisive=True)
-            if claimed and is_outside and field.column in self._usual
-            else claimed
-        )
+    def placed(self, field: Field, scope: Scope, claimed: Offer | None) -> Offer | None:
+        """A value from outside its record is not its own, where like records each have theirs inside."""
+        if not (claimed and claimed.right is Right.NEARBY and field.weight and field.value):
+            return claimed
+        is_alike = field.column in self._usual and not self._templates[field.column].isdisjoint(_templates(scope))
+        return claimed.barred(claimed.cause, is_decisive=True) if is_alike else claimed
 
     def shown(self, field: Field, scope: Scope) -> Offer | None:
         """For a null: what the record has where its fellows have this field, if that is like their values."""
@@ -105,6 +105,11 @@ def _has_slot_to_itself(field: Field, scope: Scope, place: Place, own: list[Plac
         other != place and other.layer is place.layer and _in_one_unit(scope, other, place) for other in own
     )
     return is_once and len(like) == 1 and squash(like[0].text) == squash(place.text)
+
+
+def _templates(scope: Scope, holding: Place | None = None) -> set[int]:
+    units = (unit for unit in scope.units if holding is None or unit.listing.index_of(holding) == unit.number)
+    return {scope.view.records.slot(unit.head) for unit in units}
 
 
 def _in_one_unit(scope: Scope, one: Place, other: Place) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
+from fetchproof.values.dates import Date
 from fetchproof.values.locales import UNKNOWN, Locale
 from fetchproof.values.numbers import FRACTIONS, spelt_number
 from fetchproof.values.scanning import Value, magnitude, scan
@@ -13,14 +14,14 @@ from fetchproof.verification.candidates.rights import by_region
 from fetchproof.verification.candidates.rivals import labels_in
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.page.model import stated
-from fetchproof.verification.page.tree import Place
+from fetchproof.verification.page.tree import Layer, Place, Span
 from fetchproof.verification.rewording import copies, inflected, restated
 from fetchproof.verification.vocabulary import entries, meaning_of
 
 _LONGEST_RANGE = 40
 _BESIDE_LABEL = 12
 """In characters: room for one word, as in "seven turnovers" and "serves four"."""
-_MOST_PIECES = 20
+_MOST_PIECES, _MOST_ELEMENTS = 20, 300
 _SCORE = re.compile(r"^(?![012]?\d:[0-5]\d$)(\d{1,3}):(\d{1,3})$", re.MULTILINE)
 """Two numbers that are no time of day."""
 _FRACTION = re.compile(rf"[{FRACTIONS}]|\d[/⁄]\d")
@@ -37,6 +38,7 @@ def in_other_words(field: Field, scope: Scope) -> Offer | None:
 def _places(field: Field, scope: Scope) -> Iterator[Place]:
     typed, page = field.typed, scope.view.page
     main, spans = page.main, scope.spans(page.main)
+    yield from _in_markup(field, scope) if field.key.near and field.key.near.name == "id" else ()
     if typed.kind in ("text", "code") and (ends := _range_of(typed.text)):
         pairs = (pair for pair in pairwise(scope.values()) if pair[0].range_end == "low")
         ranges = (low.place._replace(end=high.place.end) for low, high in pairs)
@@ -49,20 +51,47 @@ def _places(field: Field, scope: Scope) -> Iterator[Place]:
         # "/month" is `monthly`. No other English ending is safe to ignore.
         if page.locale.language not in ("", "en") or typed.text.endswith("ly"):
             yield from filter(None, [inflected(typed, main, spans)])
+    elif typed.kind == "date":
+        yield from _without_year(typed.readings[0], main, spans)
     elif field.value == 0 and field.key.kind == "money":
         yield from (at for word in entries("free") for at in copies(word, main, spans) if _is_free(field, at, scope))
     elif typed.kind == "number":
-        number = magnitude(typed.readings[0])
-        yield from (place for place, stars in _stars(field, scope) if stars == number)
-        if number and number % 1:
-            fractions = (shown for shown in scope.values() if _FRACTION.search(shown.place.text))
-            yield from (s.place for s in fractions if abs((magnitude(s.readings[0]) or 0) - number) < _ROUNDED)
-        for score in (found for span in spans for found in _SCORE.finditer(main.text, *span)):
-            if number in list(map(int, score.groups())) and field.key.kind != "money":
-                yield Place(main, *score.span())
-        for place in _may_spell(field, scope):
-            if number in (spelt_number(word, page.locale) for word in re.findall(r"\w+", place.text[:300])):
-                yield place
+        yield from _numbers(field, scope)
+
+
+def _numbers(field: Field, scope: Scope) -> Iterator[Place]:
+    page = scope.view.page
+    main, spans = page.main, scope.spans(page.main)
+    number = magnitude(field.typed.readings[0])
+    yield from (place for place, stars in _stars(field, scope) if stars == number)
+    if number and number % 1:
+        fractions = (shown for shown in scope.values() if _FRACTION.search(shown.place.text))
+        yield from (s.place for s in fractions if abs((magnitude(s.readings[0]) or 0) - number) < _ROUNDED)
+    for score in (found for span in spans for found in _SCORE.finditer(main.text, *span)):
+        if number in list(map(int, score.groups())) and field.key.kind != "money":
+            yield Place(main, *score.span())
+    for place in _may_spell(field, scope):
+        if number in (spelt_number(word, page.locale) for word in re.findall(r"\w+", place.text[:300])):
+            yield place
+
+
+def _in_markup(field: Field, scope: Scope) -> Iterator[Place]:
+    """A record's id is in its own links and elements: `?f=11`, `id="post-3277"`."""
+    text = field.typed.text
+    token = re.compile(rf"(?<!\d){re.escape(text)}(?![^\W_])")
+    # Classes have small numbers for layout.
+    names = ("href", "id", "name", "class") if len(text) > 2 else ("href", "id")
+    for unit in scope.units if text.isdecimal() else ():
+        given = ((name, node.attribute(name)) for node in islice(unit.head.below(), _MOST_ELEMENTS) for name in names)
+        yield from (stated(unit.head, name, value) for name, value in given if token.search(value))
+
+
+def _without_year(claimed: Value, layer: Layer, spans: list[Span]) -> Iterator[Place]:
+    """`12/08` on a line of its own, which could as well be a fraction."""
+    if isinstance(claimed, Date) and claimed.day and not claimed.time:
+        month, day = f"0?{claimed.month}", f"0?{claimed.day}"
+        short = re.compile(rf"^(?:{month}[/-]{day}|{day}[/-]{month}|{day}\.{month}\.)$", re.MULTILINE)
+        yield from (Place(layer, *found.span()) for span in spans for found in short.finditer(layer.text, *span))
 
 
 def _range_of(text: str, locale: Locale = UNKNOWN) -> list[Value]:

@@ -39,9 +39,14 @@ def weigh(scopes: Sequence[Scope], mentions: Mentions) -> dict[Field, Offers]:
                 # A value that the claim has under another key is not missed.
                 is_taken = rival and any(map(rival.place.overlaps, taken))
                 found[field] = Offers() if is_taken else offers._replace(rival=rival)
-            elif not (field.in_list or field.is_a_choice or (offers.rival and offers.rival.right >= Right.LABELLED)):
+            elif not (
+                field.in_list
+                or field.is_a_choice
+                or field.is_computed
+                or (offers.rival and offers.rival.right >= Right.LABELLED)
+            ):
                 rival = columns.rival(field, scope, offers.claimed, mentions) or offers.rival
-                found[field] = offers._replace(claimed=columns.placed(field, offers.claimed), rival=rival)
+                found[field] = offers._replace(claimed=columns.placed(field, scope, offers.claimed), rival=rival)
     return found
 
 

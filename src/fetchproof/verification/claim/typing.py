@@ -20,6 +20,7 @@ from fetchproof.values.scanning import Value, read
 from fetchproof.values.urls import is_url
 from fetchproof.verification.claim.keys import Key
 from fetchproof.verification.page.data import without_markup
+from fetchproof.verification.page.model import LINK_STARTS
 from fetchproof.verification.squashing import squash
 from fetchproof.verification.vocabulary import concept_named, has_word, meaning_of, words_of
 
@@ -106,7 +107,7 @@ def _spelt(text: str, key: Key) -> Typed:
         return _boolean(is_so, key, text)
     if named := _named(text, key):
         return Typed(named[0], text, squashed, names=named[1])
-    is_file = is_url(text.replace(" ", "+")) and _PATH.fullmatch(text.rpartition(" ")[2])  # Names of files have spaces.
+    is_file = text.startswith(LINK_STARTS) and _PATH.fullmatch(text.rpartition(" ")[2])  # Names of files have spaces.
     if is_url(text) or is_file or _PATH.fullmatch(text) or key.declared.format in ("uri", "uri-reference"):
         return Typed("url", text, squashed)
     if _INTERNATIONAL.fullmatch(text) and len(digits := squash(text.replace("(0)", ""))) > _FEWEST_PHONE_DIGITS:
