@@ -240,19 +240,15 @@ class _Aligner:
         view, node, is_most = self._view, place.node, _is_most(field, place)
         if node.tag == ADDRESS:
             return True
-        if self._units_at(place, field) or view.regions.region(place):
+        is_main, is_alone = place.layer.origin == "main", field.record.is_alone
+        is_heading = is_main and not place.layer.is_data and node.within("title", *HEADINGS[:3])
+        is_possible = is_most if is_heading else (is_main or is_alone) and (is_most or field.typed.kind == "code")
+        if not is_possible or self._units_at(place, field) or view.regions.region(place):
             return False
-        if place.layer.origin == "main" and not place.layer.is_data and node.within("title", *HEADINGS[:3]):
-            return is_most and (field.record.is_alone or not self._names_others(field, 0, place.layer.length))
-        is_labelled = any(
-            label.meaning.concept and label.meaning.concept.family in ("code", "name")
-            for label in view.labels.of(place)
-        )
-        return (
-            is_labelled
-            and (place.layer.origin == "main" or field.record.is_alone)
-            and (is_most or field.typed.kind == "code")
-        )
+        if is_heading:
+            return is_alone or not self._names_others(field, 0, place.layer.length)
+        concepts = (label.meaning.concept for label in view.labels.of(place))
+        return any(concept and concept.family in ("code", "name") for concept in concepts)
 
     def _names_others(self, field: Field, start: int, end: int) -> bool:
         names, record = self._names[field.column], field.record

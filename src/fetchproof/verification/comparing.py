@@ -63,7 +63,7 @@ def text_match(typed: Typed, place: Place, *, in_link: bool = False) -> Match | 
 
 def whole_phone(last_digits: Place) -> Place:
     start = _START_OF_PHONE.search(last_digits.layer.text, max(0, last_digits.start - 12), last_digits.start)
-    return last_digits._replace(start=start.start()) if start else last_digits
+    return Place(last_digits.layer, start.start(), last_digits.end) if start else last_digits
 
 
 def _phone_match(typed: Typed, place: Place) -> Match | None:

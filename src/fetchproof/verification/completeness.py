@@ -103,4 +103,12 @@ def _units(view: View, template: _Template) -> Iterator[Unit]:
         if listing := next((unit.listing for unit in records.around(place) if unit.head is head), None):
             counted.update(listing.heads)
             units = (Unit(listing, number) for number in range(len(listing.heads)))
-            yield from (unit for unit in units if records.is_record(unit) or not template.has_parts)
+            yield from (unit for unit in units if not template.has_parts or _is_a_copy(unit) or records.is_record(unit))
+
+
+def _is_a_copy(unit: Unit) -> bool:
+    """A quick look, which spares most cards of most pages a comparison of their parts."""
+    size = len(unit.pieces) if len(signature(unit.head)) > 1 else 0
+    return size > 2 and any(
+        len(one.pieces) == size and signature(one.head) == signature(unit.head) for one in unit.neighbours
+    )

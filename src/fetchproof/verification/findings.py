@@ -155,7 +155,7 @@ def _finding(field: Field, offers: Offers, scope: Scope) -> Finding:
     if claimed is None and field.typed.kind == "text" and not field.key.declared.enum:
         text = reworded(field.typed, view.page, scope.spans(view.page.main), is_summary=field.key.kind == "prose")
         if text:
-            source = text.place and sighted(view, Offer(text.place, Right.NONE, "reworded"))
+            source = sighted(view, Offer(text.place, Right.NONE, "reworded")) if text.place else None
             return Finding(None, source, False, text.facts, text.invented)
     if claimed is None and rival is None and field.typed.kind != "null":
         rival = nearest(field, scope)

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
+from msgspec import Struct
 
 from fetchproof.formats.verification import Match
 from fetchproof.values.dates import Date, Time
@@ -22,7 +22,7 @@ from fetchproof.verification.comparing import as_time_of_day, measure, text_matc
 from fetchproof.verification.page.data import unescaped
 from fetchproof.verification.page.echoes import Echoes
 from fetchproof.verification.page.model import ADDRESS, LINK_STARTS, LINKS, TIMESTAMP, Page, Shown
-from fetchproof.verification.page.tree import Layer, Place
+from fetchproof.verification.page.tree import Layer, Lazy, Place
 from fetchproof.verification.squashing import SEPARATOR, squash
 
 _BEFORE_LITERAL = re.compile(r"""[:=,\[]\s?(?:\\?["'])?[$€£]?\Z""")
@@ -37,7 +37,7 @@ _SHORTEST_IN_LINK = 4
 """A shorter code is in some address by chance."""
 
 
-class Mention(NamedTuple):
+class Mention(Struct, frozen=True, gc=False):
     place: Place
     match: Match
     shown: Shown | None = None
@@ -87,8 +87,9 @@ class Sought:
         self.by_key: dict[Hashable, list[Typed]] = defaultdict(list)
         self.by_digits: dict[str, list[Typed]] = defaultdict(list)
         self.by_last_part: dict[str, list[Typed]] = defaultdict(list)
+        self.spellings = Lazy(_spellings)
         for typed in self.all:
-            for spelling in _spellings(typed):
+            for spelling in self.spellings[typed]:
                 self.by_text[spelling].append(typed)
             if typed.kind == "url":
                 self.by_last_part[_last_part(normal_url(typed.text))].append(typed)
@@ -138,8 +139,8 @@ class _LayerMentions:
         self._known: dict[Typed, list[Mention]] = {}
         self._converted: dict[str, list[tuple[Decimal, int]]] = {}
         self._texts = defaultdict(list)
-        for text, start, end in sought.text_finder.find_matches_as_indexes(layer.squashed, overlapping=True):
-            self._texts[sought.texts[text]].append((start, end))
+        for text, start, _ in sought.text_finder.find_matches_as_indexes(layer.squashed, overlapping=True):
+            self._texts[sought.texts[text]].append(start)
 
     @cached_property
     def _values(self) -> dict[Hashable, list[Shown]]:
@@ -219,8 +220,8 @@ class _LayerMentions:
         return self._known[typed]
 
     def _spelt(self, typed: Typed) -> Iterator[Mention]:
-        for start, end in (span for spelling in _spellings(typed) for span in self._texts.get(spelling, ())):
-            place = self.layer.unsquashed(start, end)
+        for start, spelling in ((at, one) for one in self._sought.spellings[typed] for at in self._texts.get(one, ())):
+            place = self.layer.unsquashed(start, start + len(spelling))
             if "," not in place.text and squash(place.text) != typed.squashed:
                 continue  # "Okafor, Grace" is Grace Okafor, but "Kettle Alder" is no Alder Kettle.
             place = whole_phone(place) if typed.kind == "phone" else place

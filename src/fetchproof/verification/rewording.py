@@ -22,6 +22,7 @@ from fetchproof.verification.vocabulary import has_word, listed, singular
 _SEPARATORS = re.compile(r"\s*(?:[\n|•;>»›]|,\s|\s[-–—/]\s|(?<=[^\W\d]{2})[.:]\s)\s*")
 _WORD = re.compile(rf"\d+(?:[.,/]\d+)*|[{FRACTIONS}]|[^\W\d_]+")
 _FRACTION = re.compile(rf"(?<![\d/.,])(?:\d\d? ?[{FRACTIONS}]|[{FRACTIONS}]|(?:\d\d? (?:and |& )?)?\d[/⁄]\d(?![\d/]))")
+_IN_A_FRACTION = re.compile(rf"[/⁄{FRACTIONS}]")
 _CODE = re.compile(r"\b(?=[\w-]*\d)(?=[\w-]*[A-Z])[A-Z\d][A-Za-z\d]*(?:-[A-Z\d]+)*\b")
 _NAME = re.compile(r"(?<=[a-zà-ÿа-я,] )[A-ZÀ-ÞА-Я][^\W\d_]{2,}")
 _LETTERS = re.compile(r"[^\W\d_]{2,12}")
@@ -50,7 +51,8 @@ class Reworded(NamedTuple):
 
 
 def _words(text: str) -> list[str]:
-    return [_plain(word) for word in _WORD.findall(_FRACTION.sub(_as_decimal, text[:_LONGEST_LINE]))]
+    text = text[:_LONGEST_LINE]
+    return list(map(_plain, _WORD.findall(_FRACTION.sub(_as_decimal, text) if _IN_A_FRACTION.search(text) else text)))
 
 
 def _as_decimal(fraction: re.Match[str]) -> str:
@@ -199,7 +201,9 @@ def reworded(typed: Typed, page: Page, spans: Sequence[Span], *, is_summary: boo
         for text, read in numbers
         if not (known - {None}) & set(map(magnitude, read)) and not spelt.issuperset(numbers_in(text))
     ]
-    return Reworded(main.trimmed(*lines[0][1:]) if lines else None, len(tokens) + len(numbers), tuple(invented))
+    return Reworded(
+        main.trimmed(lines[0].start, lines[0].end) if lines else None, len(tokens) + len(numbers), tuple(invented)
+    )
 
 
 def _is_miscopy(words: list[str], line: Place) -> bool:

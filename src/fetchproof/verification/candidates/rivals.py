@@ -187,7 +187,7 @@ def labels_in(key: Key, layer: Layer, span: Span) -> Iterator[Place]:
         for place in layer.matches(_label_finder(key), span, LONGEST_TEXT):
             before, after = layer.text[place.start - 1 : place.start], layer.text[place.end : place.end + 2]
             if UNSPACED.match(place.text) or not (before.isalpha() or after.removeprefix("s")[:1].isalpha()):
-                yield place._replace(end=place.end + after.startswith("s"))
+                yield Place(layer, place.start, place.end + after.startswith("s"))
 
     return islice(whole_words(), _MOST_LABELS)
 

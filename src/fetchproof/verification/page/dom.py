@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -22,6 +22,9 @@ _INLINE = _FORMATTING.union(
     ("q", "s", "samp", "small", "span", "strike", "sub", "sup", "time", "tt", "var", "-comment"),
 )
 _UNSEEN = frozenset(("script", "style", "iframe", "noembed", "noframes"))
+_INDEXED = frozenset(("base", "data", "h1", "link", "meta", "script", "style", "title"))
+"""Every page is asked for these, and each search would be another walk of its tree."""
+_NOTED = _UNSEEN | _INDEXED
 _TEMPLATE_TAG = re.compile(r"<(/?)template\b")
 _CENTS = re.compile(r"[€]?\d\d(?![\d.,%]|\s?[^\W\d])")
 _REST_OF_NUMBER = re.compile(r"[.,](?:\d|$)")
@@ -81,6 +84,7 @@ class Dom:
         assert self._tree.root is not None
         self._offsets: dict[int, int] = {}
         self._nodes: dict[int, Node] = {}
+        self._indexed: dict[str, list[LexborNode]] = {tag: [] for tag in _NOTED}
         self.text = Layer("main", is_data=False)
         self._read(self._tree.root)
         self.root = self.node(self._tree.root)
@@ -95,18 +99,16 @@ class Dom:
         return self._offsets[node.mem_id] if node else self.text.length
 
     def select(self, selector: str) -> list[Node]:
-        return list(
-            map(self.node, self._tree.tags(selector) if selector.isalnum() else dict.fromkeys(self._tree.css(selector)))
-        )
+        if selector in _INDEXED:
+            return list(map(self.node, self._indexed[selector]))
+        found = self._tree.tags(selector) if selector.isalnum() else dict.fromkeys(self._tree.css(selector))
+        return list(map(self.node, found))
 
-    def attributes(self, is_wanted: Mapping[str, bool]) -> list[tuple[LexborNode, str, str]]:
-        elements = self.root.element.traverse() if self.root.element else ()
-        return [
-            (node, name, text)
-            for node in elements
-            for name, text in node.attributes.items()
-            if is_wanted[name] and text
-        ]
+    def attributes(self, is_wanted: Mapping[str, bool]) -> Iterator[tuple[LexborNode, str, str]]:
+        for node in self.root.element.traverse() if self.root.element else ():
+            for name, text in node.attributes.items():
+                if is_wanted[name] and text:
+                    yield node, name, text
 
     def place_of(self, element: LexborNode) -> int:
         """An empty element that ends a record has no room in its text, so it is placed just before."""
@@ -119,8 +121,9 @@ class Dom:
 
     def close(self) -> None:
         """Nodes refer to each other, so they would otherwise wait for the garbage collector."""
+        nothing: list[Node] = []
         for node in self._nodes.values():
-            node.parent, node.children = None, []
+            node.parent, node.children = None, nothing
         self.__dict__.clear()
 
     def _read(self, top: LexborNode) -> None:
@@ -132,16 +135,20 @@ class Dom:
         for node in top.traverse(include_text=True):
             offsets[node.mem_id] = size
             if (text := node.text_content) is None:
-                is_unseen = (tag := node.tag) in _UNSEEN and node.first_child is not None
+                is_unseen = False
+                if (tag := node.tag) in _NOTED:
+                    is_unseen = tag in _UNSEEN and node.first_child is not None
+                    self._indexed[tag].append(node)
                 # A picture that starts a line gets room in the text, so that it is inside its record.
                 if tag not in _INLINE or (tag == "img" and gap == "\n"):
                     write(gap := "\n")
                     size += 1
                 elif tag == "img":
                     gap = gap or " "
-            elif is_unseen or text.isspace() or not (tidy := " ".join(text.split())):
+            elif is_unseen or not (tidy := text.strip()):
                 gap, is_unseen = gap or " ", False
             else:
+                tidy = tidy if tidy.isprintable() and "  " not in tidy else " ".join(tidy.split())
                 spaced = bool(gap) or text[0].isspace()
                 if (joint := "" if gap == "\n" else _joint(layer.pieces, holders[-1], node, tidy, spaced)) is not None:
                     write(joint + tidy)

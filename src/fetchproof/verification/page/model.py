@@ -9,10 +9,11 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ahocorasick_rs import AhoCorasick
+from msgspec import Struct
+from selectolax.lexbor import LexborNode
 
 from fetchproof.values.dates import Date, Time
 from fetchproof.values.locales import Locale, page_locale
@@ -51,7 +52,7 @@ _LONGEST_HIDDEN_VALUE = 200
 """Longer strings of scripts and attributes are searched as text, but not for numbers."""
 
 
-class Shown(NamedTuple):
+class Shown(Struct, frozen=True, gc=False):
     """A number, an amount, a quantity, a duration or a date in a page."""
 
     place: Place
@@ -86,23 +87,27 @@ class Page:
     def text_of(self, node: Node) -> str:
         return " ".join(self.main.text[node.start : node.end].split())
 
-    def _stated(self, selector: str, attribute: str) -> str:
-        return next((node.attribute(attribute).strip() for node in self.elements(selector)), "")
+    def _stated(self, tag: str, name: str, value: str, wanted: str) -> str:
+        """An attribute of the first such element whose attribute `name` has that value."""
+        found = (node for node in self.elements(tag) if node.attribute(name).lower() == value)
+        return next((node.attribute(wanted).strip() for node in found), "")
 
     @cached_property
     def address(self) -> str:
         """The URL that the page was served from, as far as it is known."""
-        ways = ('link[rel="canonical" i]', "href"), ('meta[property="og:url"]', "content")
+        ways = ("link", "rel", "canonical", "href"), ("meta", "property", "og:url", "content")
         given = (self._stated(*way) for way in ways if self.document.url.startswith("file:"))
         return next((url for url in given if url.startswith("http")), self.document.url)
 
     def absolute(self, link: str) -> str:
-        return resolve_url(link, resolve_url(self._stated("base", "href"), self.address))
+        return resolve_url(
+            link, resolve_url(next((base.attribute("href") for base in self.elements("base")), ""), self.address)
+        )
 
     @cached_property
     def language(self) -> str:
         given = self.root.attribute("lang") or self.root.attribute("xml:lang") or self.document.language
-        return given or self._stated('meta[http-equiv="content-language" i]', "content")
+        return given or self._stated("meta", "http-equiv", "content-language", "content")
 
     @cached_property
     def locale(self) -> Locale:
@@ -123,13 +128,13 @@ class Page:
         """Those that start in the span. Reading values is slow, so each line is read when it is first asked for."""
         start, end = max(span[0], 0), span[1]
         lines = _LINE_WITH_NUMBER.finditer(layer.text, layer.text.rfind("\n", 0, start) + 1, end + _LONGEST_SIGN)
-        found = (
+        return [
             shown
             for rest in lines
             if len(rest[0]) <= longest_line
             for shown in self.values_of_line(layer, rest.start())
-        )
-        return [shown for shown in found if start <= shown.place.start < end]
+            if start <= shown.place.start < end
+        ]
 
     def values_of_line(self, layer: Layer, offset: int) -> list[Shown]:
         start = layer.text.rfind("\n", 0, offset) + 1
@@ -166,7 +171,7 @@ class Page:
     def _factors(self, place: Place) -> list[Decimal]:
         """Data may keep prices in cents, and a table its figures in thousands."""
         if not place.layer.is_data:
-            is_covered = self._stated_scales and (self.main.length < _SHORT_PAGE or place.node.within("td", "dd"))
+            is_covered = self.main.length < _SHORT_PAGE or place.node.within("td", "dd")
             return self._stated_scales if is_covered else []
         tag = place.node.tag
         in_cents = has_word(tag, "in_cents") or (
@@ -209,25 +214,25 @@ class Page:
     @cached_property
     def _attributes(self) -> tuple[Layer, list[tuple[Node, str]]]:
         """Those that hold text or links, and those that hold JSON."""
-        dom, layer = self._dom, Layer("attribute", is_data=True)
-        found = (
-            [one for one in dom.attributes(Lazy(_holds_content)) if one[1] != "name" or "-" in str(one[0].tag)]
-            if dom
-            else []
-        )
-        embedded = [(dom.node(element), text) for element, _, text in found if text[0] in "{[" and dom]
-        urls = dict.fromkeys(url for url in (self.document.url, self.address) if url and not url.startswith("file:"))
-        kept = [(None, ADDRESS, url) for url in urls] + [
-            one
-            for one in found
-            if not one[2].startswith(("{", "[", "data:")) and (one[1] != "id" or one[2][-4:].isdecimal())
-        ]
-        texts = (without_markup(text) if "<" in text or ";" in text else text for _, _, text in kept)
-        layer.pieces = [text.replace("\n", " ").replace("\0", " ") for text in texts]
+        layer, embedded = Layer("attribute", is_data=True), []
+        layer.pieces = [*dict.fromkeys(url for url in (self.document.url, self.address) if url and url[:5] != "file:")]
+        names, holders = [ADDRESS] * len(layer.pieces), list[LexborNode | None]([None] * len(layer.pieces))
+        layer.anchors = [0] * len(names)
+        if dom := self._dom:
+            for element, name, text in dom.attributes(Lazy(_holds_content)):
+                if name == "name" and "-" not in str(element.tag):
+                    continue
+                if text[0] in "{[":
+                    embedded.append((dom.node(element), text))
+                elif text[:5] != "data:" and (name != "id" or text[-4:].isdecimal()):
+                    layer.pieces.append(without_markup(text) if "<" in text or ";" in text else text)
+                    layer.anchors.append(dom.place_of(element))
+                    names.append(name)
+                    holders.append(element)
+        layer.pieces = [text.replace("\n", " ").replace("\0", " ") for text in layer.pieces]
         *layer.starts, layer.length = accumulate((len(text) + 1 for text in layer.pieces), initial=0)
         layer.parts = ["\n".join(layer.pieces), "\n"]
-        layer.anchors = [dom.place_of(element) if dom and element else 0 for element, _, _ in kept]
-        layer.nodes = Lazy(lambda at: Node(dom.node(kept[at][0]) if dom and kept[at][0] else None, kept[at][1], 0))
+        layer.nodes = Lazy(lambda at: Node(dom.node(holders[at]) if dom and holders[at] else None, names[at], 0))
         return layer, embedded
 
     @property

@@ -29,6 +29,8 @@ _LONGEST_LABEL = 30
 _MOST_IN_A_FIELD = 4
 """In pieces of text. More than a label and its value make a record."""
 _RUNS = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*|\d+")
+_LONGEST_FIGURE = 40
+_DIGIT = re.compile(r"\d")
 _CURRENCY = re.compile(r"[$€£¥₹₽]")
 
 
@@ -99,12 +101,18 @@ def _stable(classes: str) -> tuple[str, ...]:
 
 
 def signature(node: Node) -> tuple[str, ...]:
-    return node.tag, *_stable(node.attribute("class"))[:1]
+    return _signature(node.tag, node.attributes.get("class") or "")
+
+
+@lru_cache(maxsize=4096)
+def _signature(tag: str, classes: str) -> tuple[str, ...]:
+    return tag, *_stable(classes)[:1]
 
 
 def _kind(text: str) -> str:
-    digits = sum(map(str.isdigit, text[:40]))
-    return "a" if not digits or len(text) > 40 else "$" if _CURRENCY.search(text) else "9" if text[0].isdigit() else "c"
+    if len(text) > _LONGEST_FIGURE or not _DIGIT.search(text):
+        return "a"
+    return "$" if _CURRENCY.search(text) else "9" if text[0].isdigit() else "c"
 
 
 class Records:
@@ -164,10 +172,11 @@ class Records:
         """Whether it has several parts, and a neighbour has the same ones."""
         if unit.listing.is_certain:
             return True
-        if [cell.tag for cell in unit.head.children] == ["th", "td"]:
+        if unit.head.tag == "tr" and [cell.tag for cell in unit.head.children] == ["th", "td"]:
             return False  # A label and its value.
         own = self._parts_of(unit)
-        for common, other in ((own & parts, parts) for parts in map(self._parts_of, unit.neighbours)):
+        for other in map(self._parts_of, unit.neighbours) if own.total() > 1 else ():
+            common = own if own == other else own & other
             # Headings with paragraphs are alike in any page: records share a class or a number too.
             is_telling = any(len(part) > 2 or part[0] != "a" for part in common)
             if common.total() > 1 and is_telling and 2 * common.total() >= _LIKENESS * (own.total() + other.total()):

@@ -5,9 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from ahocorasick_rs import AhoCorasick
+from msgspec import Struct
 
 from fetchproof.verification.squashing import SEPARATOR, original_offset, squash
 
@@ -23,6 +24,7 @@ ITEM = "*"
 """The tag of an array's item."""
 CELLS = ("td", "th")
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_NO_CHILDREN: "list[Node]" = []
 _NO_ATTRIBUTES: Mapping[str, str | None] = {}
 _TOKEN = re.compile(r"(?<![\w-])[A-Za-z_-]{0,20}\d(?:[\w./-]*\w)?")
 
@@ -32,10 +34,10 @@ class Node:
 
     __slots__ = ("attributes", "children", "element", "end", "parent", "start", "step", "tag")
 
-    def __init__(self, parent: "Node | None", tag: str, start: int) -> None:
+    def __init__(self, parent: "Node | None", tag: str, start: int, children: "list[Node] | None" = None) -> None:
         self.parent, self.tag = parent, tag
         self.start = self.end = start
-        self.children: list[Node] = []
+        self.children = [] if children is None else children
         self.attributes: Mapping[str, str | None] = _NO_ATTRIBUTES
         self.element: LexborNode | None = None
         self.step = ""
@@ -102,7 +104,7 @@ class Layer:
 
     def add_member(self, parent: Node, tag: str, text: str, step: str = "") -> None:
         """A value of data, on a line of its own."""
-        self.nodes[len(self.pieces)] = node = Node(parent, tag, self.length)
+        self.nodes[len(self.pieces)] = node = Node(parent, tag, self.length, _NO_CHILDREN)
         if parent.element is None:
             parent.children.append(node)
         self.pieces.append(text := " ".join(text.replace(SEPARATOR, " ").split()))
@@ -134,7 +136,10 @@ class Layer:
 
     def _offset(self, squashed_offset: int) -> int:
         piece = bisect_right(self._squashed_starts, squashed_offset) - 1
-        return self.starts[piece] + original_offset(self.pieces[piece], squashed_offset - self._squashed_starts[piece])
+        within, text = squashed_offset - self._squashed_starts[piece], self.pieces[piece]
+        if within + 1 == len(self._squashed_pieces[piece]) and text[-1].isalnum() and text.isascii():
+            return self.starts[piece] + len(text) - 1
+        return self.starts[piece] + original_offset(text, within)
 
     def occurrences(self, squashed: str, span: Span) -> Iterator["Place"]:
         pieces = self.pieces_in(span)
@@ -167,7 +172,7 @@ class Layer:
         return (Place(self, *found.span()) for found in _TOKEN.finditer(self.text, *span))
 
     def piece_at(self, offset: int) -> int:
-        return max(bisect_right(self.starts, offset) - 1, 0)
+        return (bisect_right(self.starts, offset) or 1) - 1
 
     def pieces_in(self, span: Span) -> range:
         first = bisect_left(self.starts, span[0])
@@ -184,7 +189,9 @@ class Layer:
         return Place(self, start, start + len(text.strip()))
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, gc=False):
+    """A page has thousands, and none is part of a cycle, so the garbage collector need not track them."""
+
     layer: Layer
     start: int
     end: int

@@ -1,7 +1,5 @@
 """A page with all that is known of its structure."""
 
-from collections import Counter
-
 from fetchproof.formats.verification import Passage
 from fetchproof.verification.page.dom import LOCATION
 from fetchproof.verification.page.labels import Labels
@@ -20,11 +18,11 @@ class View:
         self.records = Records(page)
         self.regions = Regions(page)
         self.labels = Labels(page, self.records)
-        self._steps: dict[Node, str] = {}
+        self._steps: dict[int, str] = {}
 
     def passage(self, place: Place) -> Passage:
         text, node = place.layer.text, place.node
-        low, high = place.line[1:] if place.layer.is_data else (0, len(text))
+        low, high = (place.line.start, place.line.end) if place.layer.is_data else (0, len(text))
         before = " ".join(f"{text[max(low, place.start - 4 * _CONTEXT) : place.start]}.".split())[-_CONTEXT:-1]
         after = " ".join(f".{text[place.end : min(high, place.end + 4 * _CONTEXT)]}".split())[1:_CONTEXT]
         if place.layer.is_data and node.tag[:1].isalpha():
@@ -45,14 +43,10 @@ class View:
         return f"{' > '.join(reversed(elements))} {''.join(reversed(steps)).strip()}".strip()
 
     def _step(self, node: Node) -> str:
-        if node not in self._steps:
-            counts: Counter[str] = Counter()
-            for sibling in node.parent.children if node.parent else [node]:
-                counts[sibling.tag] += 1
-                self._steps[sibling] = f"{sibling.tag}:nth-of-type({counts[sibling.tag]})"
-            self._steps |= {
-                sibling: sibling.tag
-                for sibling in (node.parent.children if node.parent else [node])
-                if counts[sibling.tag] == 1
-            }
-        return self._steps[node]
+        element = node.element
+        assert element is not None
+        if element.mem_id not in self._steps:
+            alike = [one for one in (element.parent.iter() if element.parent else [element]) if one.tag == node.tag]
+            for number, sibling in enumerate(alike, 1):
+                self._steps[sibling.mem_id] = f"{node.tag}:nth-of-type({number})" if len(alike) > 1 else node.tag
+        return self._steps[element.mem_id]
