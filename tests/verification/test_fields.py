@@ -436,3 +436,23 @@ def test_a_teaser_does_not_name_the_page_s_own_thing(teasers):
     fields = {"origin": "Truro", "finish": "Oiled elm", "price": 39}
     assert faults(NAME | fields, shop) == {}
     assert faults({"name": "Oak Bowl"} | fields, shop) == {"/name": "misattributed"}
+
+
+@pytest.mark.parametrize(
+    ("body", "data", "wrong"),
+    [
+        ("<p>$49.99</p><p>By courier</p><p>$5.95</p>", {"offers": {"price": "49.99"}}, 5.95),
+        (f"<p>$49.99</p><p>{'Made of elm. ' * 200}</p><div>Oak Bowl</div><p>$47.50</p>", None, 47.5),
+    ],
+    ids=["a fee", "far below"],
+)
+def test_a_plain_amount_elsewhere_is_not_the_price(body, data, wrong):
+    assert [field_of("price", price, product(body, data)).verdict for price in (49.99, wrong)] == [
+        "supported",
+        "misattributed",
+    ]
+
+
+def test_a_price_that_metadata_confirms_may_be_far_from_the_heading():
+    body = f"<p>$47.50</p><p>{'Made of elm. ' * 200}</p><p>$49.99</p>"
+    assert field_of("price", 49.99, product(body, {"offers": {"price": "49.99"}})).verdict == "supported"

@@ -88,7 +88,9 @@ class Prices:
         elif place.layer.origin != "main" or scope.hides(place):
             offer = Offer(place, Right.UNSEEN, offer.match, HIDDEN)
         else:
-            is_sure = wanted == FORMER or (price.role == CURRENT and self._is_declared(price))
+            is_sure = wanted == FORMER or (
+                price.role == CURRENT and self._is_declared(price) and not self._is_afar(price)
+            )
             right = Right.EXACT if is_sure else Right.LABELLED if self._has_equal_right(price) else Right.SHOWN
             offer = Offer(place, right, offer.match, "is another amount on the page")
         return by_region(field, offer, scope)
@@ -96,14 +98,23 @@ class Prices:
     def _is_above_current(self, price: Price) -> bool:
         return self.current is not None and price.amount > self.current.amount and _adjoin(price, self.current)
 
+    def _is_afar(self, price: Price) -> bool:
+        """No label calls it the price, and a plain one is much nearer the heading."""
+        lead = None if self._is_near(price) or price.label else self.current
+        if lead is None or lead.amount == price.amount or self._is_declared(price) > self._is_declared(lead):
+            return False
+        return lead.is_plain and self._is_near(lead)
+
     def _has_equal_right(self, price: Price) -> bool:
         lead = self.current
-        if lead is None or price.amount == lead.amount or self._is_declared(price):
+        if lead is None or price.amount == lead.amount:
             return True
+        if self._is_afar(price) or self._is_declared(price):
+            return not self._is_afar(price)
         if price.currencies and lead.currencies and price.currencies.isdisjoint(lead.currencies):
             return True
         is_lead_declared = self._is_declared(lead)
-        is_a_part = price.amount < lead.amount * _DEEPEST_CUT and not (price.is_plain or price.label)
+        is_a_part = price.amount < lead.amount * _DEEPEST_CUT and not price.label
         if (is_a_part and is_lead_declared) or (
             self._former and self._former.is_struck and price.amount == self._former.amount
         ):
