@@ -3,7 +3,7 @@
 
 import pytest
 
-from tests.support.judging import faults, verified
+from tests.support.judging import faults, page, verified
 
 THREADS = [
     {"title": "Descaling a kettle", "starter": "marrow", "town": "Leeds", "votes": 412},
@@ -33,11 +33,7 @@ def test_a_value_from_another_part_of_its_record_is_misattributed():
     assert (wrong.pointer, wrong.nearest) == ("/2/starter", "sorrel")
 
 
-def test_a_null_is_missed_where_the_record_has_a_value_in_that_place():
-    assert faults(with_change(1, town=None), forum()) == {"/1/town": "missed"}
-
-
-@pytest.mark.parametrize("shown", ["", "n/a", "<span hidden>Derby</span>"])
+@pytest.mark.parametrize("shown", ["", "n/a", "Ask the poster", "<span hidden>Derby</span>"])
 def test_a_null_is_right_where_that_place_shows_no_value(shown):
     assert faults(with_change(1, town=None), forum(with_change(1, town=shown))) == {"/1/town": "abstained"}
 
@@ -45,11 +41,6 @@ def test_a_null_is_right_where_that_place_shows_no_value(shown):
 def test_one_bullet_among_several_is_no_column():
     row = ROW.replace('<p class="t">{town}</p>', "<ul><li>{town}</li><li>Open to all</li></ul>")
     assert faults(with_change(1, town=None), forum(with_change(1, town="Pinned"), row)) == {"/1/town": "abstained"}
-
-
-def test_a_record_without_the_figure_cannot_take_one_from_around_the_list():
-    listing = forum(with_change(3, votes=""), before="<p>Threads with over 150 votes</p>")
-    assert faults(with_change(3, votes=150), listing) == {"/3/votes": "misattributed"}
 
 
 def test_a_second_list_of_the_same_records_may_word_a_field_otherwise():
@@ -163,3 +154,76 @@ def test_a_path_is_compared_without_its_detours():
         True,
         False,
     ]
+
+
+def test_a_null_is_missed_where_the_record_has_a_value_like_its_fellows():
+    assert faults(with_change(1, votes=None), forum()) == {"/1/votes": "missed"}
+    assert faults(with_change(1, town=None), forum(with_change(1, town="Leeds"))) == {"/1/town": "missed"}
+    linked = forum(row=ROW.replace("{town}", '<a href="/in">{town}</a>'))
+    assert faults(with_change(1, town=None), linked) == {"/1/town": "missed"}
+    assert faults(with_change(1, votes=None), forum(with_change(1, votes="Only 3 days left"))) == {
+        "/1/votes": "abstained"
+    }
+
+
+def table(threads):
+    rows = "".join("<tr>" + "".join(f"<td>{value}</td>" for value in thread.values()) + "</tr>" for thread in threads)
+    return f"<table><tr><th>Title</th><th>Starter</th><th>Town</th><th>Votes</th></tr>{rows}</table>"
+
+
+@pytest.mark.parametrize(("key", "shown"), [("town", "TBA"), ("town", "Town to be confirmed"), ("votes", "Closed")])
+def test_a_placeholder_under_the_field_s_header_is_no_value(key, shown):
+    claim = with_change(1, **{key: None})
+    assert faults(claim, table(with_change(1, **{key: shown}))) == {f"/1/{key}": "abstained"}
+    assert faults(claim, table(THREADS)) == {f"/1/{key}": "missed"}
+
+
+def test_a_note_above_the_list_gives_the_value_of_records_that_have_none():
+    assert (
+        faults(with_change(3, town="Bath"), forum(with_change(3, town=""), before="<p>In Bath unless shown</p>")) == {}
+    )
+    entries = "".join(f"<p><b>{t['title']}</b><br>{t['starter']}<br>{t['votes']}</p>" for t in THREADS)
+    assert faults([t | {"town": "Bath"} for t in THREADS], f"<h1>Forum</h1><p>All meet in Bath.</p>{entries}") == {}
+
+
+def test_empty_first_cells_repeat_the_row_above():
+    claim = with_change(1, title=THREADS[0]["title"])
+    assert faults(claim, table(with_change(1, title=""))) == {}
+
+
+def test_a_table_whose_rows_start_with_a_picture_is_no_comparison():
+    rows = "".join(f"<tr><td><img src=x></td><td>{t['title']}</td><td>{t['votes']}</td></tr>" for t in THREADS)
+    assert faults([{"title": t["title"], "votes": t["votes"]} for t in THREADS], f"<table>{rows}</table>") == {}
+
+
+def test_cards_that_take_turns_by_chance_are_each_a_record():
+    cards = "".join(
+        f'<a href="/t"><p class="n">{t["title"]}</p><p class="m">{"Sold out" if at % 2 else "$5.00"}</p></a>'
+        for at, t in enumerate(THREADS)
+    )
+    claim = [{"title": t["title"], "in_stock": at != 1} for at, t in enumerate(THREADS)]
+    assert [
+        field.pointer for field in verified(claim, f"<h1>Prints</h1><div>{cards}</div>").fields if field.is_fault
+    ] == ["/3/in_stock"]
+
+
+def test_a_link_s_words_and_the_page_s_language_are_not_a_record_s_fields():
+    row = ROW.replace(
+        "{more}",
+        '<p>Languages: English, Korean</p><a href="https://{last}.example">Website</a> <a href="/map">Directions</a>',
+    )
+    claim = [
+        t | {"website": f"https://{last}.example", "languages": ["English", "Korean"]}
+        for t, last in zip(THREADS, LAST, strict=True)
+    ]
+    assert faults(claim, '<html lang="en">' + forum(row=row)) == {}
+
+
+def test_a_sequel_s_page_is_not_the_first_film_s():
+    films = [{"title": "Copper Sky", "director": "Ana Ruiz"}, {"title": "Copper Sky II", "director": "Dee Lawson"}]
+    pages = [
+        page(f"<h1>{f['title']}</h1><dl><dt>Director<dd>{f['director']}</dl>", url=f"https://films.example/{at}")
+        for at, f in enumerate(films)
+    ]
+    assert faults(films, *pages) == {}
+    assert set(faults([films[0] | {"director": "Dee Lawson"}, films[1]], *pages)) == {"/0/director"}

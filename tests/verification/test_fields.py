@@ -375,6 +375,13 @@ def test_a_currency_that_was_read_from_an_amount_does_not_excuse_leaving_it_out(
         ("<p><s>$60</s> (-35%)</p>", {"discount_percent": 35}),
         ('<p><span class="discount">$39</span> <span>$59 MSRP</span></p>', {"price": 39, "list_price": 59}),
         ("<p><span>748,00</span> <b>DKK 748,00</b> <i>DKK 935,00</i></p>", {"price": 748, "old_price": 935}),
+        ("<p>Tel: +15035550122</p>", {"phone": "(503) 555-0122"}),
+        ("<p>4.7 (8,912 ratings) 54,310 students</p>", {"rating_count": 8912, "students": 54310}),
+        ("<p>Last updated 1/2025</p>", {"last_updated": "2025-01"}),
+        (
+            "<div><label><input type=radio name=b checked> Once $18.50</label><label><input type=radio name=b> Subscribe $16.65</label></div>",
+            {"price": 18.5, "subscription_price": 16.65},
+        ),
         ("<p>Posted Mars 13, 2031</p>", {"posted": "2031-03-13"}),
         ("<p>Delivery time: within 15 - 20 working days</p>", {"delivery_time": "20 working days"}),
         ('<link itemprop="itemCondition" href="https://schema.org/UsedCondition">', {"condition": "used"}),
@@ -456,3 +463,40 @@ def test_a_plain_amount_elsewhere_is_not_the_price(body, data, wrong):
 def test_a_price_that_metadata_confirms_may_be_far_from_the_heading():
     body = f"<p>$47.50</p><p>{'Made of elm. ' * 200}</p><p>$49.99</p>"
     assert field_of("price", 49.99, product(body, {"offers": {"price": "49.99"}})).verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("body", "key", "right", "wrong"),
+    [
+        ("<table><tr><td>Status</td><td>Sold out</td></tr></table>", "in_stock", False, True),
+        ("<p>Tel: +15035550122</p>", "phone", "(503) 555-0122", "(504) 555-0122"),
+        ("<dl><dt>Deadline</dt><dd><s>21 April 2031</s> 6 May 2031</dd></dl>", "deadline", "2031-05-06", "2031-04-21"),
+        ("<dl><dt>Maker's list price</dt><dd>$59</dd><dt>Price</dt><dd>$39</dd></dl>", "price", 39, 59),
+        (
+            "<dl><dt>Author</dt><dd>Ana Ruiz</dd><dt>Translator</dt><dd>Leo Marsh</dd></dl>",
+            "authors",
+            ["Ana Ruiz"],
+            ["Leo Marsh"],
+        ),
+        (
+            '<p>Written by Ana Ruiz</p><ol class="comments"><li><b class="author">Leo Marsh</b><p>Lovely.</p></ol>',
+            "author",
+            "Ana Ruiz",
+            "Leo Marsh",
+        ),
+    ],
+)
+def test_the_page_s_own_value_passes_and_its_like_fails(body, key, right, wrong):
+    assert [verified(NAME | {key: value}, product(body)).ok for value in (right, wrong)] == [True, False]
+
+
+def test_one_review_s_stars_are_not_the_rating():
+    reviews = "".join(
+        f'<div class="one"><b>{name}</b><span>Rating: {stars}</span><p>Sturdy.</p></div>'
+        for name, stars in (("Ana", "5.0"), ("Leo", "3.0"))
+    )
+    rated = product(
+        f'<section class="reviews"><h2>What buyers say of this tray, in their own words</h2>{reviews}</section>',
+        {"aggregateRating": {"ratingValue": 3.8}},
+    )
+    assert [field_of("rating", stars, rated).verdict for stars in (3.8, 5)] == ["supported", "misattributed"]

@@ -34,7 +34,7 @@ _DAY_FIRST = (
         rf"{_DAYS}[ /-]?(?:(?:of|de) )?{_NAME}(?:,?[ /-]?(?:del? )?(?P<year>[12]\d{{3}}|(?<=[-/])\d\d){_NO_MORE})?"
     ),
     re.compile(r"(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일号]"),
-    re.compile(rf"(?P<month>\d\d)[/.](?P<year>(?:19|20)\d\d){_NO_MORE}"),
+    re.compile(rf"(?P<month>\d\d|\d(?=/))[/.](?P<year>(?:19|20)\d\d){_NO_MORE}"),
 )
 # One quick look, which spares most numbers all the spellings.
 _DATE_GOES_ON = re.compile(

@@ -81,8 +81,9 @@ class Scope:
         return self.view.regions.region(place) or ("own" if self.is_whole_page else "the page")
 
     def _heads_a_group(self, other: Unit, own: Unit) -> bool:
-        """An earlier item of the list, with one line and a look of its own."""
-        return other.number < own.number and signature(other.head) != signature(own.head) and len(other.pieces) == 1
+        """An earlier item of the list, with one line, which the records are not."""
+        is_unlike = signature(other.head) != signature(own.head) or (len(own.pieces) > 2 and not own.listing.is_certain)
+        return other.number < own.number and len(other.pieces) == 1 and is_unlike
 
     def refers_to(self, place: Place) -> bool:
         """Whether the place is in a footnote whose mark the record has."""
@@ -227,6 +228,7 @@ class _Aligner:
     def _is_subject(self, field: Field) -> bool:
         """Whether the whole page is about the record that has this name, code or address."""
         heading, places = self._view.regions.heading, [mention.place for mention in self._places(field)]
+        places = [place for place in places if not self._is_in_a_longer_title(field, place)]
         for place in (place for place in places if place.layer.origin == "main"):
             if heading and heading.start <= place.start < heading.end:
                 is_leading = place.start == place.line.start and not self._names_others(
@@ -235,6 +237,12 @@ class _Aligner:
                 if field.record.is_alone or is_leading or _is_most(field, place):
                     return True
         return any(self._introduces(field, place) for place in places[:_MOST_INTRODUCING])
+
+    def _is_in_a_longer_title(self, field: Field, place: Place) -> bool:
+        """The page of "Copper Sky II" is not that of "Copper Sky", where the claim has both."""
+        if field.record.is_alone or not place.node.within("h1", "title"):
+            return False
+        return any(place.overlaps(at) and len(at.text) > len(place.text) for _, at in self._names[field.column])
 
     def _introduces(self, field: Field, place: Place) -> bool:
         view, node, is_most = self._view, place.node, _is_most(field, place)

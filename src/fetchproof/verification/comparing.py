@@ -70,7 +70,10 @@ def _phone_match(typed: Typed, place: Place) -> Match | None:
     """`+49 7161 55020` is `07161 / 55 02-0` at home."""
     claimed, shown = (re.sub(r"\(0\)|\D", "", text).lstrip("0") for text in (typed.text, place.text))
     is_whole = not place.layer.text[place.end].isdigit() and len(claimed) - len(shown) <= COUNTRY_CODE_DIGITS
-    return "normalised" if claimed.endswith(shown) and is_whole else None
+    is_national = not typed.text.startswith("+") and shown.endswith(claimed)
+    if not (is_whole and (claimed.endswith(shown) or is_national)):
+        return None
+    return "exact" if typed.text.lstrip("(") == place.text else "normalised"
 
 
 def _runs_on(edge: str, beyond: str) -> bool:

@@ -43,7 +43,7 @@ def words_of(text: str) -> list[str]:
 
 
 def singular(word: str) -> str:
-    return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word
+    return word[:-1] if len(word) > 3 and word[-1] == "s" and not word.endswith(("ss", "tus")) else word
 
 
 @lru_cache(maxsize=1 << 14)

@@ -6,20 +6,19 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
-from fetchproof.replies.stance import is_plain_absence
 from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.offers import Offer, Offers, Right
 from fetchproof.verification.candidates.rights import is_small
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.comparing import is_of_type
 from fetchproof.verification.match import Mentions
-from fetchproof.verification.page.tree import CELLS, Place
+from fetchproof.verification.page.tree import CELLS, Place, Span
 from fetchproof.verification.squashing import squash
 
 _AGREEMENT = 0.65
 """The share of a list's records that must have a field in one place, for that to be its column."""
 _NEARLY_ALL = 0.75
-_MOST_ELSEWHERE = 20
+_MOST_ELSEWHERE, _MOST_FELLOWS = 20, 50
 
 Position = tuple[int, int]
 """A slot of the template, and which of the like values in that slot."""
@@ -29,8 +28,7 @@ class Columns:
     def __init__(self, scopes: Sequence[Scope], found: dict[Field, Offers], mentions: Mentions) -> None:
         counts: dict[str, Counter[Position]] = defaultdict(Counter)
         held: dict[Field, list[Position]] = {}
-        self._samples: dict[str, Field] = {}
-        self._templates: dict[str, set[int]] = defaultdict(set)
+        self._fellows: dict[str, list[tuple[Field, Place]]] = defaultdict(list)
         alone: Counter[tuple[str, Position]] = Counter()
         for scope in (scope for scope in scopes if not scope.is_whole_page and not scope.record.is_alone):
             for field in scope.record.fields:
@@ -40,8 +38,7 @@ class Columns:
                     others = own if is_small(offer.place) else ()
                     held[field] = list(dict.fromkeys(_position(field, scope, at) for at in (offer.place, *others)))
                     counts[field.column].update(held[field])
-                    self._samples[field.column] = field
-                    self._templates[field.column] |= _templates(scope, offer.place)
+                    self._fellows[field.column].append((field, offer.place))
                     alone[field.column, held[field][0]] += _has_slot_to_itself(field, scope, offer.place, own)
         totals = Counter(field.column for field in held)
         usual = ((column, *positions.most_common(1)[0]) for column, positions in counts.items())
@@ -61,6 +58,8 @@ class Columns:
             is_rival = like and _in_one_unit(scope, like[0], claimed.place) and not any(map(like[0].overlaps, own))
             return Offer(like[0], Right.LABELLED) if is_rival else None
         if usual and usual[1] < len(like := _like(field, scope, usual[0])):
+            if claimed and claimed.right is Right.NEARBY and len(like) > 1 and not field.typed.readings:
+                return None  # Of several lines, any may be left out, and a note above the list may give this one.
             return None if claimed and claimed.place.overlaps(like[usual[1]]) else Offer(like[usual[1]], Right.LABELLED)
         others = (m.place for m in islice(mentions.of(field.typed), _MOST_ELSEWHERE))
         slots = (scope.view.records.slot(place.node) for place in others if scope.owner(place) == "another record")
@@ -68,20 +67,26 @@ class Columns:
         place = max(like, key=lambda place: fuzz.ratio(field.typed.text, place.text[:300]), default=None)
         return Offer(place, Right.LABELLED) if place and not (claimed and claimed.place.overlaps(place)) else None
 
-    def placed(self, field: Field, scope: Scope, claimed: Offer | None) -> Offer | None:
-        """A value from outside its record is not its own, where like records each have theirs inside."""
-        if not (claimed and claimed.right is Right.NEARBY and field.weight and field.value):
-            return claimed
-        is_alike = field.column in self._usual and not self._templates[field.column].isdisjoint(_templates(scope))
-        return claimed.barred(claimed.cause, is_decisive=True) if is_alike else claimed
-
-    def shown(self, field: Field, scope: Scope) -> Offer | None:
-        """For a null: what the record has where its fellows have this field, if that is like their values."""
-        if field.column not in self._plain:
-            return None
-        like = _like(self._samples[field.column], scope, self._usual[field.column][0])
-        is_value = len(like) == 1 and not is_plain_absence(like[0].text) and scope.shows(like[0])
-        return Offer(like[0], Right.LABELLED) if is_value else None
+    def missed(self, field: Field, scope: Scope, labelled: Offer | None) -> Offer | None:
+        """For a null: the value under its label, or one that is just like its fellows' and in their place."""
+        fellows = self._fellows.get(field.column, [])
+        if labelled and labelled.right >= Right.LABELLED:
+            # "Closed" is no time of day, and "Various" no distance.
+            is_numeric = len(fellows) > 1 and all(fellow.typed.readings for fellow, _ in fellows[:_MOST_FELLOWS])
+            return (
+                None if is_numeric and not scope.view.page.values(labelled.place.layer, _span(labelled)) else labelled
+            )
+        like = _like(fellows[0][0], scope, self._usual[field.column][0]) if field.column in self._plain else []
+        if len(like) != 1 or not scope.shows(like[0]) or not like[0].text.strip("0.,"):
+            return labelled
+        # Any words may stand in for a value ("Ask us"), but they are not a link as the others are.
+        is_alike = (
+            _wording(like[0]) == _wording(other)
+            if fellow.typed.readings
+            else squash(like[0].text) == fellow.typed.squashed or (like[0].node.within("a") and other.node.within("a"))
+            for fellow, other in fellows[:_MOST_FELLOWS]
+        )
+        return Offer(like[0], Right.LABELLED) if any(is_alike) else labelled
 
     def _is_misplaced(self, field: Field, claimed: Offer) -> bool:
         """The value is in another column of its table or object, or it has changed places with another field's."""
@@ -107,9 +112,13 @@ def _has_slot_to_itself(field: Field, scope: Scope, place: Place, own: list[Plac
     return is_once and len(like) == 1 and squash(like[0].text) == squash(place.text)
 
 
-def _templates(scope: Scope, holding: Place | None = None) -> set[int]:
-    units = (unit for unit in scope.units if holding is None or unit.listing.index_of(holding) == unit.number)
-    return {scope.view.records.slot(unit.head) for unit in units}
+def _span(offer: Offer) -> Span:
+    return offer.place.start, offer.place.start + 1
+
+
+def _wording(value: Place) -> str:
+    """What its element says beside it."""
+    return squash(value.piece.text.replace(value.text, ""))
 
 
 def _in_one_unit(scope: Scope, one: Place, other: Place) -> bool:

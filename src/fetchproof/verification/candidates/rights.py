@@ -25,7 +25,9 @@ _REGION_CAUSES = {
 def offer_of(field: Field, mention: Mention, scope: Scope) -> Offer | None:
     """None for a mention that is there by chance, such as a delay in a script."""
     place, key = mention.place, field.key
-    is_prose = field.typed.kind == "text" and (field.in_list or len(place.text) > LONGEST_TEXT)
+    is_prose = field.typed.kind == "text" and (
+        (field.in_list and not key.is_a("author")) or len(place.text) > LONGEST_TEXT
+    )
     fit, label = (Fit.UNKNOWN, None) if is_prose else fit_at(key, place, scope)
     is_in_words = place.layer.origin == "metadata" and " " in place.line.text and scope.is_only_in_data
     is_unnamed = place.layer.origin != "main" and fit < Fit.PARTLY and not is_in_words
@@ -53,7 +55,11 @@ def by_region(field: Field, offer: Offer, scope: Scope) -> Offer:
     if owner == "own" or (owner in ("related", "comments") and has_word(field.column, owner)):
         return offer
     if owner == "comments" and key.near and key.near.family in ("rating", "votes"):
-        return offer._replace(right=min(offer.right, Right.SHOWN))
+        # The summary of the reviews is among them, but is not one of a list.
+        records = scope.view.records
+        is_of_one = any(len(unit.pieces) > 2 and records.is_record(unit) for unit in records.around(offer.place))
+        right = min(offer.right, Right.UNSEEN if is_of_one else Right.SHOWN)
+        return offer._replace(right=right, cause=_REGION_CAUSES[owner] if is_of_one else offer.cause)
     if owner == "another record":
         return offer.barred(_REGION_CAUSES[owner], is_decisive=True)
     if owner == "the page" and scope.refers_to(offer.place):
@@ -113,6 +119,8 @@ def _by_layer(field: Field, offer: Offer, fit: Fit, scope: Scope) -> Offer:
         return offer._replace(right=Right.DECLARED if fit >= Fit.PARTLY else Right.UNSEEN, cause=IN_METADATA)
     if place.layer.origin != "main" or scope.hides(place):
         return offer._replace(right=Right.UNSEEN, cause=HIDDEN)
+    if scope.view.regions.is_struck(place) and not has_word(field.key.name, "struck") and field.key.kind != "money":
+        return offer._replace(right=Right.UNSEEN, cause="is struck out")
     if fit >= Fit.PARTLY:
         return offer._replace(right=Right.EXACT if fit is Fit.EXACTLY else Right.LABELLED, cause="is another field's")
     is_labelled = any(label.form == "pair" for label in labels_at(place, scope))

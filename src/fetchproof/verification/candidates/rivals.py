@@ -23,12 +23,13 @@ from fetchproof.verification.page.model import LINK_STARTS, Shown
 from fetchproof.verification.page.tree import CELLS, Layer, Lazy, Place, Span
 from fetchproof.verification.rewording import copies
 from fetchproof.verification.squashing import squash
-from fetchproof.verification.vocabulary import UNSPACED, meaning_of, phrases_of, stems_of
+from fetchproof.verification.vocabulary import UNSPACED, entries, meaning_of, phrases_of, stems_of, words_of
 
 _SMALL_RECORD = 400
 """In characters. Every value of such a record is looked at; in a larger one, only those near the field's label."""
 _BEFORE_LABEL, _AFTER_LABEL = 30, 120
 _MOST_LABELS = 40
+_LONGEST_PLACEHOLDER = 50
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _UNIT_AND_BRACKET = re.compile(r" \w+\)")
 _BYLINE = 200
@@ -64,9 +65,16 @@ def with_rival(field: Field, scope: Scope, claimed: Offer | None, mentioned: Ite
 def _is_no_rival(field: Field, place: Place) -> bool:
     """ "2024 estimate" dates a figure, and a rating of 0 is none."""
     if field.typed.kind == "null":
-        return field.key.is_a("rating") and not place.text.strip("0.,")
+        return (field.key.is_a("rating") and not place.text.strip("0.,")) or _is_a_placeholder(place.text)
+    if field.typed.kind == "url" and "." not in place.text and "/" not in place.text:
+        return True
     is_a_year = _YEAR.fullmatch(place.text) and place.piece.end > place.end and field.key.kind != "date"
     return bool(is_a_year) and not _YEAR.search(field.typed.text)
+
+
+def _is_a_placeholder(text: str) -> bool:
+    words = f" {' '.join(words_of(text))} "
+    return len(text) < _LONGEST_PLACEHOLDER and any(f" {phrase} " in words for phrase in entries("placeholder"))
 
 
 def _is_beside(claimed: Place, rival: Place, scope: Scope) -> bool:
@@ -81,6 +89,8 @@ def _chosen(field: Field, scope: Scope, claimed: Offer | None) -> Offer | None:
     """The option that is selected, where the claim has another."""
     if not (claimed and claimed.right is Right.UNSEEN and field.record.is_alone):
         return None
+    if field.typed.readings and field.key.near and not field.key.concept:
+        return None  # `subscription_price` asks for another option on purpose.
     node = scope.view.regions.chosen_instead(claimed.place.node)
     return Offer(scope.view.page.main.trimmed(node.start, node.end), Right.SHOWN) if node else None
 

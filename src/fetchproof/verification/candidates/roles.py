@@ -91,7 +91,7 @@ def _labelled_role(label: Label, place: Place) -> str | None:
     is_beside = label.text[-8:] in place.layer.text[place.piece.start : place.start] or (
         role in ("threshold", "used_price", "instalment") and label.text[-8:] in place.line.text
     )
-    is_key = label.form == "pair" and place.layer.is_data
+    is_key = label.form == "pair" and (place.layer.is_data or role == FORMER)
     return role if meaning.is_exact or is_beside or is_key or (label.form == "markup" and role == FORMER) else None
 
 

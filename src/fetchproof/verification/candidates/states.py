@@ -94,7 +94,9 @@ def _languages(field: Field, scope: Scope) -> Iterator[Statement]:
     own = language_named(page.language)
     # Templates say English whatever they hold.
     is_doubtful = own == "en" and page.main.length > _FEW_WORDS and " the " not in page.main.text
-    if own and (not is_doubtful or own in field.typed.names):
+    # The languages that a person speaks or a film has are not the page's.
+    is_of_page = scope.is_whole_page and not field.in_list and not is_doubtful
+    if own and (is_of_page or own in field.typed.names):
         place = stated(page.root, "lang", page.language)
         yield Offer(place, Right.DECLARED), _NORWEGIAN if own in _NORWEGIAN else {own}
 

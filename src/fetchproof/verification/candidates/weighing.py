@@ -34,8 +34,7 @@ def weigh(scopes: Sequence[Scope], mentions: Mentions) -> dict[Field, Offers]:
             if not (scope.is_firm or scope.record.is_alone) and scope.is_whole_page:
                 found[field] = Offers(offers.claimed)  # What the page says of its own thing is not about this one.
             elif field.typed.kind == "null":
-                is_labelled = offers.rival and offers.rival.right >= Right.LABELLED
-                rival = offers.rival if is_labelled or offers.claimed else columns.shown(field, scope) or offers.rival
+                rival = offers.rival if offers.claimed else columns.missed(field, scope, offers.rival)
                 # A value that the claim has under another key is not missed.
                 is_taken = rival and any(map(rival.place.overlaps, taken))
                 found[field] = Offers() if is_taken else offers._replace(rival=rival)
@@ -46,7 +45,7 @@ def weigh(scopes: Sequence[Scope], mentions: Mentions) -> dict[Field, Offers]:
                 or (offers.rival and offers.rival.right >= Right.LABELLED)
             ):
                 rival = columns.rival(field, scope, offers.claimed, mentions) or offers.rival
-                found[field] = offers._replace(claimed=columns.placed(field, scope, offers.claimed), rival=rival)
+                found[field] = offers._replace(rival=rival)
     return found
 
 

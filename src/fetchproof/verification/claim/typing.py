@@ -35,6 +35,7 @@ _KINDS: dict[type, Kind] = {
 _PATH = re.compile(r"\.{0,2}/\S+|[\w./%-]+\.(?:html?|php|jpe?g|png|webp|gif|svg|pdf)(?:\?\S*)?")
 _CODE_OF_DIGITS = re.compile(r"0\d+|\+?\d{7,}")
 _INTERNATIONAL = re.compile(r"\+\d[\d ()/.-]{8,22}")
+_NATIONAL = re.compile(r"[\d ()/.-]{9,22}")
 _FEWEST_PHONE_DIGITS = 9
 COUNTRY_CODE_DIGITS = 3
 _COUNTED = re.compile(r"(\d[\d.,]*) ([^\W\d_][^\d]{1,20})")
@@ -112,6 +113,8 @@ def _spelt(text: str, key: Key) -> Typed:
         return Typed("url", text, squashed)
     if _INTERNATIONAL.fullmatch(text) and len(digits := squash(text.replace("(0)", ""))) > _FEWEST_PHONE_DIGITS:
         return Typed("phone", text, digits[COUNTRY_CODE_DIGITS + 1 :])
+    if key.is_a("phone", "fax") and _NATIONAL.fullmatch(text) and len(squashed) >= _FEWEST_PHONE_DIGITS:
+        return Typed("phone", text, squashed[COUNTRY_CODE_DIGITS:])
     is_numeric = key.declared.type in ("number", "integer") or key.kind in ("money", "number", "date")
     if key.kind == "code" or (_CODE_OF_DIGITS.fullmatch(text) and not is_numeric):
         return Typed("code", text, squashed, read(text) if key.kind != "code" else ())
@@ -145,4 +148,6 @@ def _named(text: str, key: Key) -> tuple[Kind, frozenset[str]] | None:
         return "language", frozenset((language,))
     if key.kind == "country" and (country := country_named(text)):
         return "country", frozenset((country,))
-    return ("unit", frozenset(filter(None, [unit_named(text)]))) if key.kind == "unit" else None
+    return (
+        ("unit", frozenset(filter(None, [unit_named(text)]))) if key.kind == "unit" and not text[0].isdigit() else None
+    )

@@ -239,7 +239,9 @@ class Records:
             row = next((cells for cells in rows if len(cells) > 1), [])
             sample = Listing(main, row, [((cell.start, cell.end),) for cell in row])
             units = [Unit(sample, number) for number in range(len(row))]
-            is_cards = row and all(len(u.pieces) > 1 and u.head.select("a, img") and self.is_record(u) for u in units)
+            is_cards = row and all(
+                len(u.pieces) > (1 if u.head.select("a, img") else 2) and self.is_record(u) for u in units
+            )
             cells = [cell for cell in grid.column if grid.text(cell)] if is_cards and not grid.header else []
             self._listings[key] = Listing(main, cells, [((c.start, c.end),) for c in cells]) if cells else None
         return self._listings[key]
@@ -251,7 +253,9 @@ class Records:
         if (key := (row, "columns")) not in self._listings:
             label = meaning_of(grid.text(row.children[0]))
             is_named = label.is_exact and label.concept and label.concept.family in ("name", "code")
-            is_top = row in grid.header or (row is grid.rows[0] and not label.words)
+            is_top = row in grid.header or (
+                row is grid.rows[0] and not label.words and any(map(grid.text, grid.rows[1].children[:1]))
+            )
             is_sideways = not grid.header and all(
                 [c.tag for c in other.children[:3]] == ["th", "td", "td"] for other in grid.rows[:3]
             )
@@ -311,7 +315,8 @@ class Records:
         layer = self._page.main
         pieces = layer.pieces_in((node.start, node.end))
         is_a_styled_row = node.tag == "tr" and any(len(signature(part)) > 1 for part in (node, *node.children))
-        if is_a_styled_row or (len(pieces) > 2 and node.tag != "p"):
+        is_titled = len(pieces) == 2 and node.tag != "tr" and layer.nodes[pieces[0]].within("a", *HEADINGS)
+        if is_a_styled_row or ((len(pieces) > 2 or is_titled) and node.tag != "p"):
             return signature(node), node.tag == "tr" and len(node.children)
         return signature(node), *(_kind(layer.pieces[at]) for at in pieces[:3])
 
@@ -345,7 +350,8 @@ class Records:
         text = listing.layer.text
         label = text[listing.records[number][-1][0] : place.start].strip()
         is_short = 0 < len(label) <= _LONGEST_LABEL and "\n" not in label
-        is_a_field = is_short and len(Unit(listing, number).pieces) <= _MOST_IN_A_FIELD
+        pieces = Unit(listing, number).pieces if is_short else []
+        is_a_field = 0 < len(pieces) <= _MOST_IN_A_FIELD and label.rstrip(" :") in listing.layer.pieces[pieces[0]]
         if not is_a_field or not (label.endswith(":") or meaning_of(label).is_exact):
             return listing
         if (key := (listing, label)) not in self._listings:

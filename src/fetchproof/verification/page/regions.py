@@ -65,7 +65,8 @@ class Regions:
             return "chrome"
         names = f"{node.attribute('class')} {node.attribute('id')} {node.attribute('itemprop')}"
         region = _named_region(names)
-        if region == "comments" and node.end - node.start < _LONGEST_HEADING and not node.attribute("itemprop"):
+        is_short = node.end - node.start < _LONGEST_HEADING and not node.attribute("itemprop")
+        if region == "comments" and is_short and any(map(str.isdigit, self._page.text_of(node))):
             return None  # The rating's summary, or a count of comments.
         if region == "related" and len(self._page.main.pieces_in((node.start, node.end))) < 3 and not node.select("a"):
             return None  # A row such as "Recommended age".

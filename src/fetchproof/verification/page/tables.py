@@ -1,6 +1,7 @@
 """A table as a grid, with spanning cells in every slot that they cover."""
 
 from functools import cached_property
+from itertools import pairwise, takewhile
 
 from fetchproof.verification.page.tree import CELLS, Layer, Node
 
@@ -24,6 +25,11 @@ class Grid:
                 for covered in self.rows[number : number + _span(cell, "rowspan")]:
                     self.slots[covered].update(dict.fromkeys(range(column, column + width), cell))
                 column += width
+        # Reports leave a row's first cells empty where they are as in the row above.
+        for above, row in pairwise(row for row in self.rows if row not in self.header) if self.header else ():
+            for blank in takewhile(lambda cell: not self.text(cell) and not cell.children, row.children[:-2]):
+                if (ditto := self.slots[above].get(self.column.get(blank, -1))) and len(above.children) > 1:
+                    self.slots[row][self.column[blank]] = ditto
 
     def cells(self, row: Node) -> list[Node]:
         slots = self.slots[row]
