@@ -57,6 +57,10 @@ class Scope:
     def is_only_in_data(self) -> bool:
         return bool(self.units) and all(unit.listing.layer.is_data for unit in self.units)
 
+    @cached_property
+    def is_a_copy(self) -> bool:
+        return any(map(self.view.records.is_record, self.units))
+
     def holds(self, place: Place) -> bool:
         return any(start <= place.start < end for unit in self.units for start, end in _spans_in(unit, place.layer))
 
@@ -308,7 +312,7 @@ class _Aligner:
                 continue
             most = _MOST_INTRODUCING if record.is_alone or field.weight == 1 else None
             places = [mention.place for mention in islice(self._places(field), most)]
-            if parent and not parent.is_whole_page:
+            if parent and not parent.is_whole_page and (parent.record.parent or parent.is_a_copy):
                 places = [place for place in places if parent.owner(place) != "another record"]
             for unit in dict.fromkeys(unit for place in places for unit in self._units_at(place, field)):
                 if unit not in scored and not self._is_crowded(record, unit) and (score := self._score(record, unit)):

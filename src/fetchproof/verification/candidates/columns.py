@@ -47,6 +47,8 @@ class Columns:
         self._plain = {
             column for column, at in self._usual.items() if alone[column, at] >= max(2, _NEARLY_ALL * totals[column])
         }
+        claimed = Counter(field.column for field in found if field.typed.kind != "null")
+        self._rare = {column for column in self._usual if 2 * totals[column] < claimed[column]}
         self._positions = {field: positions[0] for field, positions in held.items()}
 
     def rival(self, field: Field, scope: Scope, claimed: Offer | None, mentions: Mentions) -> Offer | None:
@@ -58,8 +60,10 @@ class Columns:
             is_rival = like and _in_one_unit(scope, like[0], claimed.place) and not any(map(like[0].overlaps, own))
             return Offer(like[0], Right.LABELLED) if is_rival else None
         if usual and usual[1] < len(like := _like(field, scope, usual[0])):
-            if claimed and claimed.right is Right.NEARBY and len(like) > 1 and not field.typed.readings:
-                return None  # Of several lines, any may be left out, and a note above the list may give this one.
+            # A heading or a note may give the value, where few records have it or its line is one of several.
+            is_unsure = field.column in self._rare or (len(like) > 1 and not field.typed.readings)
+            if claimed and claimed.right is Right.NEARBY and is_unsure:
+                return None
             return None if claimed and claimed.place.overlaps(like[usual[1]]) else Offer(like[usual[1]], Right.LABELLED)
         others = (m.place for m in islice(mentions.of(field.typed), _MOST_ELSEWHERE))
         slots = (scope.view.records.slot(place.node) for place in others if scope.owner(place) == "another record")

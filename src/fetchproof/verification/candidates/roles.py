@@ -114,7 +114,8 @@ def _evident_roles(shown: Shown, scope: Scope) -> list[str]:
         "saving": (magnitude(shown.readings[0]) or 0) < 0,
         "unit_price": (unit and _is_a_measure(Quantity(Decimal(1), unit)))
         or (is_equated and _is_a_measure(earlier[-1].readings[0])),
-        "extra": (box := place.node.within("label")) and box.select("input[type=checkbox]:not([checked])"),
+        "extra": (text[place.start - 1] == "+" and not earlier)
+        or ((box := place.node.within("label")) and box.select("input[type=checkbox]:not([checked])")),
         "instalment": unit in ("year", "month", "week") or _TIMES.search(text, max(0, place.start - 8), place.start),
         "high_price": shown.range_end == "high",
     }

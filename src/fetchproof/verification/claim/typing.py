@@ -32,7 +32,7 @@ Kind = Literal[
 _KINDS: dict[type, Kind] = {
     Number: "number", Money: "money", Quantity: "quantity", Duration: "duration", Date: "date", Time: "date",
 }  # fmt: skip
-_PATH = re.compile(r"\.{0,2}/\S+|[\w./%-]+\.(?:html?|php|jpe?g|png|webp|gif|svg|pdf)(?:\?\S*)?")
+_PATH = re.compile(r"\.{0,2}/\S+|\?\w+=\S+|[\w./%-]+\.(?:html?|php|jpe?g|png|webp|gif|svg|pdf)(?:\?\S*)?")
 _CODE_OF_DIGITS = re.compile(r"0\d+|\+?\d{7,}")
 _INTERNATIONAL = re.compile(r"\+\d[\d ()/.-]{8,22}")
 _NATIONAL = re.compile(r"[\d ()/.-]{9,22}")

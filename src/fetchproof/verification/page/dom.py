@@ -182,7 +182,8 @@ def _joint(pieces: list[str], last_node: LexborNode, node: LexborNode, text: str
         if _STARTS_AN_AMOUNT.match(text) and before.mem_id != holder.mem_id:
             return "  "  # The currency is the next number's.
     elif last[-1] in ".," and text[0].isdigit() and (len(last) == 1 or last[-2].isdigit()):
-        return "" if not spaced or len(last) == 1 or holder.tag == "sup" else " "
+        is_cents = holder.tag == "sup" or (len(last) == 1 and len(text) <= len("99 EUR") and "-" not in text)
+        return "" if not spaced or is_cents else " "
     elif text[0].isdigit() and _ENDS_AN_AMOUNT.search("".join(pieces[-2:])[-3:]) and len(text) > 2:
         return " "
     elif text in ("2", "3") and holder.tag == "sup" and _UNIT_OF_LENGTH.search(last):
