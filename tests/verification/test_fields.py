@@ -382,6 +382,19 @@ def test_a_currency_that_was_read_from_an_amount_does_not_excuse_leaving_it_out(
             "<div><label><input type=radio name=b checked> Once $18.50</label><label><input type=radio name=b> Subscribe $16.65</label></div>",
             {"price": 18.5, "subscription_price": 16.65},
         ),
+        ("<p><b>1,642</b> <abbr>sqft</abbr></p>", {"square_feet": 1642}),
+        ("<p><span>$$$</span><span>Pearl District</span></p>", {"price_range": "$$$"}),
+        ('<p>Views: <span title="18,422 views">18.4k</span></p>', {"views": 18422}),
+        ("<p>Officer: PRYCE, Eleanor Mary</p>", {"officer": "Eleanor Mary Pryce"}),
+        (
+            '<a href="/out?url=https%3A%2F%2Felm.example%2Fshop&amp;s=1">Visit</a>',
+            {"website": "https://elm.example/shop"},
+        ),
+        ('<a href="/itm/4417?hash=item42">More</a>', {"link": "https://shop.example/itm/4417"}),
+        ('<a href="https://papers.example/abs/2405.17001v1">Paper</a>', {"paper_id": "2405.17001"}),
+        ("<p><span>Grabska 11</span>, <span>32-005</span></p>", {"street": "Grabska 11", "postcode": "32-005"}),
+        ('<select><option>Plain<option>Oiled +$35.00</select><p class="regular-price">$99.00</p>', {"price": 99}),
+        ('<a href="?mode=form&amp;id=c6a0">Details</a>', {"details": "?mode=form&id=c6a0"}),
         ("<p>Posted Mars 13, 2031</p>", {"posted": "2031-03-13"}),
         ("<p>Delivery time: within 15 - 20 working days</p>", {"delivery_time": "20 working days"}),
         ('<link itemprop="itemCondition" href="https://schema.org/UsedCondition">', {"condition": "used"}),
@@ -469,6 +482,14 @@ def test_a_price_that_metadata_confirms_may_be_far_from_the_heading():
     ("body", "key", "right", "wrong"),
     [
         ("<table><tr><td>Status</td><td>Sold out</td></tr></table>", "in_stock", False, True),
+        ('<p>Views: <span title="18,422 views">18.4k</span></p><p hidden>19,422</p>', "views", 18422, 19422),
+        ("<p><span>$$$</span><span>Pearl District</span></p>", "price_range", "$$$", "$$"),
+        (
+            '<a href="/item.php?id=7">More</a>',
+            "link",
+            "https://shop.example/item.php?id=7",
+            "https://shop.example/item.php",
+        ),
         ("<p>Tel: +15035550122</p>", "phone", "(503) 555-0122", "(504) 555-0122"),
         ("<dl><dt>Deadline</dt><dd><s>21 April 2031</s> 6 May 2031</dd></dl>", "deadline", "2031-05-06", "2031-04-21"),
         ("<dl><dt>Maker's list price</dt><dd>$59</dd><dt>Price</dt><dd>$39</dd></dl>", "price", 39, 59),
@@ -500,3 +521,16 @@ def test_one_review_s_stars_are_not_the_rating():
         {"aggregateRating": {"ratingValue": 3.8}},
     )
     assert [field_of("rating", stars, rated).verdict for stars in (3.8, 5)] == ["supported", "misattributed"]
+
+
+def test_a_page_s_id_is_on_the_element_around_its_heading():
+    post = '<article class="post-2841"><h1>Elm Tray</h1></article><aside class="post-2900"></aside>'
+    assert [verified(NAME | {"post_id": number}, post).ok for number in (2841, 2900)] == [True, False]
+
+
+def test_prices_are_in_cents_where_the_page_shows_one_of_them_so():
+    variants = [{"sku": "ET-100", "price": 8900}, {"sku": "ET-200", "price": 9450}]
+    data = f'<script type="application/json">{json.dumps({"variants": variants})}</script>'
+    claim = NAME | {"variants": [{"sku": "ET-100", "price": 89}, {"sku": "ET-200", "price": 94.5}]}
+    assert verified(claim, product(f"<p>$89.00</p>{data}")).ok
+    assert not verified(claim, product(f"<p>¥8,900</p>{data}")).ok

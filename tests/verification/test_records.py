@@ -417,3 +417,56 @@ def test_records_in_plain_text(layout):
     claim = [{"name": name, "price": price} for name, price in teas.items()]
     assert faults(claim, text) == {}
     assert faults([claim[0] | {"price": 14.25}, *claim[1:]], text) == {"/0/price": "misattributed"}
+
+
+def test_records_that_a_script_draws_are_judged_by_its_data():
+    homes = [
+        {"title": "Larkmoor Cottage", "price": 685000, "wasPrice": 699000, "daysListed": 5, "available": True},
+        {"title": "Fennel House", "price": 412000, "wasPrice": 430000, "daysListed": 9, "available": False},
+    ]
+    shell = f'<div id="app"></div><script type="application/json">{json.dumps({"homes": homes})}</script>'
+    claim = [
+        {"name": h["title"], "price": h["price"], "age": h["daysListed"], "in_stock": h["available"]} for h in homes
+    ]
+    assert faults(claim, shell) == {}
+    wrong = [claim[0] | {"price": 699000}, claim[1] | {"in_stock": True}]
+    assert faults(wrong, shell) == {"/0/price": "misattributed", "/1/in_stock": "unsupported"}
+
+
+def test_a_reply_may_be_the_next_row():
+    posts = [
+        {"user": user, "text": text, "points": points}
+        for user, text, points in (
+            ("dunlin", "Does it lock?", 41),
+            ("marlowe", "Only on writes.", 27),
+            ("pipit", "Nice work.", 13),
+        )
+    ]
+    rows = each(
+        '<div class="post"><a href="/u">{user}</a><i>{points} points</i><p>{text}</p></div>',
+        items=[post | {"price": 0} for post in posts],
+    )
+    assert faults([posts[0] | {"replies": [posts[1]]}, posts[2]], rows) == {}
+
+
+def test_a_column_may_span_the_cells_of_its_signs():
+    rows = (
+        '<tr><td></td><td colspan="6">Year ended</td></tr><tr><td></td><td colspan="3">2031</td><td colspan="3">2030</td></tr>'
+        "<tr><td>Sales</td><td>$</td><td>48,215</td><td></td><td>$</td><td>44,902</td><td></td></tr>"
+        "<tr><td>Other</td><td></td><td>(312</td><td>)</td><td></td><td>(1,045</td><td>)</td></tr>"
+    )
+    claim = [{"year": 2031, "sales": 48215, "other": -312}, {"year": 2030, "sales": 44902, "other": -1045}]
+    assert faults(claim, f"<table>{rows}</table>") == {}
+    assert set(faults([claim[0] | {"sales": 44902}, claim[1]], f"<table>{rows}</table>")) == {"/0/sales"}
+
+
+def test_a_higher_heading_belongs_to_the_records_below_it():
+    talks = [("Testing SQL", 17), ("Small Data", 17), ("Postmortems", 18), ("Cold Storage", 18)]
+    parts = (
+        f"{f'## {day} September 2031' * (at % 2 == 0)}\n\n### {title}\n\nRoom {at}\n\n"
+        for at, (title, day) in enumerate(talks)
+    )
+    agenda = page("# Agenda\n\n" + "".join(parts), "markdown")
+    claim = [{"title": title, "date": f"2031-09-{day}"} for title, day in talks]
+    assert faults(claim, agenda) == {}
+    assert set(faults([claim[0], claim[1] | {"date": "2031-09-18"}, *claim[2:]], agenda)) == {"/1/date"}

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal, TypeAlias, cast
 
 from fetchproof.data_files import toml_file
-from fetchproof.values.folding import UNSPACED, fold, unaccented
+from fetchproof.values.folding import UNSPACED_LETTER, fold, unaccented
 from fetchproof.values.locales import word_list
 
 Availability: TypeAlias = Literal["in_stock", "out_of_stock", "preorder", "backorder", "discontinued"]
@@ -17,7 +17,6 @@ _ENUM_SEAM = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 _CLAUSE_END = re.compile(r"[.,;!|(] ?| - ")
 _COUNT = re.compile(r"\d+\+?")
 _LONG_WORD = re.compile(r"[^\W\d]{4}")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 def read_boolean(text: str) -> bool | None:
@@ -70,6 +69,6 @@ def _states() -> dict[str, Availability]:
 def _phrases(name: str) -> re.Pattern[str]:
     listed = _states() if name == "states" else toml_file(__package__, "words/booleans.toml")[name].split(",")
     phrases = sorted(map(_plain, listed), key=len, reverse=True)
-    spaced = "|".join(re.escape(phrase) for phrase in phrases if not _UNSPACED.search(phrase))
-    unspaced = "|".join(re.escape(phrase) for phrase in phrases if _UNSPACED.search(phrase))
+    spaced = "|".join(re.escape(phrase) for phrase in phrases if not UNSPACED_LETTER.search(phrase))
+    unspaced = "|".join(re.escape(phrase) for phrase in phrases if UNSPACED_LETTER.search(phrase))
     return re.compile(rf"(?<!\w)(?:{spaced})(?!\w)|{unspaced or '(?!)'}")

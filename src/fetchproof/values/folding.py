@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
-# Thai, Korean, Japanese and Chinese leave no space between words.
-UNSPACED = "\u0e00-\u0e7f\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# Thai, Lao, Burmese, Khmer, Korean, Japanese and Chinese leave no space between words.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3005\u3040-\ud7af\uf900-\ufaff\uff66-\uff9f"
+UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ`′‹›", "'")

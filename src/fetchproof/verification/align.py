@@ -1,26 +1,21 @@
 """Which record of which page each claimed record is."""
 
 import re
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice, pairwise, takewhile
-from typing import Literal
 
 from fetchproof.verification.claim.fields import Field, Record
 from fetchproof.verification.match import Mention, Mentions
 from fetchproof.verification.page.dom import LINE
-from fetchproof.verification.page.model import ADDRESS, Shown
-from fetchproof.verification.page.records import Listing, Unit, shape_of, signature
-from fetchproof.verification.page.regions import Region
-from fetchproof.verification.page.tree import HEADINGS, ITEM, Layer, Node, Place, Span
+from fetchproof.verification.page.listings import Listing, Unit
+from fetchproof.verification.page.model import ADDRESS
+from fetchproof.verification.page.records import shape_of
+from fetchproof.verification.page.tree import HEADINGS, ITEM, Place
 from fetchproof.verification.page.view import View
 from fetchproof.verification.rewording import restated
+from fetchproof.verification.scope import Scope, between, spans_in
 from fetchproof.verification.squashing import squash
-
-Owner = Literal["own", "another record", "the page"] | Region
 
 _MOST_PLACES = 400
 """A value with more mentions in one page tells little about where its record is."""
@@ -30,117 +25,6 @@ _MOST_INTRODUCING = 12
 _SMALLEST_GROUP = 4
 """In pieces of text: two records, each of a name and a value."""
 _SENTENCE_END = re.compile(r"[.;!?]\s|\n")
-
-
-@dataclass(eq=False)
-class Scope:
-    """Where a page speaks of a claimed record. A page about one thing is a list of one record."""
-
-    view: View
-    record: Record
-    units: Sequence[Unit] = ()
-    is_whole_page: bool = False
-    is_firm: bool = True
-    """The page is known to speak of the record, and does not merely mention it."""
-    has_name: bool = False
-    score: float = 0.0
-
-    def spans(self, layer: Layer) -> list[Span]:
-        if self.is_whole_page:
-            return [(0, layer.length)]
-        return sorted(span for unit in self.units for span in _spans_in(unit, layer))
-
-    def inside(self, mentions: list[Mention]) -> list[Mention]:
-        return [m for span in self.spans(mentions[0].place.layer) for m in _between(mentions, span)]
-
-    @property
-    def is_only_in_data(self) -> bool:
-        return bool(self.units) and all(unit.listing.layer.is_data for unit in self.units)
-
-    @cached_property
-    def is_a_copy(self) -> bool:
-        return any(map(self.view.records.is_record, self.units))
-
-    def holds(self, place: Place) -> bool:
-        return any(start <= place.start < end for unit in self.units for start, end in _spans_in(unit, place.layer))
-
-    def owner(self, place: Place) -> Owner:
-        if self.holds(place):
-            return "own"
-        if place.node.tag == LINE and place.line.text.isupper() and not any(map(str.isdigit, place.line.text)):
-            return "own" if self.is_whole_page else "the page"  # A heading, in plain text.
-        for unit in self.units:
-            if (number := unit.listing.index_of(place)) is not None:
-                return "the page" if self._heads_a_group(Unit(unit.listing, number), unit) else "another record"
-        holders = (holder for unit in self.units if place.layer.is_data for holder in unit.head.lineage())
-        if any(holder is place.node.parent and holder.element is None for holder in holders):
-            return "own"  # A variant has what the object around it says.
-        slot = self.view.records.slot
-        if self.units and slot(place.node) in self.slots:
-            return "another record"
-        if place.layer.anchors and any(
-            slot(at) == slot(unit.head) for unit in self.units for at in place.node.lineage()
-        ):
-            return "another record"  # An attribute of a card in another row.
-        return self.view.regions.region(place) or ("own" if self.is_whole_page else "the page")
-
-    def _heads_a_group(self, other: Unit, own: Unit) -> bool:
-        """An earlier item of the list, with one line, which the records are not."""
-        is_unlike = signature(other.head) != signature(own.head) or (len(own.pieces) > 2 and not own.listing.is_certain)
-        return other.number < own.number and len(other.pieces) == 1 and is_unlike
-
-    def refers_to(self, place: Place) -> bool:
-        """Whether the place is in a footnote whose mark the record has."""
-        mark = place.line.piece
-        marks = (at for places in self.slots.values() for at in places if at.text == mark.text)
-        return len(mark.text) < 4 and bool(mark.node.within("sup")) and any(at.node.within("sup") for at in marks)
-
-    def is_under(self, heading: Node) -> bool:
-        """Whether no like heading comes between this one and the record."""
-        start, slot = self.units[0].head.start, self.view.records.slot
-        later = (other for other in self.view.page.elements(heading.tag) if heading.start < other.start < start)
-        is_repeated = sum(slot(other) == slot(heading) for other in self.view.page.elements(heading.tag)[:50]) > 1
-        return not is_repeated or (heading.start < start and not any(slot(other) == slot(heading) for other in later))
-
-    def shows(self, place: Place) -> bool:
-        return self.owner(place) == "own" and not self.hides(place)
-
-    def hides(self, place: Place) -> bool:
-        """In a slide or a tab that is not open, what counts is what a reader would see once it is."""
-        return self.view.regions.is_hidden(place) and not (self._is_closed and self.holds(place))
-
-    @cached_property
-    def _is_closed(self) -> bool:
-        main = self.view.page.main
-        pieces = [main.piece(at) for unit in self.units if unit.listing.layer is main for at in unit.pieces]
-        return not self.is_whole_page and bool(pieces) and all(map(self.view.regions.is_hidden, pieces))
-
-    def values(self) -> Iterator[Shown]:
-        page = self.view.page
-        return (shown for span in self.spans(page.main) for shown in page.values(page.main, span))
-
-    @cached_property
-    def slots(self) -> dict[int, list[Place]]:
-        """The record's own parts, by their place in the template."""
-        slots = defaultdict(list)
-        for unit in self.units:
-            for piece in unit.pieces:
-                slots[self.view.records.slot(unit.listing.layer.nodes[piece])].append(unit.listing.layer.piece(piece))
-        return dict(slots)
-
-
-def _spans_in(unit: Unit, layer: Layer) -> Sequence[Span]:
-    if layer is unit.listing.layer:
-        return unit.spans
-    if unit.listing.layer.origin != "main" or not layer.anchors:
-        return ()
-    offsets = ([bisect_left(layer.anchors, offset) for offset in span] for span in unit.spans)
-    return [(layer.starts[low], layer.piece(high - 1).end + 1) for low, high in offsets if low < high]
-
-
-def _between(mentions: list[Mention], span: Span) -> list[Mention]:
-    low, high = (bisect_left(mentions, offset, key=lambda mention: mention.place.start) for offset in span)
-    return mentions[low:high]
 
 
 class Seeds:
@@ -166,13 +50,22 @@ def align(records: Sequence[Record], view: View, mentions: Mentions) -> list[Sco
     aligner = _Aligner(records, view, mentions)
     scopes: dict[Record, Scope] = {}
     for record in records:
-        parent = scopes.get(record.parent) if record.parent else None
+        parent = scopes.get(record.parent) if record.parent and not _is_a_reply(record) else None
         is_orphan = (
             record.parent and record.parent.name and not record.parent.is_alone and not (parent and parent.is_firm)
         )
         if (record.is_unique or not is_orphan) and (scope := aligner.scope(record, parent)):
             scopes[record] = scope
     return list(scopes.values())
+
+
+def _is_a_reply(record: Record) -> bool:
+    """It has the fields of the record that holds it, so a page may show the two side by side."""
+    own, above = (
+        {field.key.name for field in one.fields if field.typed.kind != "null"}
+        for one in (record, record.parent or record)
+    )
+    return len(own) > 2 and own == above
 
 
 class _Aligner:
@@ -215,7 +108,11 @@ class _Aligner:
         if scored:
             is_variant = is_known_by_code and not any(map(self._is_related, scored))
             is_whole = is_variant or (record.is_alone and any(map(self._holds_heading, scored)))
-            return Scope(view, record, list(scored), is_whole, has_name=has_name, score=max(scored.values()))
+            is_unshown = not is_whole and all(unit.listing.layer.origin == "script" for unit in scored)
+            is_unshown &= all(
+                m.place.layer is not view.page.main for field in ids for m in islice(self._places(field), 1)
+            )
+            return Scope(view, record, list(scored), is_whole, True, has_name, max(scored.values()), is_unshown)
         for field in ids:
             if sentence := self._in_sentences(field.column).get(record):
                 return Scope(view, record, [sentence], has_name=field is name, score=1.0)
@@ -358,8 +255,8 @@ class _Aligner:
         return [
             m
             for ms in self._mentions.by_layer(field.typed)
-            for s in _spans_in(unit, ms[0].place.layer)
-            for m in _between(ms, s)
+            for s in spans_in(unit, ms[0].place.layer)
+            for m in between(ms, s)
         ]
 
     def _is_named(self, record: Record, unit: Unit) -> bool:
@@ -442,7 +339,7 @@ class _Aligner:
                     [end.end() for end in _SENTENCE_END.finditer(main.text, a[0], b[0])] for a, b in pairwise(found)
                 ]
                 if block and ends and all(ends):
-                    cuts = [block.start, *(between[-1] for between in ends), block.end]
+                    cuts = [block.start, *(gap[-1] for gap in ends), block.end]
                     listing = Listing(main, [block] * len(found), [(span,) for span in pairwise(cuts)])
                     self._sentences[column] |= {record: Unit(listing, at) for at, (_, record) in enumerate(found)}
         return self._sentences[column]

@@ -8,6 +8,7 @@ from fetchproof.formats.verification import Match
 from fetchproof.values.codes import is_whole_token
 from fetchproof.values.dates import Date, Time, same_moment
 from fetchproof.values.durations import SECONDS, Duration
+from fetchproof.values.folding import UNSPACED_LETTER
 from fetchproof.values.money import Money
 from fetchproof.values.numbers import FRACTIONS, Number
 from fetchproof.values.quantities import Quantity, in_unit
@@ -15,7 +16,6 @@ from fetchproof.values.scanning import Value, magnitude
 from fetchproof.verification.claim.keys import Key
 from fetchproof.verification.claim.typing import COUNTRY_CODE_DIGITS, Typed
 from fetchproof.verification.page.tree import CELLS, Place
-from fetchproof.verification.vocabulary import UNSPACED
 
 _ROUNDING = Decimal("0.02")
 """How far rounding may move a converted amount: 1 lb is 450 g in many recipes, and 453.6 g in others."""
@@ -29,6 +29,8 @@ _WHOLE_BEFORE_FRACTION = re.compile(r"(?<![\d/.,])\d(?: and | & | ?)\Z")
 _STARTS_WITH_FRACTION = re.compile(rf"[{FRACTIONS}]|\d[/⁄]\d+(?![/\d])")
 _ADDRESS_GOES_ON = re.compile(r"[a-z\d][-_.+]\x00|\x00[-_./]\w")
 _VERSION_MARK = re.compile(r"(?<!\w)[vV]\Z")
+_NEXT_IN_A_LINK = re.compile(r"[a-z][A-Z]|\dv\d")
+"""Where a word ends all the same: `NewCondition`, `2405.17001v1`."""
 _START_OF_PHONE = re.compile(r"\d[\d ()/.-]*\Z")
 _INFLECTION = re.compile(r"(?:e?s|e?n|e|er|or|ar)(?!\w)")
 _SPACING_MATTERS_BELOW = 12
@@ -44,7 +46,7 @@ def text_match(typed: Typed, place: Place, *, in_link: bool = False) -> Match | 
         return _phone_match(typed, place)
     if (typed.kind == "unit" and before[-1:].isdigit()) or (_VERSION_MARK.search(before) and "." in typed.text):
         before = ""
-    if in_link and found[-1].islower() and after[:1].isupper():  # schema.org/NewCondition
+    if in_link and _NEXT_IN_A_LINK.match(found[-1] + after):
         after = ""
     if _runs_on(found[0], before[-1:]) or (
         _runs_on(found[-1], after[:1]) and not (is_noun and _INFLECTION.match(after))
@@ -77,7 +79,7 @@ def _phone_match(typed: Typed, place: Place) -> Match | None:
 
 
 def _runs_on(edge: str, beyond: str) -> bool:
-    return (beyond.isalpha() or beyond.isdecimal()) and not UNSPACED.search(edge + beyond)
+    return (beyond.isalpha() or beyond.isdecimal()) and not UNSPACED_LETTER.search(edge + beyond)
 
 
 def _is_part_of_more(typed: Typed, before: str, after: str) -> bool:
@@ -175,10 +177,12 @@ def as_time_of_day(value: Value) -> Time | None:
     return value if isinstance(value, Time) else None
 
 
-def is_close(claimed: Value, shown: Value) -> bool:
+def is_close(claimed: Value, shown: Value, *, is_short: bool) -> bool:
     """A rating of 4.47 is shown as 4.5, and a time in another zone may be on another day."""
     if isinstance(claimed, Number) and isinstance(shown, Number):
         rough, fine = sorted((claimed.value, shown.value), key=lambda n: -int(n.normalize().as_tuple().exponent))
+        if is_short and rough == shown.value:
+            return abs(fine - rough) < Decimal(10) ** int(rough.normalize().as_tuple().exponent)
         return fine != int(fine) and abs(fine - rough) <= (0.05 if rough != int(rough) or abs(fine) < 10 else 0.5)
     if not (isinstance(claimed, Date) and isinstance(shown, Date)) or shown.year not in (None, claimed.year):
         return False

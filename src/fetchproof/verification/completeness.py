@@ -7,13 +7,14 @@ from contextlib import closing
 from typing import NamedTuple
 
 from fetchproof.formats.verification import ListCheck
-from fetchproof.verification.align import Scope
 from fetchproof.verification.claim.fields import Record
 from fetchproof.verification.evidence.document import Document
+from fetchproof.verification.page.listings import Unit
 from fetchproof.verification.page.model import Page
-from fetchproof.verification.page.records import Unit, signature
+from fetchproof.verification.page.records import signature
 from fetchproof.verification.page.tree import Node
 from fetchproof.verification.page.view import View
+from fetchproof.verification.scope import Scope
 
 _MOST_WAITING = 32 << 20
 """In characters: pages that pass before the first claimed record is found are kept, to be counted later."""

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from fetchproof.formats.verification import Match, Passage
 from fetchproof.values.urls import normal_url
-from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.nearest import nearest
 from fetchproof.verification.candidates.offers import Offer, Offers, Right
 from fetchproof.verification.claim.fields import Claim, Field, Record
@@ -21,6 +20,7 @@ from fetchproof.verification.page.refusals import says_no_results
 from fetchproof.verification.page.tree import Place
 from fetchproof.verification.page.view import View
 from fetchproof.verification.rewording import copies, reworded
+from fetchproof.verification.scope import Scope
 from fetchproof.verification.vocabulary import stems_of
 
 _MOST_SLOTS = 5

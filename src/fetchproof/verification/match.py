@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
+from urllib.parse import unquote
 
 from ahocorasick_rs import AhoCorasick
 from msgspec import Struct
@@ -28,7 +29,9 @@ from fetchproof.verification.squashing import SEPARATOR, squash
 _BEFORE_LITERAL = re.compile(r"""[:=,\[]\s?(?:\\?["'])?[$€£]?\Z""")
 _AFTER_LITERAL = re.compile(r"(?:\.?0+)?(?![\w.%])")
 _ESCAPED = re.compile(r"\\[un]")
+_NAMES_A_THING = re.compile(r"[^/]/[^/]*(?:\d|\w-\w)[^/]*/?\Z")
 _RUN = re.compile(rf"[\d{FRACTIONS}]+")
+_REDIRECT = re.compile(r"=(https?(?::|%3A)[^&]+)")
 _UPWARDS = re.compile(r"(?:\.{0,2}/)*")
 _DAY_OF_A_PROGRAMME = 3000
 """In characters: how far a time of day may be from its date."""
@@ -74,7 +77,7 @@ def _spellings(typed: Typed) -> list[str]:
     cuts = range(1, len(words)) if len(words) <= _MOST_JOINED and "\0" not in typed.text else ()
     parts = ((squash("".join(words[:at])), squash("".join(words[at:]))) for at in cuts)
     joined = [SEPARATOR.join(pair) for pair in parts if all(pair)]
-    turned = [squash(words[1] + words[0])] if len(words) == 2 and typed.text.istitle() and joined else []
+    turned = [squash("".join((words[-1], *words[:-1])))] if len(words) > 1 and typed.text.istitle() and joined else []
     return [typed.squashed, *joined, *turned] if typed.squashed else []
 
 
@@ -97,7 +100,8 @@ class Sought:
                 for key in filter(lambda key: key is not None, _claimed_keys(reading)):
                     self.by_key[key].append(typed)
                 if digits := _in_source(reading):
-                    self.by_digits[digits].append(typed)
+                    for spelling in {digits, digits.replace(".", "")}:  # A price may be in cents.
+                        self.by_digits[spelling].append(typed)
         self.runs = {run for typed in self.all for reading in typed.readings for run in _runs(reading)}
         self.has_dates = any(typed.kind == "date" for typed in self.all)
         self.texts, self.digits = list(self.by_text), list(self.by_digits)
@@ -174,13 +178,15 @@ class _LayerMentions:
         found = defaultdict(list)
         for number, piece in enumerate(self.layer.pieces if self._sought.by_last_part and self.layer.is_data else ()):
             # A srcset lists several links, each followed by a width.
-            for link in dict.fromkeys((piece, *piece.replace(", ", " ").split()[:40])):
+            inner = _REDIRECT.findall(piece) if "=http" in piece else ()
+            for link in dict.fromkeys((piece, *piece.replace(", ", " ").split()[:40], *map(unquote, inner))):
                 is_near = (
                     link.lstrip("./")[:1] in "?#"
                     or _last_part(normal_url(link) if "%" in link else link) in self._sought.by_last_part
                 )
                 if is_near and (self.layer.nodes[number].tag in LINKS or "/" in link or "." in link):
-                    for typed in self._sought.by_last_part.get(_last_part(normal_url(self._page.absolute(link))), ()):
+                    parts = {_last_part(normal_url(self._page.absolute(link))), _last_part(link)}
+                    for typed in (typed for part in parts for typed in self._sought.by_last_part.get(part, ())):
                         if self._leads_to(link, typed):
                             found[typed].append(
                                 Mention(self.layer.piece(number), "exact" if link == typed.text else "normalised")
@@ -188,6 +194,8 @@ class _LayerMentions:
         return found
 
     def _leads_to(self, link: str, typed: Typed) -> bool:
+        if "?" in link and "?" not in typed.text and _NAMES_A_THING.search(typed.text):
+            link = link.partition("?")[0]  # Scrapers drop a query where the path says all.
         absolute = self._page.absolute(link)
         if normal_url(absolute) == normal_url(typed.text if is_url(typed.text) else self._page.absolute(typed.text)):
             return True

@@ -6,16 +6,17 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from fetchproof.data_files import toml_file
+from fetchproof.values.folding import UNSPACED
 from fetchproof.values.locales import UNKNOWN
 from fetchproof.values.money import currencies_named, is_doubtful_code
 from fetchproof.values.quantities import unit_named
 from fetchproof.verification.squashing import squash
 
-UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7af\uf900-\ufaff\uff66-\uff9f]")
-"""Scripts in which no space marks the end of a word."""
-_WORD = re.compile(rf"{UNSPACED.pattern}|\d+|(?:(?!{UNSPACED.pattern})(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff]))+")
+_WORD = re.compile(rf"[{UNSPACED}]|\d+|(?:(?![{UNSPACED}])(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff]))+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_POWER = re.compile(r"(?<![A-Za-z])(k?m|ft)[2²](?![A-Za-z\d])")
+_POWER = re.compile(
+    r"(?<![A-Za-z])(k?m|ft)[2²](?![A-Za-z\d])|(?i:sq(?:uare)?[_ .]*(f(?:ee|oo)?t|m(?:et[er]+s?)?)(?![a-z]))"
+)
 _UMLAUT = re.compile("([aou])e")
 _LONGEST_PHRASE = 6
 _SCALES = ("thousands", "millions", "billions")
@@ -96,7 +97,7 @@ def phrases_of(concept: Concept) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 14)
 def meaning_of(text: str, *, is_key: bool = False) -> Meaning:
-    words = words_of(_POWER.sub(r" sq\1 ", text.replace(" #", " no")))
+    words = words_of(_POWER.sub(_squared, text.replace(" #", " no")))
     concept, low, high = _longest_phrase(words, _concepts(is_key=is_key))
     if concept is None and is_key and _UMLAUT.search(text):  # `hoehe` is Höhe.
         concept, low, high = _longest_phrase([_UMLAUT.sub(r"\1", word) for word in words], _concepts(is_key=True))
@@ -113,6 +114,10 @@ def meaning_of(text: str, *, is_key: bool = False) -> Meaning:
             rest.append(word)
     stems = frozenset(map(singular, _telling(words[low:high]) + rest)) or stems_of(text)
     return Meaning(stems, concept, concept is not None and not rest, unit)
+
+
+def _squared(unit: re.Match[str]) -> str:
+    return f" sq{unit[1] or ('ft' if unit[2][0] in 'Ff' else 'm')} "
 
 
 def _is_currency(word: str) -> bool:

@@ -6,13 +6,13 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
-from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.offers import Offer, Offers, Right
 from fetchproof.verification.candidates.rights import is_small
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.comparing import is_of_type
 from fetchproof.verification.match import Mentions
 from fetchproof.verification.page.tree import CELLS, Place, Span
+from fetchproof.verification.scope import Scope
 from fetchproof.verification.squashing import squash
 
 _AGREEMENT = 0.65
@@ -48,7 +48,7 @@ class Columns:
             column for column, at in self._usual.items() if alone[column, at] >= max(2, _NEARLY_ALL * totals[column])
         }
         claimed = Counter(field.column for field in found if field.typed.kind != "null")
-        self._rare = {column for column in self._usual if 2 * totals[column] < claimed[column]}
+        self._rare = {column for column in self._usual if 2 * totals[column] <= claimed[column]}
         self._positions = {field: positions[0] for field, positions in held.items()}
 
     def rival(self, field: Field, scope: Scope, claimed: Offer | None, mentions: Mentions) -> Offer | None:
@@ -65,6 +65,8 @@ class Columns:
             if claimed and claimed.right is Right.NEARBY and is_unsure:
                 return None
             return None if claimed and claimed.place.overlaps(like[usual[1]]) else Offer(like[usual[1]], Right.LABELLED)
+        if claimed and claimed.right is Right.NEARBY and is_small(claimed.place):
+            return None  # Some other record has it by chance.
         others = (m.place for m in islice(mentions.of(field.typed), _MOST_ELSEWHERE))
         slots = (scope.view.records.slot(place.node) for place in others if scope.owner(place) == "another record")
         like = next(filter(None, (_like(field, scope, slot) for slot in slots)), [])

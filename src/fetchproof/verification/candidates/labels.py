@@ -2,10 +2,10 @@
 
 from enum import IntEnum
 
-from fetchproof.verification.align import Scope
 from fetchproof.verification.claim.keys import Key
 from fetchproof.verification.page.labels import Label
 from fetchproof.verification.page.tree import Place
+from fetchproof.verification.scope import Scope
 from fetchproof.verification.squashing import squash
 
 _LONGEST_LABELLED_LINE = 120

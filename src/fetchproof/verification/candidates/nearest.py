@@ -4,13 +4,13 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
-from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.labels import is_in_prose
 from fetchproof.verification.candidates.offers import Offer, Right
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.page.records import shape_of
 from fetchproof.verification.page.tree import Place
 from fetchproof.verification.rewording import copies, lines_like
+from fetchproof.verification.scope import Scope
 from fetchproof.verification.squashing import squash
 
 _ALIKE = 60

@@ -8,7 +8,6 @@ from fetchproof.values.dates import Date
 from fetchproof.values.locales import UNKNOWN, Locale
 from fetchproof.values.numbers import FRACTIONS, spelt_number
 from fetchproof.values.scanning import Value, magnitude, scan
-from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.offers import Offer, Right
 from fetchproof.verification.candidates.rights import by_region
 from fetchproof.verification.candidates.rivals import labels_in
@@ -16,6 +15,7 @@ from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.page.model import stated
 from fetchproof.verification.page.tree import Layer, Place, Span
 from fetchproof.verification.rewording import copies, inflected, restated
+from fetchproof.verification.scope import Scope
 from fetchproof.verification.vocabulary import entries, meaning_of
 
 _LONGEST_RANGE = 40
@@ -44,7 +44,7 @@ def _places(field: Field, scope: Scope) -> Iterator[Place]:
         ranges = (Place(main, low.place.start, high.place.end) for low, high in pairs)
         yield from (place for place in ranges if _range_of(place.text, page.locale) == ends)
     elif typed.kind in ("text", "code") and not typed.squashed:  # Signs alone, such as ££.
-        signs = re.compile(rf"(?<!\S){re.escape(typed.text)}(?!\S)")
+        signs = re.compile(rf"(?<![\d{re.escape(typed.text)}]){re.escape(typed.text)}(?![\d{re.escape(typed.text)}])")
         yield from (Place(main, *found.span()) for span in spans for found in signs.finditer(main.text, *span))
     elif typed.kind == "text":
         yield from filter(None, (restated(typed, layer, scope.spans(layer)) for layer in (main, page.metadata)))
@@ -81,9 +81,12 @@ def _in_markup(field: Field, scope: Scope) -> Iterator[Place]:
     token = re.compile(rf"(?<!\d){re.escape(text)}(?![^\W_])")
     # Classes have small numbers for layout.
     names = ("href", "id", "name", "class") if len(text) > 2 else ("href", "id")
-    for unit in scope.units if text.isdecimal() else ():
-        given = ((name, node.attribute(name)) for node in islice(unit.head.below(), _MOST_ELEMENTS) for name in names)
-        yield from (stated(unit.head, name, value) for name, value in given if token.search(value))
+    owned = {unit.head: unit.head.below() for unit in scope.units}
+    if scope.is_whole_page and (heading := scope.view.regions.heading) and len(text) > 2:
+        owned[heading] = heading.lineage()
+    for head, nodes in owned.items() if text.isdecimal() else ():
+        given = ((name, node.attribute(name)) for node in islice(nodes, _MOST_ELEMENTS) for name in names)
+        yield from (stated(head, name, value) for name, value in given if token.search(value))
 
 
 def _without_year(claimed: Value, layer: Layer, spans: list[Span]) -> Iterator[Place]:

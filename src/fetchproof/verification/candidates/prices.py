@@ -8,7 +8,6 @@ from itertools import islice
 from fetchproof.values.money import Money
 from fetchproof.values.numbers import Number
 from fetchproof.values.scanning import magnitude
-from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.offers import HIDDEN, IN_METADATA, Offer, Offers, Right, best
 from fetchproof.verification.candidates.rights import by_region, offer_of
 from fetchproof.verification.candidates.roles import CURRENT, FORMER, ROLE_CAUSES, Price, price_at
@@ -16,6 +15,7 @@ from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.match import Mention
 from fetchproof.verification.page.model import Shown
 from fetchproof.verification.page.tree import Lazy
+from fetchproof.verification.scope import Scope
 from fetchproof.verification.vocabulary import has_word, meaning_of
 
 _NEVER_THE_PRICE = ("shipping", "threshold", "saving", "deposit")
@@ -85,7 +85,7 @@ class Prices:
             offer = offer.barred(ROLE_CAUSES.get(role, "is the current price"), is_decisive=is_decisive)
         elif place.layer.origin == "metadata":
             offer = Offer(place, Right.DECLARED, offer.match, IN_METADATA)
-        elif place.layer.origin != "main" or scope.hides(place):
+        elif scope.hides(place):
             offer = Offer(place, Right.UNSEEN, offer.match, HIDDEN)
         else:
             is_sure = wanted == FORMER or (
@@ -142,7 +142,9 @@ class Prices:
             )
         elif price.role == "instalment":
             plain = (other for other in plain if other.amount > price.amount * _DEEPEST_CUT)
-        is_anywhere = price.place.layer.origin != "main" or (price.role != FORMER and not self._is_declared(price))
+        is_anywhere = price.place.layer is not self._scope.home or (
+            price.role != FORMER and not self._is_declared(price)
+        )
         return price.role if any(is_anywhere or _together(price, other, 3) for other in plain) else CURRENT
 
     def _is_declared(self, price: Price) -> bool:
@@ -156,7 +158,7 @@ class Prices:
         """Where the record starts: its card, the variant that it names, or the main heading."""
         scope = self._scope
         heading = scope.view.regions.heading
-        starts = (unit.spans[-1][0] for unit in scope.units if unit.listing.layer is scope.view.page.main)
+        starts = (unit.spans[-1][0] for unit in scope.units if unit.listing.layer is scope.home)
         return next(starts, heading.start if heading else 0)
 
     @cached_property
@@ -174,8 +176,8 @@ class Prices:
     def _shown(self) -> list[Price]:
         scope, page = self._scope, self._scope.view.page
         window = self._origin - _NEAR_HEADING // 2, self._origin + 3 * _NEAR_HEADING
-        spans = [window] if scope.is_whole_page and scope.view.regions.heading else scope.spans(page.main)
-        values = [shown for span in spans for shown in page.values(page.main, span, longest_line=_SAME_BOX * 3)]
+        spans = [window] if scope.is_whole_page and scope.view.regions.heading else scope.spans(scope.home)
+        values = [shown for span in spans for shown in page.values(scope.home, span, longest_line=_SAME_BOX * 3)]
         declared = {price.amount for price in self._declared}
         money = [shown for shown in values if isinstance(shown.readings[0], Money)]
         at = bisect_left(money, self._origin, key=lambda shown: shown.place.start)

@@ -1,13 +1,13 @@
 """With what right a mention of the claimed value could be the field's: by its label, its layer and its region."""
 
 from fetchproof.values.money import Money
-from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.labels import Fit, fit_at, is_in_prose, labels_at
 from fetchproof.verification.candidates.offers import HIDDEN, IN_METADATA, Offer, Right
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.match import Mention
 from fetchproof.verification.page.labels import Label
 from fetchproof.verification.page.tree import HEADINGS, ITEM, Place
+from fetchproof.verification.scope import Scope
 from fetchproof.verification.squashing import squash
 from fetchproof.verification.vocabulary import has_word, words_of
 
@@ -29,8 +29,8 @@ def offer_of(field: Field, mention: Mention, scope: Scope) -> Offer | None:
         (field.in_list and not key.is_a("author")) or len(place.text) > LONGEST_TEXT
     )
     fit, label = (Fit.UNKNOWN, None) if is_prose else fit_at(key, place, scope)
-    is_in_words = place.layer.origin == "metadata" and " " in place.line.text and scope.is_only_in_data
-    is_unnamed = place.layer.origin != "main" and fit < Fit.PARTLY and not is_in_words
+    is_its_data = scope.is_only_in_data and scope.holds(place) and not has_word(place.node.tag, "layout")
+    is_unnamed = place.layer.origin != "main" and fit < Fit.PARTLY and not is_its_data
     if is_unnamed and field.typed.kind == "number" and _is_noise(field, place):
         return None
     offer = Offer(place, Right.SHOWN, mention.match)
@@ -117,7 +117,7 @@ def _by_layer(field: Field, offer: Offer, fit: Fit, scope: Scope) -> Offer:
     place = offer.place
     if place.layer.origin == "metadata":
         return offer._replace(right=Right.DECLARED if fit >= Fit.PARTLY else Right.UNSEEN, cause=IN_METADATA)
-    if place.layer.origin != "main" or scope.hides(place):
+    if scope.hides(place):
         return offer._replace(right=Right.UNSEEN, cause=HIDDEN)
     if scope.view.regions.is_struck(place) and not has_word(field.key.name, "struck") and field.key.kind != "money":
         return offer._replace(right=Right.UNSEEN, cause="is struck out")

@@ -12,7 +12,7 @@ from fetchproof.formats.verification import Match
 from fetchproof.replies.stance import is_plain_absence
 from fetchproof.values.booleans import read_boolean
 from fetchproof.values.dates import Date
-from fetchproof.verification.align import Scope
+from fetchproof.values.folding import UNSPACED_LETTER
 from fetchproof.verification.candidates.labels import Fit, fit_at, is_in_prose, label_fit, labels_at
 from fetchproof.verification.candidates.offers import Offer, Offers, Right, best
 from fetchproof.verification.candidates.rights import LONGEST_TEXT, is_small
@@ -22,8 +22,9 @@ from fetchproof.verification.comparing import is_close, is_of_type, value_match
 from fetchproof.verification.page.model import LINK_STARTS, Shown
 from fetchproof.verification.page.tree import CELLS, Layer, Lazy, Place, Span
 from fetchproof.verification.rewording import copies
+from fetchproof.verification.scope import Scope
 from fetchproof.verification.squashing import squash
-from fetchproof.verification.vocabulary import UNSPACED, entries, meaning_of, phrases_of, stems_of, words_of
+from fetchproof.verification.vocabulary import entries, meaning_of, phrases_of, stems_of, words_of
 
 _SMALL_RECORD = 400
 """In characters. Every value of such a record is looked at; in a larger one, only those near the field's label."""
@@ -101,7 +102,7 @@ def labelled_values(field: Field, scope: Scope) -> Iterator[tuple[Offer, Shown |
     is_typed = field.typed.readings or (
         field.typed.kind == "null" and key.kind in ("number", "money", "duration", "date")
     )
-    for layer in (page.main, page.metadata):
+    for layer in (scope.home, page.metadata):
         for span in scope.spans(layer):
             for place, shown in _values(field, scope, layer, span) if is_typed else _texts(key, scope, layer, span):
                 if (
@@ -109,7 +110,7 @@ def labelled_values(field: Field, scope: Scope) -> Iterator[tuple[Offer, Shown |
                     and scope.shows(place)
                     and not scope.view.regions.is_struck(place)
                 ):
-                    yield Offer(place, Right.EXACT if layer is page.main else Right.DECLARED), shown
+                    yield Offer(place, Right.EXACT if layer is scope.home else Right.DECLARED), shown
 
 
 def _values(field: Field, scope: Scope, layer: Layer, span: Span) -> Iterator[tuple[Place, Shown | None]]:
@@ -196,7 +197,7 @@ def labels_in(key: Key, layer: Layer, span: Span) -> Iterator[Place]:
     def whole_words() -> Iterator[Place]:
         for place in layer.matches(_label_finder(key), span, LONGEST_TEXT):
             before, after = layer.text[place.start - 1 : place.start], layer.text[place.end : place.end + 2]
-            if UNSPACED.match(place.text) or not (before.isalpha() or after.removeprefix("s")[:1].isalpha()):
+            if UNSPACED_LETTER.match(place.text) or not (before.isalpha() or after.removeprefix("s")[:1].isalpha()):
                 yield Place(layer, place.start, place.end + after.startswith("s"))
 
     return islice(whole_words(), _MOST_LABELS)
@@ -212,7 +213,8 @@ def _agrees(field: Field, place: Place, shown: Shown | None, scope: Scope, is_fo
     unit = next(filter(None, (label.meaning.unit for label in labels_at(place, scope) if label.form != "markup")), None)
     pairs = [(claimed, reading) for claimed in typed.readings for reading in shown.readings]
     match = next(filter(None, (value_match(claimed, typed.unit, reading, unit) for claimed, reading in pairs)), None)
-    return match or ("normalised" if is_found and any(is_close(*pair) for pair in pairs) else None)
+    is_short = place.text[-1].isalpha()  # 18.4k
+    return match or ("normalised" if is_found and any(is_close(*pair, is_short=is_short) for pair in pairs) else None)
 
 
 def _right_of_rival(field: Field, offer: Offer, shown: Shown | None, scope: Scope) -> Right:

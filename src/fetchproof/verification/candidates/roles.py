@@ -8,11 +8,11 @@ from fetchproof.values.durations import SECONDS, Duration
 from fetchproof.values.money import Money
 from fetchproof.values.quantities import Quantity, in_unit, unit_named
 from fetchproof.values.scanning import Value, magnitude
-from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.labels import labels_at
 from fetchproof.verification.page.labels import Label
 from fetchproof.verification.page.model import Shown
 from fetchproof.verification.page.tree import Place
+from fetchproof.verification.scope import Scope
 from fetchproof.verification.vocabulary import has_word, meaning_of
 
 CURRENT, FORMER = "current", "former_price"

@@ -10,13 +10,13 @@ from fetchproof.values.locales import country_named, language_named
 from fetchproof.values.money import Money, scan_currencies
 from fetchproof.values.quantities import Quantity, in_unit
 from fetchproof.values.scanning import magnitude
-from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.offers import Offer, Offers, Right, Statement, best
 from fetchproof.verification.candidates.rivals import labelled_values
 from fetchproof.verification.candidates.stock import stock
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.page.model import stated
 from fetchproof.verification.page.tree import Place
+from fetchproof.verification.scope import Scope
 from fetchproof.verification.vocabulary import has_word, stems_of
 
 _LONGEST_BADGE = 60

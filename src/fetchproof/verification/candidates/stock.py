@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from fetchproof.values.booleans import availability, read_boolean
-from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.offers import Offer, Right, Statement
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.page.tree import Layer, Place
+from fetchproof.verification.scope import Scope
 from fetchproof.verification.squashing import squash
 from fetchproof.verification.vocabulary import listed, meaning_of
 
@@ -19,7 +19,7 @@ _PIECES_BEFORE, _PIECES_AFTER = 5, 150
 
 def stock(_field: Field, scope: Scope) -> Iterator[Statement]:
     page = scope.view.page
-    lines = list(_short_lines(scope, page.main))
+    lines = list(_short_lines(scope, scope.home))
     declared, shown = (
         [(place, state) for place in places if (state := _state_at(place, scope)) and scope.shows(place)]
         for places in (_short_lines(scope, page.metadata), lines)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import chain, islice
 
-from fetchproof.verification.align import Scope
 from fetchproof.verification.candidates.columns import Columns
 from fetchproof.verification.candidates.offers import Offers, Right, best
 from fetchproof.verification.candidates.other_words import in_other_words
@@ -13,6 +12,7 @@ from fetchproof.verification.candidates.rivals import with_rival
 from fetchproof.verification.candidates.states import READERS, state_offers
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.match import Mention, Mentions
+from fetchproof.verification.scope import Scope
 
 _MOST_INSIDE, _MOST_OUTSIDE = 60, 20
 """How many mentions of one value are weighed, in each layer of its record and in the rest of the page."""

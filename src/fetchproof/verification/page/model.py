@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from urllib.parse import urlsplit
 
 from ahocorasick_rs import AhoCorasick
@@ -42,8 +42,9 @@ _ENGLISH_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _MACHINE_LOCALE = Locale(decimal_mark=".")
 _OF_A_VALUE = re.compile(r"price|^(?:score|rating|author|permalink)$|-count$|^created-|^id$")
 _NOT_DATA = re.compile(r"template|html|tmpl|css|ld\+json", re.IGNORECASE)
-_IN_BRACKETS = re.compile(r"[^\w(]{0,3}\([^\w()]{0,2}[\d.,' ]+\)\s*")
+_IN_BRACKETS = re.compile(r"[^\w(]{0,3}\([^\w()]{0,2}[\d.,' ]+\)?\s*")
 _MINOR_UNITS = re.compile(r"minor_?unit", re.IGNORECASE)
+_WHOLE_PRICE = re.compile(r'"price": ?"?(\d+)(\d\d)[,}"]')
 _SCALES = {"in_thousands": Decimal(1000), "in_millions": Decimal(10**6), "in_billions": Decimal(10**9)}
 _SHORT_PAGE = 3000
 _LONGEST_SIGN = 12
@@ -174,10 +175,18 @@ class Page:
             is_covered = self.main.length < _SHORT_PAGE or place.node.within("td", "dd")
             return self._stated_scales if is_covered else []
         tag = place.node.tag
-        in_cents = has_word(tag, "in_cents") or (
-            has_word(tag, "price") and _MINOR_UNITS.search(self.document.text[:2000])
+        in_cents = place.text.isdecimal() and (
+            has_word(tag, "in_cents") or (has_word(tag, "price") and self._has_cents)
         )
-        return [Decimal("0.01")] if in_cents and place.text.isdecimal() else []
+        return [Decimal("0.01")] if in_cents else []
+
+    @cached_property
+    def _has_cents(self) -> bool:
+        """The data says that its prices are in cents, or the page shows 8900 as 89.00."""
+        source = self.document.text
+        given = islice(_WHOLE_PRICE.finditer(source), 20) if not self.main.is_data else ()
+        shown = (f"{found[1]}{mark}{found[2]}" in self.main.text for found in given for mark in ".,")
+        return bool(_MINOR_UNITS.search(source[:2000])) or any(shown)
 
     @cached_property
     def _stated_scales(self) -> list[Decimal]:

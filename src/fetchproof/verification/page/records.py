@@ -4,14 +4,13 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise, takewhile
 from statistics import median
-from typing import NamedTuple
 
 from fetchproof.verification.page.data import KEY
 from fetchproof.verification.page.dom import LOCATION
+from fetchproof.verification.page.listings import Listing, Unit
 from fetchproof.verification.page.model import Page
 from fetchproof.verification.page.tables import Grid
 from fetchproof.verification.page.tree import CELLS, HEADINGS, ITEM, Layer, Node, Place, Span
@@ -32,61 +31,6 @@ _RUNS = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*|\d+")
 _LONGEST_FIGURE = 40
 _DIGIT = re.compile(r"\d")
 _CURRENCY = re.compile(r"[$€£¥₹₽]")
-
-
-@dataclass(eq=False)
-class Listing:
-    layer: Layer
-    heads: list[Node]
-    """An element of each record."""
-    records: list[tuple[Span, ...]]
-    is_certain: bool = False
-    """The format itself says that these are records, as of rows under a header or the objects of an array."""
-
-    @cached_property
-    def _spans(self) -> list[tuple[int, int, int]]:
-        return sorted((start, end, index) for index, spans in enumerate(self.records) for start, end in spans)
-
-    def index_of(self, place: Place) -> int | None:
-        if place.layer is not self.layer and self.layer.origin != "main":
-            return None
-        offset = place.start if place.layer is self.layer else place.position
-        start, end, index = self._spans[max(bisect_right(self._spans, offset, key=lambda span: span[0]) - 1, 0)]
-        return index if start <= offset < end else None
-
-
-class Unit(NamedTuple):
-    """One record of a page."""
-
-    listing: Listing
-    number: int
-    further: int = 0
-    """Over how many of the next ones it goes on, as prose does."""
-
-    @property
-    def spans(self) -> tuple[Span, ...]:
-        records = self.listing.records
-        if not self.further:
-            return records[self.number]
-        return ((records[self.number][0][0], records[self.number + self.further][-1][1]),)
-
-    @property
-    def first(self) -> Place | None:
-        return next(map(self.listing.layer.piece, self.pieces), None)
-
-    @property
-    def head(self) -> Node:
-        return self.listing.heads[self.number]
-
-    @property
-    def pieces(self) -> list[int]:
-        return [piece for span in self.spans for piece in self.listing.layer.pieces_in(span)]
-
-    @property
-    def neighbours(self) -> list["Unit"]:
-        after = self.number + self.further + 1
-        near = (self.number - 2, self.number - 1, after, after + 1)
-        return [Unit(self.listing, number) for number in near if 0 <= number < len(self.listing.records)]
 
 
 def shape_of(text: str) -> str:
@@ -253,14 +197,14 @@ class Records:
         if (key := (row, "columns")) not in self._listings:
             label = meaning_of(grid.text(row.children[0]))
             is_named = label.is_exact and label.concept and label.concept.family in ("name", "code")
-            is_top = row in grid.header or (
-                row is grid.rows[0] and not label.words and any(map(grid.text, grid.rows[1].children[:1]))
-            )
+            labels = [any(map(grid.text, other.children[:1])) for other in grid.rows[:_ROWS_SAMPLED]]
+            is_top = row in grid.header or (any(labels) and row in grid.rows[: labels.index(True)])
             is_sideways = not grid.header and all(
                 [c.tag for c in other.children[:3]] == ["th", "td", "td"] for other in grid.rows[:3]
             )
             heads = row.children[1:] if is_top or is_sideways or (is_named and len(row.children) != 4) else []
-            columns = ([slots.get(grid.column.get(head, -1)) for slots in grid.slots.values()] for head in heads)
+            covered = ([at for at, over in grid.slots[row].items() if over is head] for head in heads)
+            columns = ([slots.get(at) for slots in grid.slots.values() for at in own] for own in covered)
             records = [tuple((c.start, c.end) for c in dict.fromkeys(cells) if c) for cells in columns]
             self._listings[key] = Listing(self._page.main, heads, records, True) if heads else None
         return self._listings[key]
@@ -336,6 +280,14 @@ class Records:
         longest = max(after - before for before, after in pairwise(firsts))
         is_alone = length == 1 and not is_titled
         lasts = [at + 1 for at in kin] if is_alone else [*firsts[1:], firsts[-1] + longest]
+        if children[kin[0]].tag in HEADINGS:  # A higher heading starts another group.
+            higher = HEADINGS[: HEADINGS.index(children[kin[0]].tag)]
+            stops = [at for at, child in enumerate(children) if child.tag in higher] + [len(children)]
+            lasts = [min(last, stops[bisect_right(stops, at)]) for at, last in zip(kin, lasts, strict=True)]
+            firsts = [
+                max(first, stops[at - 1] + 1 if (at := bisect_right(stops, own)) else 0)
+                for own, first in zip(kin, firsts, strict=True)
+            ]
         offsets = [*(child.start for child in children), parent.end]
         records: list[tuple[Span, ...]] = [
             ((offsets[first], offsets[min(last, len(children))]),) for first, last in zip(firsts, lasts, strict=True)
