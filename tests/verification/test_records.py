@@ -49,6 +49,12 @@ LAYOUTS = {
     "rows of cards with a break": page(
         "<br>".join(each(CARD, items=row).text for row in (ITEMS, *(others(row) for row in range(5))))
     ),
+    "generated classes": page(
+        "".join(
+            CARD.replace("card", f"sc-ccb4494 {own}").format(**item)
+            for item, own in zip(ITEMS, ("sc-5af", "", "sc-6d5", "sc-5af"), strict=True)
+        )
+    ),
     "closed slide": each(CARD, '<h1>Shop</h1><div style="display:none">{}</div>'),
     "price first": each("<article><b>${price}</b><h2>{name}</h2><p>{sku}</p><em>{colour}</em></article>"),
     "table": each(CELLS, HEAD),

@@ -156,6 +156,8 @@ class _Aligner:
             return False
         if is_heading:
             return is_alone or not self._names_others(field, 0, place.layer.length)
+        if not (is_alone or place.layer.is_data) and self._names_others(field, 0, place.layer.length):
+            return False
         concepts = (label.meaning.concept for label in view.labels.of(place))
         return any(concept and concept.family in ("code", "name") for concept in concepts)
 

@@ -67,7 +67,7 @@ def typed(value: Json, key: Key) -> Typed:
     if isinstance(value, bool):
         return _boolean(value, key)
     if isinstance(value, str):
-        return _spelt(without_markup(value).strip(), key)
+        return _spelt(without_markup(value).strip() or value, key)
     number = Decimal(repr(value))
     if not number.is_finite() or abs(number.adjusted()) > _LARGEST_EXPONENT:
         return Typed("text", str(value), squash(str(value)))
@@ -149,5 +149,5 @@ def _named(text: str, key: Key) -> tuple[Kind, frozenset[str]] | None:
     if key.kind == "country" and (country := country_named(text)):
         return "country", frozenset((country,))
     return (
-        ("unit", frozenset(filter(None, [unit_named(text)]))) if key.kind == "unit" and not text[0].isdigit() else None
+        ("unit", frozenset(filter(None, [unit_named(text)]))) if key.kind == "unit" and not text[:1].isdigit() else None
     )

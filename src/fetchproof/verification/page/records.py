@@ -29,6 +29,7 @@ _MOST_IN_A_FIELD = 4
 """In pieces of text. More than a label and its value make a record."""
 _RUNS = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*|\d+")
 _LONGEST_FIGURE = 40
+_GENERATED = re.compile(r"\d[A-Za-z]|[A-Za-z]\d\d")
 _DIGIT = re.compile(r"\d")
 _CURRENCY = re.compile(r"[$€£¥₹₽]")
 
@@ -203,6 +204,7 @@ class Records:
                 [c.tag for c in other.children[:3]] == ["th", "td", "td"] for other in grid.rows[:3]
             )
             heads = row.children[1:] if is_top or is_sideways or (is_named and len(row.children) != 4) else []
+            heads = [head for head in heads if head in grid.slots.get(row, {}).values()]
             covered = ([at for at, over in grid.slots[row].items() if over is head] for head in heads)
             columns = ([slots.get(at) for slots in grid.slots.values() for at in own] for own in covered)
             records = [tuple((c.start, c.end) for c in dict.fromkeys(cells) if c) for cells in columns]
@@ -225,7 +227,8 @@ class Records:
         ):
             period = 1  # Cards, with a break after each row of them.
         classes = frozenset(_stable(node.attribute("class")))
-        key = (parent, index % period) if period > 1 else (parent, node.tag, classes, grid and len(node.children))
+        look = node.tag, classes, _first_class(node), grid and len(node.children)
+        key = parent, index % period if period > 1 else look
         if key not in self._listings:
             if period > 1:
                 kin = [at for at in range(index % period, len(looks), period) if parent.children[at].tag == node.tag]
@@ -338,4 +341,12 @@ def _is_kin(node: Node, classes: frozenset[str], other: Node) -> bool:
     if other.tag != node.tag or (node.tag == "tr" and len(other.children) != len(node.children)):
         return False
     others = _stable(other.attribute("class"))
-    return node.tag in ("li", "article", "tr") or not classes.isdisjoint(others) or not (classes or others)
+    if node.tag in ("li", "article", "tr") or not classes.isdisjoint(others) or not (classes or others):
+        return True
+    return _first_class(node) == _first_class(other) != ""
+
+
+def _first_class(node: Node) -> str:
+    """If a tool generated it. Such a name has digits, like the id of one card, and yet all copies share it."""
+    name = node.attribute("class").lstrip().partition(" ")[0]
+    return name if _GENERATED.search(name) else ""
