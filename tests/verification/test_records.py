@@ -476,3 +476,30 @@ def test_a_higher_heading_belongs_to_the_records_below_it():
     claim = [{"title": title, "date": f"2031-09-{day}"} for title, day in talks]
     assert faults(claim, agenda) == {}
     assert set(faults([claim[0], claim[1] | {"date": "2031-09-18"}, *claim[2:]], agenda)) == {"/1/date"}
+
+
+def test_the_paragraphs_of_a_page_about_one_company_are_not_records():
+    lines = (
+        "Weid GmbH<br>Am Garten 14a<br>07745 Jena",
+        "Tel: 03641 558200<br>Fax: 03641 558201",
+        "Register: HRB 508231<br>VAT: DE 287441903",
+    )
+    claim = {
+        "company_name": "Weid GmbH",
+        "street": "Am Garten 14a",
+        "phone": "03641 558200",
+        "register": "HRB 508231",
+        "vat": "DE 287441903",
+    }
+    assert faults(claim, "<h1>Impressum</h1>" + "".join(f"<p>{line}</p>" for line in lines)) == {}
+
+
+def test_the_two_teams_of_a_match_are_one_record():
+    games = [
+        {"home": home, "away": away, "crowd": crowd}
+        for home, away, crowd in (("Ashby", "Kelder", 1385), ("Kelder", "Marlow", 2210), ("Marlow", "Ashby", 964))
+    ]
+    row = '<li><span class="team home">{home}</span> <span>v</span> <span class="team away">{away}</span> <i>{crowd}</i></li>'
+    results = f"<ul>{''.join(row.format(**game) for game in games)}</ul>"
+    assert faults(games, results) == {}
+    assert not verified([games[0] | {"crowd": 2210}, *games[1:]], results).ok

@@ -9,14 +9,16 @@ from fetchproof.values.found import Value
 from fetchproof.values.lexicon import LETTER, Lexicon, word_before
 from fetchproof.values.locales import word_list
 from fetchproof.values.money import Money, is_doubtful_code, word_key
-from fetchproof.values.numbers import FRACTIONS, Number, digit_readings, fraction
+from fetchproof.values.numbers import BEFORE_FRACTION, FRACTIONS, Number, digit_readings, fraction
 from fetchproof.values.quantities import Quantity
 
 _FRACTION = rf"[{FRACTIONS}]|(?<!/)\d\d?[/⁄]\d\d?(?![/.,]?\d)"
-_MIXED = re.compile(rf"(?:(\d{{1,3}})(?: and | & |[ -]|(?=[{FRACTIONS}])))?({_FRACTION})")
+_MIXED = re.compile(rf"(?:(\d{{1,3}})(?:{BEFORE_FRACTION}|[ -]|(?=[{FRACTIONS}])))?({_FRACTION})")
 _DIGITS = re.compile(r"(?!0)\d{1,3}(?:[ ']\d{3}(?!\d)){1,6}(?:[.,]\d+)?|\d+(?:[.,]\d+){0,12}([eE][-+]\d\d?\b)?")
 # Most numbers, which need none of the rest.
-_PLAIN_DIGITS = re.compile(rf"(?<![.,])(?:\d{{1,20}}+(?:\.\d\d?)?)(?![ .,'/⁄e-]?[\d{FRACTIONS}]|[eE][-+]\d| and | & )")
+_PLAIN_DIGITS = re.compile(
+    rf"(?<![.,])(?:\d{{1,20}}+(?:\.\d\d?)?)(?![ .,'/⁄e-]?[\d{FRACTIONS}]|[eE][-+]\d|{BEFORE_FRACTION})"
+)
 _FIRST_DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _CENTS_AFTER_SIGN = re.compile(r"\d\d(?![\w%]|[.,]\d| ?€)")
 _NO_CENTS = re.compile(r"[.,:]--?(?!\d)")

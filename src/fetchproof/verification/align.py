@@ -76,6 +76,16 @@ class _Aligner:
             for field in (field for field in record.fields if field.weight > 1 and not record.is_alone):
                 if record.is_unique or field.typed.kind == "text":
                     self._names[field.column] += [(record, m.place) for m in islice(mentions.of(field.typed), 5)]
+        named = {
+            record.name.typed.squashed: record.name.column
+            for record in records
+            if record.name and record.name.typed.squashed
+        }
+        others = (field.typed.squashed for record in records for field in record.fields if field is not record.name)
+        self._paired = {
+            column for column, n in Counter(named[text] for text in set(others) if text in named).items() if n > 1
+        }
+        """Columns whose names other fields have too, as a home team is another match's away team."""
         self._separating: dict[tuple[Listing, str], bool] = {}
         self._units: dict[tuple[Place, str], list[Unit]] = {}
         self._crowded: dict[tuple[Unit, str], bool] = {}
@@ -185,14 +195,16 @@ class _Aligner:
     def _is_mostly_outside(self, record: Record, units: list[Unit]) -> bool:
         """A teaser has the record's name, but the page's own content has more of its values."""
         card, page = Scope(self._view, record, units), Scope(self._view, record, is_whole_page=True)
+        # Paragraphs are alike whatever they are about.
+        is_prose = all(unit.head.tag == "p" for unit in units)
         inside = outside = 0
         for field in (field for field in record.fields if field.weight):
             places = [mention.place for mention in islice(self._places(field), _MOST_INTRODUCING)]
             if any(card.owner(place) == "own" for place in places):
                 inside += 1
             else:
-                outside += any(card.owner(place) == "the page" and page.shows(place) for place in places)
-        return outside > inside and all(unit.head.select("a[href]") for unit in units)
+                outside += any((is_prose or card.owner(place) == "the page") and page.shows(place) for place in places)
+        return outside > 2 if is_prose else outside > inside and all(unit.head.select("a[href]") for unit in units)
 
     def _page_score(self, record: Record) -> float:
         region = self._view.regions.region
@@ -235,7 +247,9 @@ class _Aligner:
 
     def _is_crowded(self, record: Record, unit: Unit) -> bool:
         """A record has one name. With others of the claim's in like elements, the unit is a group of records."""
-        if record.is_alone or not record.name or unit.listing.is_certain or len(unit.pieces) < _SMALLEST_GROUP:
+        if record.is_alone or not record.name or record.name.column in self._paired:
+            return False
+        if unit.listing.is_certain or len(unit.pieces) < _SMALLEST_GROUP:
             return False
         if (key := (unit, record.name.column)) not in self._crowded:
             names, slot = defaultdict(set), self._view.records.slot
@@ -314,6 +328,8 @@ class _Aligner:
         return unit._replace(further=end - unit.number - 1)
 
     def _separates(self, listing: Listing, column: str) -> bool:
+        if column in self._paired:
+            return False
         if (listing, column) not in self._separating:
             holders: dict[int, set[str]] = defaultdict(set)
             for _, place in islice(self._names[column], _MOST_PLACES):

@@ -10,7 +10,7 @@ from fetchproof.values.dates import Date, Time, same_moment
 from fetchproof.values.durations import SECONDS, Duration
 from fetchproof.values.folding import UNSPACED_LETTER
 from fetchproof.values.money import Money
-from fetchproof.values.numbers import FRACTIONS, Number
+from fetchproof.values.numbers import BEFORE_FRACTION, FRACTIONS, Number
 from fetchproof.values.quantities import Quantity, in_unit
 from fetchproof.values.scanning import Value, magnitude
 from fetchproof.verification.claim.keys import Key
@@ -25,7 +25,7 @@ _NUMBERS = re.compile(r"\d+(?:[.,/⁄]\d+)*")
 _SIGNS = re.compile(r"[$€£¥₹%]|(?<=\w)[+#]|^[-−](?=\d)")
 _NUMBER_BEFORE = re.compile(r"\d[.,/⁄]\Z")
 _NUMBER_AFTER = re.compile(r"[.,⁄]\d")
-_WHOLE_BEFORE_FRACTION = re.compile(r"(?<![\d/.,])\d(?: and | & | ?)\Z")
+_WHOLE_BEFORE_FRACTION = re.compile(rf"(?<![\d/.,])\d(?:{BEFORE_FRACTION}| ?)\Z")
 _STARTS_WITH_FRACTION = re.compile(rf"[{FRACTIONS}]|\d[/⁄]\d+(?![/\d])")
 _ADDRESS_GOES_ON = re.compile(r"[a-z\d][-_.+]\x00|\x00[-_./]\w")
 _VERSION_MARK = re.compile(r"(?<!\w)[vV]\Z")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from fetchproof.values.numbers import FRACTIONS, spelt_number
+from fetchproof.values.numbers import BEFORE_FRACTION, FRACTIONS, spelt_number
 from fetchproof.values.quantities import unit_named
 from fetchproof.values.scanning import magnitude, read, scan
 from fetchproof.verification.claim.typing import Typed
@@ -21,7 +21,9 @@ from fetchproof.verification.vocabulary import has_word, listed, singular
 
 _SEPARATORS = re.compile(r"\s*(?:[\n|•;>»›]|,\s|\s[-–—/]\s|(?<=[^\W\d]{2})[.:]\s)\s*")
 _WORD = re.compile(rf"\d+(?:[.,/]\d+)*|[{FRACTIONS}]|[^\W\d_]+")
-_FRACTION = re.compile(rf"(?<![\d/.,])(?:\d\d? ?[{FRACTIONS}]|[{FRACTIONS}]|(?:\d\d? (?:and |& )?)?\d[/⁄]\d(?![\d/]))")
+_FRACTION = re.compile(
+    rf"(?<![\d/.,])(?:\d\d? ?[{FRACTIONS}]|[{FRACTIONS}]|(?:\d\d?(?:{BEFORE_FRACTION}| ))?\d[/⁄]\d(?![\d/]))"
+)
 _IN_A_FRACTION = re.compile(rf"[/⁄{FRACTIONS}]")
 _CODE = re.compile(r"\b(?=[\w-]*\d)(?=[\w-]*[A-Z])[A-Z\d][A-Za-z\d]*(?:-[A-Z\d]+)*\b")
 _NAME = re.compile(r"(?<=[a-zà-ÿа-я,] )[A-ZÀ-ÞА-Я][^\W\d_]{2,}")

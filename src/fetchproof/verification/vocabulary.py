@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from fetchproof.data_files import toml_file
+from fetchproof.values.durations import SECONDS
 from fetchproof.values.folding import UNSPACED
 from fetchproof.values.locales import UNKNOWN
 from fetchproof.values.money import currencies_named, is_doubtful_code
@@ -108,6 +109,9 @@ def meaning_of(text: str, *, is_key: bool = False) -> Meaning:
         # In `min_salary` the first word is no unit, and in `prep_min` the last one is.
         # The unit of `hours_per_week` is its first word.
         is_placed = (at or len(words) == 1 or words[1] == "per") and "per" not in words[:at]
+        is_placed = is_placed and not (
+            at and words[at - 1].isdecimal() and unit_named(word) in SECONDS
+        )  # `low_30_days`
         if is_placed and (named := unit_named(word)):
             unit = named
         else:

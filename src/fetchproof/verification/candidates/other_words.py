@@ -13,7 +13,7 @@ from fetchproof.verification.candidates.rights import by_region
 from fetchproof.verification.candidates.rivals import labels_in
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.page.model import stated
-from fetchproof.verification.page.tree import Layer, Place, Span
+from fetchproof.verification.page.tree import Place
 from fetchproof.verification.rewording import copies, inflected, restated
 from fetchproof.verification.scope import Scope
 from fetchproof.verification.vocabulary import entries, meaning_of
@@ -44,15 +44,15 @@ def _places(field: Field, scope: Scope) -> Iterator[Place]:
         ranges = (Place(main, low.place.start, high.place.end) for low, high in pairs)
         yield from (place for place in ranges if _range_of(place.text, page.locale) == ends)
     elif typed.kind in ("text", "code") and not typed.squashed:  # Signs alone, such as ££.
-        signs = re.compile(rf"(?<![\d{re.escape(typed.text)}]){re.escape(typed.text)}(?![\d{re.escape(typed.text)}])")
-        yield from (Place(main, *found.span()) for span in spans for found in signs.finditer(main.text, *span))
+        signs = re.escape(typed.text)
+        yield from _matches(rf"(?<![\d{signs}]){signs}(?![\d{signs}])", scope)
     elif typed.kind == "text":
         yield from filter(None, (restated(typed, layer, scope.spans(layer)) for layer in (main, page.metadata)))
         # "/month" is `monthly`. No other English ending is safe to ignore.
         if page.locale.language not in ("", "en") or typed.text.endswith("ly"):
             yield from filter(None, [inflected(typed, main, spans)])
     elif typed.kind == "date":
-        yield from _without_year(typed.readings[0], main, spans)
+        yield from _short_dates(typed.readings[0], scope)
     elif field.value == 0 and field.key.kind == "money":
         yield from (at for word in entries("free") for at in copies(word, main, spans) if _is_free(field, at, scope))
     elif typed.kind == "number":
@@ -67,6 +67,9 @@ def _numbers(field: Field, scope: Scope) -> Iterator[Place]:
     if number and number % 1:
         fractions = (shown for shown in scope.values() if _FRACTION.search(shown.place.text))
         yield from (s.place for s in fractions if abs((magnitude(s.readings[0]) or 0) - number) < _ROUNDED)
+    if number and 0 < number < 1 and field.key.kind == "money":
+        cents = re.escape(f"{(number * 100).normalize():f}")
+        yield from _matches(rf"(?<![\d.,]){cents} ?(?:¢|(?:p|c|ct|cents?)\b)", scope)
     for score in (found for span in spans for found in _SCORE.finditer(main.text, *span)):
         if number in list(map(int, score.groups())) and field.key.kind != "money":
             yield Place(main, *score.span())
@@ -89,12 +92,17 @@ def _in_markup(field: Field, scope: Scope) -> Iterator[Place]:
         yield from (stated(head, name, value) for name, value in given if token.search(value))
 
 
-def _without_year(claimed: Value, layer: Layer, spans: list[Span]) -> Iterator[Place]:
-    """`12/08` on a line of its own, which could as well be a fraction."""
-    if isinstance(claimed, Date) and claimed.day and not claimed.time:
+def _short_dates(claimed: Value, scope: Scope) -> Iterator[Place]:
+    """Spellings that could as well be numbers: `2031.09`, `3.10.`, or `12/08` on a line of its own."""
+    if isinstance(claimed, Date) and not claimed.time:
         month, day = f"0?{claimed.month}", f"0?{claimed.day}"
-        short = re.compile(rf"^(?:{month}[/-]{day}|{day}[/-]{month}|{day}\.{month}\.)$", re.MULTILINE)
-        yield from (Place(layer, *found.span()) for span in spans for found in short.finditer(layer.text, *span))
+        in_a_year = rf"^(?:{month}[/-]{day}|{day}[/-]{month})$|(?<![\d.]){day}\.{month}\.(?!\d)"
+        yield from _matches(in_a_year if claimed.day else rf"(?<![\d.,]){claimed.year}\.{month}(?![.,]?\d)", scope)
+
+
+def _matches(pattern: str, scope: Scope) -> Iterator[Place]:
+    main, finder = scope.view.page.main, re.compile(pattern, re.MULTILINE)
+    return (Place(main, *found.span()) for span in scope.spans(main) for found in finder.finditer(main.text, *span))
 
 
 def _range_of(text: str, locale: Locale = UNKNOWN) -> list[Value]:

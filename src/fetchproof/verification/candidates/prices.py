@@ -33,7 +33,9 @@ _DEEPEST_CUT = Decimal("0.25")
 class Prices:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self._at = Lazy[Shown, Price](lambda shown: price_at(shown, scope))
+        self._at = Lazy[Shown, Price](
+            lambda shown: price_at(_first_copy(shown, scope), scope)._replace(place=shown.place)
+        )
 
     def offers(self, field: Field, mentions: list[Mention]) -> Offers:
         wanted = FORMER if field.key.is_a(FORMER) else CURRENT
@@ -218,6 +220,15 @@ class Prices:
         lead = self.current
         former = (price for price in self._shown if price.role == FORMER)
         return next((p for p in former if p.amount > lead.amount and _together(p, lead, 3)), None) if lead else None
+
+
+def _first_copy(shown: Shown, scope: Scope) -> Shown:
+    """Shops print an amount twice, once for screen readers, and only the first follows its label."""
+    place = shown.place
+    line = scope.view.page.values_of_line(place.layer, place.start)
+    copies = (one for one in line if 0 <= place.start - one.place.end < 2 and one.readings[0] == shown.readings[0])
+    is_struck = scope.view.regions.is_struck
+    return next((copy for copy in copies if is_struck(copy.place) == is_struck(place)), shown)
 
 
 def _adjoin(one: Price, other: Price) -> bool:

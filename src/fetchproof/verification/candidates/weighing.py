@@ -66,8 +66,9 @@ def _offers(field: Field, scope: Scope, mentions: list[Mention], prices: Prices)
     kind = field.typed.kind
     is_price = field.key.concept and field.key.concept.name in ("price", "sale_price", "former_price")
     if is_price and not field.in_list and (kind in ("number", "money") or (kind == "null" and not mentions)):
-        free = in_other_words(field, scope) if field.value == 0 and prices.current is None else None
-        return Offers(free) if free else prices.offers(field, mentions)
+        # "Free", or "95p".
+        other = in_other_words(field, scope) if (field.value == 0 or not mentions) and prices.current is None else None
+        return Offers(other) if other else prices.offers(field, mentions)
     found = (offer_of(field, mention, scope) for mention in mentions)
     claimed = best(found, enough=Right.SHOWN)
     if kind in READERS:

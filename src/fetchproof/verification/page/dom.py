@@ -183,7 +183,8 @@ def _joint(pieces: list[str], last_node: LexborNode, node: LexborNode, text: str
             return "  "  # The currency is the next number's.
     elif last[-1] in ".," and text[0].isdigit() and (len(last) == 1 or last[-2].isdigit()):
         is_cents = holder.tag == "sup" or (len(last) == 1 and len(text) <= len("99 EUR") and "-" not in text)
-        return "" if not spaced or is_cents else " "
+        ends_a_sentence = last.count(" ") > 2
+        return "" if is_cents or not (spaced or ends_a_sentence) else " "
     elif text[0].isdigit() and _ENDS_AN_AMOUNT.search("".join(pieces[-2:])[-3:]) and len(text) > 2:
         return " "
     elif text in ("2", "3") and holder.tag == "sup" and _UNIT_OF_LENGTH.search(last):
