@@ -101,7 +101,8 @@ def trials(data: Path, claims: Path = NATURAL, sites: str = "all") -> Iterator[T
     for file in ("cases", "extractors", "typed", "natural"):
         for case in read_lines(claims if file == "natural" else folder / f"{file}.jsonl"):
             page = folder / case["page"]
-            site = site_of.get(case["page"]) or case["url"].split("/")[2].removeprefix("www.").partition(".")[0]
+            host = case["url"].split("/")[2] if "url" in case else page.name
+            site = site_of.get(case["page"]) or host.removeprefix("www.").partition(".")[0]
             if page.exists() and sites in ("all", "set-aside" if is_set_aside(site) else "tuning"):
                 yield from natural(case, page, site) if file == "natural" else labelled(case, file, page, site)
     yield from map(report, sorted(data.glob("reports/*/")))

@@ -9,18 +9,18 @@ OWN = PROJECT / "tests" / "verification" / "corpus"
 REAL = PROJECT.parent / "shared" / "data"
 """Saved public pages, which are not in the repository."""
 FLOORS = {
-    OWN: {"reports": 48},
+    OWN: {"reports": 50},
     REAL: {
-        "supported": 1898,
+        "supported": 1897,
         "unsupported": 1404,
-        "misattributed": 284,
+        "misattributed": 286,
         "extractors wrong": 35,
         "extractors right": 275,
         "typed right": 292,
         "typed wrong": 154,
         "natural values": 2102,
         "natural claims": 123,
-        "natural mistakes": 263,
+        "natural mistakes": 269,
         "reports": 7,
     },
 }
