@@ -186,9 +186,13 @@ def test_a_note_above_the_list_gives_the_value_of_records_that_have_none():
     assert faults([t | {"town": "Bath"} for t in THREADS], f"<h1>Forum</h1><p>All meet in Bath.</p>{entries}") == {}
 
 
-def test_empty_first_cells_repeat_the_row_above():
-    claim = with_change(1, title=THREADS[0]["title"])
-    assert faults(claim, table(with_change(1, title=""))) == {}
+def test_empty_first_cells_may_repeat_the_row_above_where_that_is_the_table_s_way():
+    def titled(title, *rows):
+        return [thread | {"title": title} if at in rows else thread for at, thread in enumerate(THREADS)]
+
+    first = THREADS[0]["title"]
+    assert [verified(titled(title, 1, 2), table(titled("", 1, 2))).ok for title in (first, None)] == [True, True]
+    assert [verified(titled(title, 1), table(titled("", 1))).ok for title in (first, None)] == [False, True]
 
 
 def test_a_table_whose_rows_start_with_a_picture_is_no_comparison():

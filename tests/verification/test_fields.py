@@ -415,7 +415,7 @@ def test_a_right_value_is_no_fault(body, fields):
 
 
 def test_a_page_in_another_language_may_keep_its_software_s_spellings():
-    forum = '<html lang="ru"><h1>Elm Tray</h1><p>Сообщений: 15,722</p><p>19 ноя 2014</p>'
+    forum = '<html lang="ru"><h1>Elm Tray</h1><p>Тем: 1,350</p><p>Сообщений: 15,722</p><p>19 ноя 2014</p>'
     assert faults(NAME | {"messages": 15722, "last_post": "2014-11-19"}, forum) == {}
 
 
@@ -427,7 +427,7 @@ def test_a_fraction_is_not_the_end_of_a_mixed_number():
 @pytest.mark.parametrize(
     "wrapped",
     [
-        lambda size: {"gadget": NAME | {"width_cm": size}},
+        lambda size: {"gadget": NAME | {"width_cm": size, "length_cm": 40, "height_cm": 75}},
         lambda size: NAME | {"technical_data": {"width_cm": size}},
         lambda size: NAME | {"laenge_cm": size},
     ],
@@ -495,7 +495,7 @@ def test_a_price_that_metadata_confirms_may_be_far_from_the_heading():
             "https://shop.example/item.php",
         ),
         ("<p><b>$39</b></p><p>List Price: <span>$59</span><span>$59</span></p>", "price", 39, 59),
-        ("<p>95p</p>", "price", 0.95, 0.85),
+        ("<p>95p</p><p>Free shipping over £10</p>", "price", 0.95, 0.85),
         ("<p>Tel: +15035550122</p>", "phone", "(503) 555-0122", "(504) 555-0122"),
         ("<dl><dt>Deadline</dt><dd><s>21 April 2031</s> 6 May 2031</dd></dl>", "deadline", "2031-05-06", "2031-04-21"),
         ("<dl><dt>Maker's list price</dt><dd>$59</dd><dt>Price</dt><dd>$39</dd></dl>", "price", 39, 59),
@@ -540,3 +540,31 @@ def test_prices_are_in_cents_where_the_page_shows_one_of_them_so():
     claim = NAME | {"variants": [{"sku": "ET-100", "price": 89}, {"sku": "ET-200", "price": 94.5}]}
     assert verified(claim, product(f"<p>$89.00</p>{data}")).ok
     assert not verified(claim, product(f"<p>¥8,900</p>{data}")).ok
+
+
+@pytest.mark.parametrize(
+    ("body", "fields"),
+    [
+        ("<p>Views: 1M</p><p>350 likes</p>", {"views": 350}),
+        ("<p>Followers: 10k</p><p>1200 posts</p>", {"followers": 1200}),
+        ("<p>Rating</p><p>4/5</p>", {"release_date": "2019-04-05"}),
+        ("<p>Pack 12 ct, filmed at 12p</p>", {"price": 0.12}),
+        ("<p>Phone: 555-4567</p>", {"phone": "212-555-4567"}),
+        ('<a href="/product-detail.php?id=500">More</a>', {"link": "https://shop.example/product-detail.php"}),
+    ],
+)
+def test_a_loose_reading_does_not_support_a_wrong_value(body, fields):
+    assert not verified(NAME | fields, product(body)).ok
+
+
+def test_one_number_with_three_decimals_keeps_its_decimal_comma():
+    german = '<html lang="de"><h1>Elm Tray</h1><p>Gewicht (kg): 1,250</p>'
+    assert [verified(NAME | {"weight_kg": weight}, german).ok for weight in (1.25, 1250)] == [True, False]
+
+
+def test_a_claim_s_only_key_may_name_a_part_of_the_page_s_thing():
+    assert verified({"author": {"name": "Jane Doe"}}, product('<p>By <a href="/j">Jane Doe</a></p>')).ok
+
+
+def test_a_class_for_layout_is_no_id():
+    assert not verified(NAME | {"id": 100}, '<div class="w-100"><h1>Elm Tray</h1></div>').ok

@@ -11,10 +11,10 @@ from fetchproof.values.folding import fold
 from fetchproof.values.locales import UNKNOWN, Locale, sources_of
 
 # Far above any real number, and a bound on the work for a long run of digits.
-BEFORE_FRACTION = " (?:and|&|und|et|en|e|y|и) |と"
-"""A pattern for what joins the parts of `2 and 1/2`."""
 MAX_DIGITS = 100
 FRACTIONS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+BEFORE_FRACTION = " (?:and|&|und|et|en|e|y|и) |と"
+"""A pattern for what joins the parts of `2 and 1/2`."""
 
 _SPELLINGS = {
     mark: re.compile(

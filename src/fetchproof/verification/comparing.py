@@ -73,7 +73,8 @@ def _phone_match(typed: Typed, place: Place) -> Match | None:
     claimed, shown = (re.sub(r"\(0\)|\D", "", text).lstrip("0") for text in (typed.text, place.text))
     is_whole = not place.layer.text[place.end].isdigit() and len(claimed) - len(shown) <= COUNTRY_CODE_DIGITS
     is_national = not typed.text.startswith("+") and shown.endswith(claimed)
-    if not (is_whole and (claimed.endswith(shown) or is_national)):
+    lacks_country = claimed.endswith(shown) and (typed.text.startswith("+") or len(shown) > _PHONE_DIGITS + 1)
+    if not (is_whole and (lacks_country or is_national)):
         return None
     return "exact" if typed.text.lstrip("(") == place.text else "normalised"
 
@@ -182,7 +183,8 @@ def is_close(claimed: Value, shown: Value, *, is_short: bool) -> bool:
     if isinstance(claimed, Number) and isinstance(shown, Number):
         rough, fine = sorted((claimed.value, shown.value), key=lambda n: -int(n.normalize().as_tuple().exponent))
         if is_short and rough == shown.value:
-            return abs(fine - rough) < Decimal(10) ** int(rough.normalize().as_tuple().exponent)
+            last_digit = Decimal(10) ** int(rough.normalize().as_tuple().exponent)
+            return -min(last_digit, rough / 10) < fine - rough < min(last_digit, rough / 2)
         return fine != int(fine) and abs(fine - rough) <= (0.05 if rough != int(rough) or abs(fine) < 10 else 0.5)
     if not (isinstance(claimed, Date) and isinstance(shown, Date)) or shown.year not in (None, claimed.year):
         return False

@@ -30,6 +30,7 @@ _BEFORE_LITERAL = re.compile(r"""[:=,\[]\s?(?:\\?["'])?[$€£]?\Z""")
 _AFTER_LITERAL = re.compile(r"(?:\.?0+)?(?![\w.%])")
 _ESCAPED = re.compile(r"\\[un]")
 _NAMES_A_THING = re.compile(r"[^/]/[^/]*(?:\d|\w-\w)[^/]*/?\Z")
+_NEEDS_QUERY = re.compile(r"\.(?:php|aspx?|jsp|cgi|cfm|do)\?|[?&](?:\w*id|p|sku|item)=", re.IGNORECASE)
 _RUN = re.compile(rf"[\d{FRACTIONS}]+")
 _REDIRECT = re.compile(r"=(https?(?::|%3A)[^&]+)")
 _UPWARDS = re.compile(r"(?:\.{0,2}/)*")
@@ -194,7 +195,12 @@ class _LayerMentions:
         return found
 
     def _leads_to(self, link: str, typed: Typed) -> bool:
-        if "?" in link and "?" not in typed.text and _NAMES_A_THING.search(typed.text):
+        if (
+            "?" in link
+            and "?" not in typed.text
+            and _NAMES_A_THING.search(typed.text)
+            and not _NEEDS_QUERY.search(link)
+        ):
             link = link.partition("?")[0]  # Scrapers drop a query where the path says all.
         absolute = self._page.absolute(link)
         if normal_url(absolute) == normal_url(typed.text if is_url(typed.text) else self._page.absolute(typed.text)):

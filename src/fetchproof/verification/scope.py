@@ -14,7 +14,7 @@ from fetchproof.verification.page.listings import Unit
 from fetchproof.verification.page.model import Shown
 from fetchproof.verification.page.records import signature
 from fetchproof.verification.page.regions import Region
-from fetchproof.verification.page.tree import Layer, Node, Place, Span
+from fetchproof.verification.page.tree import CELLS, Layer, Node, Place, Span
 from fetchproof.verification.page.view import View
 
 Owner = Literal["own", "another record", "the page"] | Region
@@ -66,7 +66,8 @@ class Scope:
             return "own" if self.is_whole_page else "the page"  # A heading, in plain text.
         for unit in self.units:
             if (number := unit.listing.index_of(place)) is not None:
-                return "the page" if self._heads_a_group(Unit(unit.listing, number), unit) else "another record"
+                is_shared = self._heads_a_group(Unit(unit.listing, number), unit) or self._is_a_ditto(place, unit)
+                return "the page" if is_shared else "another record"
         holders = (holder for unit in self.units if place.layer.is_data for holder in unit.head.lineage())
         if any(holder is place.node.parent and holder.element is None for holder in holders):
             return "own"  # A variant has what the object around it says.
@@ -83,6 +84,10 @@ class Scope:
         """An earlier item of the list, with one line, which the records are not."""
         is_unlike = signature(other.head) != signature(own.head) or (len(own.pieces) > 2 and not own.listing.is_certain)
         return other.number < own.number and len(other.pieces) == 1 and is_unlike
+
+    def _is_a_ditto(self, place: Place, own: Unit) -> bool:
+        grid = self.view.records.grid(own.head) if own.head.tag == "tr" else None
+        return grid is not None and place.node.within(*CELLS) in grid.dittos.get(own.head, ())
 
     def refers_to(self, place: Place) -> bool:
         """Whether the place is in a footnote whose mark the record has."""

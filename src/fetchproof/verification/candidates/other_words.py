@@ -16,7 +16,7 @@ from fetchproof.verification.page.model import stated
 from fetchproof.verification.page.tree import Place
 from fetchproof.verification.rewording import copies, inflected, restated
 from fetchproof.verification.scope import Scope
-from fetchproof.verification.vocabulary import entries, meaning_of
+from fetchproof.verification.vocabulary import entries, has_word, meaning_of
 
 _LONGEST_RANGE = 40
 _BESIDE_LABEL = 12
@@ -68,8 +68,9 @@ def _numbers(field: Field, scope: Scope) -> Iterator[Place]:
         fractions = (shown for shown in scope.values() if _FRACTION.search(shown.place.text))
         yield from (s.place for s in fractions if abs((magnitude(s.readings[0]) or 0) - number) < _ROUNDED)
     if number and 0 < number < 1 and field.key.kind == "money":
+        pence = r"|p\b" if "£" in main.text or page.locale.currency == "GBP" else ""
         cents = re.escape(f"{(number * 100).normalize():f}")
-        yield from _matches(rf"(?<![\d.,]){cents} ?(?:¢|(?:p|c|ct|cents?)\b)", scope)
+        yield from _matches(rf"(?<![\d.,]){cents} ?(?:¢|cents?\b{pence})", scope)
     for score in (found for span in spans for found in _SCORE.finditer(main.text, *span)):
         if number in list(map(int, score.groups())) and field.key.kind != "money":
             yield Place(main, *score.span())
@@ -81,22 +82,26 @@ def _numbers(field: Field, scope: Scope) -> Iterator[Place]:
 def _in_markup(field: Field, scope: Scope) -> Iterator[Place]:
     """A record's id is in its own links and elements: `?f=11`, `id="post-3277"`."""
     text = field.typed.text
-    token = re.compile(rf"(?<!\d){re.escape(text)}(?![^\W_])")
+    token = re.compile(rf"([A-Za-z]*)([-_=/]?)(?<!\d){re.escape(text)}(?![^\W_])")
     # Classes have small numbers for layout.
     names = ("href", "id", "name", "class") if len(text) > 2 else ("href", "id")
+
+    def has_id(value: str) -> bool:
+        return any((mark or len(text) > 3) and not has_word(word, "layout") for word, mark in token.findall(value))
+
     owned = {unit.head: unit.head.below() for unit in scope.units}
     if scope.is_whole_page and (heading := scope.view.regions.heading) and len(text) > 2:
         owned[heading] = heading.lineage()
-    for head, nodes in owned.items() if text.isdecimal() else ():
+    for head, nodes in owned.items() if text.isdecimal() and field.weight else ():
         given = ((name, node.attribute(name)) for node in islice(nodes, _MOST_ELEMENTS) for name in names)
-        yield from (stated(head, name, value) for name, value in given if token.search(value))
+        yield from (stated(head, name, value) for name, value in given if has_id(value))
 
 
 def _short_dates(claimed: Value, scope: Scope) -> Iterator[Place]:
     """Spellings that could as well be numbers: `2031.09`, `3.10.`, or `12/08` on a line of its own."""
     if isinstance(claimed, Date) and not claimed.time:
         month, day = f"0?{claimed.month}", f"0?{claimed.day}"
-        in_a_year = rf"^(?:{month}[/-]{day}|{day}[/-]{month})$|(?<![\d.]){day}\.{month}\.(?!\d)"
+        in_a_year = rf"^(?=.{{5}}$)(?:{month}[/-]{day}|{day}[/-]{month})$|(?<![\d.]){day}\.{month}\.(?!\d)"
         yield from _matches(in_a_year if claimed.day else rf"(?<![\d.,]){claimed.year}\.{month}(?![.,]?\d)", scope)
 
 

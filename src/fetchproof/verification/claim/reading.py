@@ -102,7 +102,7 @@ class _Reader:
         for given, member in value.items():
             name, first = str(given), len(self.fields)
             inner = _At(at.record, join(at.pointer, name), join(at.column, name), (*at.steps, name), name, above)
-            if len(value) == 1 and not at.pointer and isinstance(member, dict) and _is_named(member):
+            if len(value) == 1 and not at.pointer and _is_a_whole_thing(name, member):
                 inner = inner._replace(is_wrapper=True)
             elif name == wrapped:
                 inner = inner._replace(column=at.column, key=at.key, above=at.above)
@@ -128,6 +128,12 @@ def _is_record(item: Json) -> bool:
 
 def _is_named(value: dict[str, Json]) -> bool:
     return any((named := meaning_of(str(key), is_key=True).concept) and named.name == "name" for key in value)
+
+
+def _is_a_whole_thing(key: str, value: Json) -> bool:
+    """And not a part of the page's thing, as its author or its seller is."""
+    is_full = isinstance(value, dict) and len(value) > 3 and _is_named(value)
+    return is_full and meaning_of(key, is_key=True).concept is None
 
 
 def _is_entity(value: dict[str, Json]) -> bool:

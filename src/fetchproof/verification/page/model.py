@@ -3,6 +3,7 @@
 import re
 import sys
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -39,6 +40,7 @@ _METADATA = 'meta[content], [itemprop]:not([itemscope]), time[datetime], script[
 _LINE_WITH_NUMBER = re.compile(rf"[\d{FRACTIONS}][^\n]*")
 _MACHINE_NUMBER = re.compile(r"-?\d+\.\d+")
 _ENGLISH_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_AFTER_COMMA = re.compile(r",(?<=\d,)(\d+)")
 _MACHINE_LOCALE = Locale(decimal_mark=".")
 _OF_A_VALUE = re.compile(r"price|^(?:score|rating|author|permalink)$|-count$|^created-|^id$")
 _NOT_DATA = re.compile(r"template|html|tmpl|css|ld\+json", re.IGNORECASE)
@@ -164,7 +166,7 @@ class Page:
             factors = [Decimal(1), *self._factors(place)]
             if _IN_BRACKETS.fullmatch(text, place.line.start, place.line.end):  # A loss, in accounts.
                 factors += [-factor for factor in factors]
-            if _ENGLISH_THOUSANDS.fullmatch(place.text) and number % 1:  # Software keeps its commas in any language.
+            if _ENGLISH_THOUSANDS.fullmatch(place.text) and number % 1 and self._has_english_commas:
                 factors.append(Decimal(1000))
             readings += tuple(Number(number * factor) for factor in factors[1:])
         return Shown(place, readings, range_end)
@@ -179,6 +181,12 @@ class Page:
             has_word(tag, "in_cents") or (has_word(tag, "price") and self._has_cents)
         )
         return [Decimal("0.01")] if in_cents else []
+
+    @cached_property
+    def _has_english_commas(self) -> bool:
+        """Software keeps its commas in any language. Several counts with three decimals are too unlikely."""
+        decimals = Counter(map(len, _AFTER_COMMA.findall(self.main.text)))
+        return decimals[3] > max(1, decimals[1] + decimals[2])
 
     @cached_property
     def _has_cents(self) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise, takewhile
@@ -13,7 +13,7 @@ from fetchproof.verification.page.dom import LOCATION
 from fetchproof.verification.page.listings import Listing, Unit
 from fetchproof.verification.page.model import Page
 from fetchproof.verification.page.tables import Grid
-from fetchproof.verification.page.tree import CELLS, HEADINGS, ITEM, Layer, Node, Place, Span
+from fetchproof.verification.page.tree import CELLS, HEADINGS, ITEM, Layer, Lazy, Node, Place, Span
 from fetchproof.verification.vocabulary import listed, meaning_of
 
 _LIKENESS = 0.6
@@ -68,6 +68,7 @@ class Records:
         self._turns: dict[Node, tuple[dict[Node, int], list[Hashable], int]] = {}
         self._parts: dict[Unit, Counter[tuple[str, ...]]] = {}
         self._slots: dict[Node, int] = {}
+        self._copies = Lazy(_with_generated_class)
 
     def grid(self, part: Node) -> Grid | None:
         table = part.within("table")
@@ -227,13 +228,15 @@ class Records:
         ):
             period = 1  # Cards, with a break after each row of them.
         classes = frozenset(_stable(node.attribute("class")))
-        look = node.tag, classes, _first_class(node), grid and len(node.children)
+        copies = self._copies[parent]
+        look = node.tag, classes, node in copies, grid and len(node.children)
         key = parent, index % period if period > 1 else look
         if key not in self._listings:
             if period > 1:
                 kin = [at for at in range(index % period, len(looks), period) if parent.children[at].tag == node.tag]
             else:
-                kin = [at for at, other in enumerate(parent.children) if _is_kin(node, classes, other)]
+                others = enumerate(parent.children)
+                kin = [at for at, one in others if _is_kin(node, classes, one) or (node in copies and one in copies)]
             self._listings[key] = self._runs(parent, kin, looks) if len(kin) > 1 else None
         return self._listings[key]
 
@@ -341,12 +344,13 @@ def _is_kin(node: Node, classes: frozenset[str], other: Node) -> bool:
     if other.tag != node.tag or (node.tag == "tr" and len(other.children) != len(node.children)):
         return False
     others = _stable(other.attribute("class"))
-    if node.tag in ("li", "article", "tr") or not classes.isdisjoint(others) or not (classes or others):
-        return True
-    return _first_class(node) == _first_class(other) != ""
+    return node.tag in ("li", "article", "tr") or not classes.isdisjoint(others) or not (classes or others)
 
 
-def _first_class(node: Node) -> str:
-    """If a tool generated it. Such a name has digits, like the id of one card, and yet all copies share it."""
-    name = node.attribute("class").lstrip().partition(" ")[0]
-    return name if _GENERATED.search(name) else ""
+def _with_generated_class(parent: Node) -> set[Node]:
+    """The most children that start with one generated class. It has digits, as an id has, and yet copies share it."""
+    named = defaultdict(set)
+    for child in parent.children:
+        if _GENERATED.search(name := child.attribute("class").lstrip().partition(" ")[0]):
+            named[child.tag, name].add(child)
+    return max(named.values(), key=len, default=set())

@@ -1,7 +1,7 @@
 """A table as a grid, with spanning cells in every slot that they cover."""
 
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from fetchproof.verification.page.tree import CELLS, Layer, Node
 
@@ -25,11 +25,17 @@ class Grid:
                 for covered in self.rows[number : number + _span(cell, "rowspan")]:
                     self.slots[covered].update(dict.fromkeys(range(column, column + width), cell))
                 column += width
-        # Reports leave a row's first cells empty where they are as in the row above.
-        for above, row in pairwise(row for row in self.rows if row not in self.header) if self.header else ():
-            for blank in takewhile(lambda cell: not self.text(cell) and not cell.children, row.children[:-2]):
-                if (ditto := self.slots[above].get(self.column.get(blank, -1))) and len(above.children) > 1:
-                    self.slots[row][self.column[blank]] = ditto
+
+    @cached_property
+    def dittos(self) -> dict[Node, list[Node]]:
+        """For each row whose first cells are empty, the last that were filled. Reports mean "as above" by that."""
+        found: dict[Node, list[Node]] = {}
+        filled: list[Node] = []
+        for row in (row for row in self.rows if self.header and row not in self.header and len(row.children) > 2):
+            blanks = len(list(takewhile(lambda cell: not self.text(cell), row.children[:-2])))
+            filled = [*filled[:blanks], *row.children[blanks:]]
+            found |= {row: filled[:blanks]} if blanks else {}
+        return found if len(found) > 1 else {}
 
     def cells(self, row: Node) -> list[Node]:
         slots = self.slots[row]
