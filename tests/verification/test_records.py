@@ -503,3 +503,13 @@ def test_the_two_teams_of_a_match_are_one_record():
     results = f"<ul>{''.join(row.format(**game) for game in games)}</ul>"
     assert faults(games, results) == {}
     assert not verified([games[0] | {"crowd": 2210}, *games[1:]], results).ok
+
+
+def test_a_range_is_found_in_the_data_that_a_script_draws():
+    jobs = [
+        {"title": "Calibration Lead", "hours": "20 to 30 hours"},
+        {"title": "Night Porter", "hours": "5 to 8 hours"},
+    ]
+    shell = f'<div id="app"></div><script type="application/json">{json.dumps({"jobs": jobs})}</script>'
+    claims = ([jobs[0] | {"hours": hours}, jobs[1]] for hours in ("20-30 h", "20-35 h"))
+    assert [verified(claim, shell).ok for claim in claims] == [True, False]

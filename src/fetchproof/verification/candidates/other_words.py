@@ -41,7 +41,7 @@ def _places(field: Field, scope: Scope) -> Iterator[Place]:
     yield from _in_markup(field, scope) if field.key.near and field.key.near.name == "id" else ()
     if typed.kind in ("text", "code") and (ends := _range_of(typed.text)):
         pairs = (pair for pair in pairwise(scope.values()) if pair[0].range_end == "low")
-        ranges = (Place(main, low.place.start, high.place.end) for low, high in pairs)
+        ranges = (Place(scope.home, low.place.start, high.place.end) for low, high in pairs)
         yield from (place for place in ranges if _range_of(place.text, page.locale) == ends)
     elif typed.kind in ("text", "code") and not typed.squashed:  # Signs alone, such as ££.
         signs = re.escape(typed.text)
