@@ -68,6 +68,13 @@ def _is_a_reply(record: Record) -> bool:
     return len(own) > 2 and own == above
 
 
+def _paired_columns(records: Sequence[Record]) -> set[str]:
+    """Those whose names other fields have too, as a home team is another match's away team."""
+    named = {name.typed.squashed: name.column for record in records if (name := record.name) and name.typed.squashed}
+    others = {field.typed.squashed for record in records for field in record.fields if field is not record.name}
+    return {column for column, count in Counter(named[text] for text in others & named.keys()).items() if count > 1}
+
+
 class _Aligner:
     def __init__(self, records: Sequence[Record], view: View, mentions: Mentions) -> None:
         self._view, self._mentions = view, mentions
@@ -76,16 +83,7 @@ class _Aligner:
             for field in (field for field in record.fields if field.weight > 1 and not record.is_alone):
                 if record.is_unique or field.typed.kind == "text":
                     self._names[field.column] += [(record, m.place) for m in islice(mentions.of(field.typed), 5)]
-        named = {
-            record.name.typed.squashed: record.name.column
-            for record in records
-            if record.name and record.name.typed.squashed
-        }
-        others = (field.typed.squashed for record in records for field in record.fields if field is not record.name)
-        self._paired = {
-            column for column, n in Counter(named[text] for text in set(others) if text in named).items() if n > 1
-        }
-        """Columns whose names other fields have too, as a home team is another match's away team."""
+        self._paired = _paired_columns(records)
         self._separating: dict[tuple[Listing, str], bool] = {}
         self._units: dict[tuple[Place, str], list[Unit]] = {}
         self._crowded: dict[tuple[Unit, str], bool] = {}
@@ -122,7 +120,8 @@ class _Aligner:
             is_unshown &= all(
                 m.place.layer is not view.page.main for field in ids for m in islice(self._places(field), 1)
             )
-            return Scope(view, record, list(scored), is_whole, True, has_name, max(scored.values()), is_unshown)
+            score = max(scored.values())
+            return Scope(view, record, list(scored), is_whole, has_name=has_name, score=score, is_unshown=is_unshown)
         for field in ids:
             if sentence := self._in_sentences(field.column).get(record):
                 return Scope(view, record, [sentence], has_name=field is name, score=1.0)

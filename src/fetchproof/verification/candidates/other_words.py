@@ -82,6 +82,8 @@ def _numbers(field: Field, scope: Scope) -> Iterator[Place]:
 def _in_markup(field: Field, scope: Scope) -> Iterator[Place]:
     """A record's id is in its own links and elements: `?f=11`, `id="post-3277"`."""
     text = field.typed.text
+    if not (text.isdecimal() and field.weight):
+        return
     token = re.compile(rf"([A-Za-z]*)([-_=/]?)(?<!\d){re.escape(text)}(?![^\W_])")
     # Classes have small numbers for layout.
     names = ("href", "id", "name", "class") if len(text) > 2 else ("href", "id")
@@ -92,7 +94,7 @@ def _in_markup(field: Field, scope: Scope) -> Iterator[Place]:
     owned = {unit.head: unit.head.below() for unit in scope.units}
     if scope.is_whole_page and (heading := scope.view.regions.heading) and len(text) > 2:
         owned[heading] = heading.lineage()
-    for head, nodes in owned.items() if text.isdecimal() and field.weight else ():
+    for head, nodes in owned.items():
         given = ((name, node.attribute(name)) for node in islice(nodes, _MOST_ELEMENTS) for name in names)
         yield from (stated(head, name, value) for name, value in given if has_id(value))
 

@@ -111,8 +111,10 @@ class Prices:
         lead = self.current
         if lead is None or price.amount == lead.amount:
             return True
-        if self._is_afar(price) or self._is_declared(price):
-            return not self._is_afar(price)
+        if self._is_afar(price):
+            return False
+        if self._is_declared(price):
+            return True
         if price.currencies and lead.currencies and price.currencies.isdisjoint(lead.currencies):
             return True
         is_lead_declared = self._is_declared(lead)

@@ -29,9 +29,12 @@ def offer_of(field: Field, mention: Mention, scope: Scope) -> Offer | None:
         (field.in_list and not key.is_a("author")) or len(place.text) > LONGEST_TEXT
     )
     fit, label = (Fit.UNKNOWN, None) if is_prose else fit_at(key, place, scope)
-    is_its_data = scope.is_only_in_data and scope.holds(place) and not has_word(place.node.tag, "layout")
-    is_unnamed = place.layer.origin != "main" and fit < Fit.PARTLY and not is_its_data
-    if is_unnamed and field.typed.kind == "number" and _is_noise(field, place):
+    if (
+        place.layer.origin != "main"
+        and field.typed.kind == "number"
+        and fit < Fit.PARTLY
+        and _is_noise(field, place, scope)
+    ):
         return None
     offer = Offer(place, Right.SHOWN, mention.match)
     shown_end = mention.shown and mention.shown.range_end
@@ -93,9 +96,11 @@ def is_small(place: Place) -> bool:
     return len(place.text) < 3 and place.text.isdecimal()
 
 
-def _is_noise(field: Field, place: Place) -> bool:
+def _is_noise(field: Field, place: Place, scope: Scope) -> bool:
     """A number that only machines see counts under the field's own name, or if nothing else could have it."""
     name, key = place.node.tag.strip(ITEM), field.key
+    if scope.is_only_in_data and scope.holds(place) and not has_word(name, "layout"):
+        return False
     if (box := place.node.parent) and box.attribute("type") == "number" and key.is_a("servings"):
         return False
     if has_word(name, "layout") or (key.kind == "money" and len(place.line.text) <= len(place.text) + 1):

@@ -103,9 +103,11 @@ class Page:
         return next((url for url in given if url.startswith("http")), self.document.url)
 
     def absolute(self, link: str) -> str:
-        return resolve_url(
-            link, resolve_url(next((base.attribute("href") for base in self.elements("base")), ""), self.address)
-        )
+        return resolve_url(link, self._base)
+
+    @cached_property
+    def _base(self) -> str:
+        return resolve_url(next((base.attribute("href") for base in self.elements("base")), ""), self.address)
 
     @cached_property
     def language(self) -> str:
