@@ -33,6 +33,7 @@ ROWS = {
     "natural values": "natural claims: right values not faulted",
     "natural claims": "natural claims: all-true claims that exit 0",
     "natural mistakes": "natural claims: mistakes that fail",
+    "natural catches": "natural claims: mistakes that fail where the right value passes",
     "reports": "small pages after bug reports, judged rightly",
 }
 
@@ -81,11 +82,14 @@ def natural(case: dict, page: Path, site: str) -> Iterator[Trial]:
     result = verify(case["claim"], [page])
     yield Trial("natural claims", site, result.ok, page.name, ())
     yield from (Trial("natural values", site, not field.is_fault, page.name, (field,)) for field in result.fields)
+    alarms = {field.pointer for field in result.fields if field.is_fault}
     for mistake in case["mistakes"]:
-        fields = verify(changed(case["claim"], mistake["set"]), [page]).fields
+        mistaken = verify(changed(case["claim"], mistake["set"]), [page])
         # A false alarm on another field would fail the claim too, and is no catch.
-        wrong = tuple(field for field in fields if field.pointer in mistake["set"])
+        wrong = tuple(field for field in mistaken.fields if field.pointer in mistake["set"])
         yield Trial("natural mistakes", site, any(f.is_fault for f in wrong), f"{page.name} {mistake['kind']}", wrong)
+        is_caught = not mistaken.ok and any(field.is_fault and field.pointer not in alarms for field in wrong)
+        yield Trial("natural catches", site, is_caught, page.name, ())
 
 
 def report(folder: Path) -> Trial:

@@ -21,6 +21,7 @@ FLOORS = {
         "natural values": 2102,
         "natural claims": 123,
         "natural mistakes": 269,
+        "natural catches": 269,
         "reports": 7,
     },
 }
