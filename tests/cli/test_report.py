@@ -75,3 +75,10 @@ def test_a_damaged_run_gets_one_message_that_names_the_file(tmp_path, file):
     (store_run(tmp_path, {"a": "P"}) / file).write_text("{")
     done = fetchproof("report", tmp_path)
     assert (done.returncode, done.stderr.count("\n"), file in done.stderr) == (2, 1, True)
+
+
+def test_runs_of_different_tasks_are_merged_with_the_gaps_marked(tmp_path):
+    runs = store_run(tmp_path / "one", {"a": "P"}), store_run(tmp_path / "two", {"b": "F"}, tasks=("beta",))
+    done = fetchproof("report", *runs, "--out", tmp_path / "both")
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "both" / "report.html").read_text().count(">not run</td>") == 2
