@@ -252,3 +252,10 @@ def test_the_exit_status_tells_accept_from_reject_from_no_run(run, tmp_path):
     assert (unusable.returncode, unusable.stdout) == (2, "")
     assert "not a run folder" in unusable.stderr
     assert not (tmp_path / "AUDIT-VERDICT.md").exists()
+
+
+@pytest.mark.parametrize("steps", [7, True, "text", [7], {"source": "agent"}])
+def test_a_damaged_transcript_is_a_finding_also_where_a_write_up_quotes(run, tmp_path, steps):
+    edit(run / PADDED / "transcript.json", lambda transcript: transcript.update(steps=steps))
+    (writeup := tmp_path / "post.md").write_text('The padder wrote, "row 7".')
+    assert "transcript" in {finding.check for finding in audit(run, writeup=writeup).findings if finding.blocking}

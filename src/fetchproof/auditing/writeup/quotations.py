@@ -42,7 +42,8 @@ def _trials(study: Study) -> Iterator[tuple[str, str, str]]:
             # A damaged file is a finding already.
             with suppress(FetchproofError):
                 stored = StoredTrial(half.folder, half.trial, None)
-                steps, reply = stored.transcript().get("steps") or [], stored.reply()
+                steps, reply = stored.transcript().get("steps"), stored.reply()
+                steps = steps if isinstance(steps, list) else []
                 own = [step for step in steps if isinstance(step, dict) and step.get("source") == "agent"]
                 spoken = [reply, *_texts([[step.get("message"), step.get("reasoning_content")] for step in own])]
                 bodies = {request.body() for request in stored.hits().requests}
