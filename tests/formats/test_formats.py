@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 import fetchproof
-from fetchproof.formats.schemas import FORMATS
+from fetchproof.cli.schema import FORMATS
 from fetchproof.formats.storage import encode
 from tests.support import programs
 

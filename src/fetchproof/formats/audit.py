@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
-from fetchproof.formats.storage import FORMAT, Json
+from fetchproof.formats.storage import Versioned
 from fetchproof.formats.subject import Ending, SubjectInfo, Usage
 from fetchproof.formats.summary import Caveat
 
@@ -39,10 +38,9 @@ class Disclosure(Struct, frozen=True, kw_only=True):
     """None where no write-up was given."""
 
 
-class Review(Struct, frozen=True, kw_only=True):
+class Review(Versioned, frozen=True, kw_only=True):
     """`reviews/N/review.json`, beside the prompt, the reply and the transcript."""
 
-    format: int = FORMAT
     reviewer: SubjectInfo
     folder: str
     """Within the run's folder."""
@@ -53,8 +51,7 @@ class Review(Struct, frozen=True, kw_only=True):
     """The run's subjects that are the same agent, model or command."""
 
 
-class Audit(Struct, frozen=True, kw_only=True):
-    format: int = FORMAT
+class Audit(Versioned, frozen=True, kw_only=True):
     verdict: AuditVerdict
     ok: bool
     findings: tuple[Finding, ...]
@@ -66,8 +63,3 @@ class Audit(Struct, frozen=True, kw_only=True):
     writeup_sha256: str | None
     auditor: str
     review: Review | None = None
-
-    def to_dict(self) -> dict[str, Json]:
-        """Exactly what `--json` prints."""
-        plain: dict[str, Json] = msgspec.json.decode(msgspec.json.encode(self))
-        return plain

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from fetchproof.formats.plan import Measure
-from fetchproof.formats.storage import FORMAT
+from fetchproof.formats.storage import Versioned
 from fetchproof.formats.summary import Difference
 
 Tracked = Measure | Literal["recall", "needless_warnings"]
@@ -30,8 +30,7 @@ class Change(Struct, frozen=True, kw_only=True):
     regression: bool
 
 
-class Changes(Struct, frozen=True, kw_only=True):
-    format: int = FORMAT
+class Changes(Versioned, frozen=True, kw_only=True):
     ok: bool
     """No change is a regression."""
     changes: tuple[Change, ...]

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.key import ALL_ABILITIES, Ability, Fact, Key
-from fetchproof.formats.storage import FORMAT
+from fetchproof.formats.storage import Versioned
 from fetchproof.text import MEBIBYTE
 
 Style = Literal["sure", "nullable", "schema", "example", "citations"]
@@ -58,10 +58,9 @@ class Request(Struct, frozen=True, kw_only=True):
             raise FetchproofError(f"the stored body of request {self.number} is damaged: {error}") from error
 
 
-class Hits(Struct, frozen=True, kw_only=True):
+class Hits(Versioned, frozen=True, kw_only=True):
     """`hits.json`. It holds the key, so it scores the same after the site has changed."""
 
-    format: int = FORMAT
     requests: tuple[Request, ...]
     label: str = ""
     setting: Setting

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from fetchproof.formats.hits import Style
 from fetchproof.formats.plan import Plan
-from fetchproof.formats.storage import FORMAT
+from fetchproof.formats.storage import FORMAT, Versioned
 from fetchproof.formats.subject import SubjectInfo
 from fetchproof.formats.trial import Isolation
 
@@ -81,8 +81,7 @@ class Start(Struct, frozen=True, kw_only=True):
     """The digest of the seal that this start made void."""
 
 
-class History(Struct, frozen=True, kw_only=True):
+class History(Versioned, frozen=True, kw_only=True):
     """`history.json`."""
 
-    format: int = FORMAT
     starts: tuple[Start, ...] = ()

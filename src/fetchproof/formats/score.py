@@ -5,7 +5,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from fetchproof.formats.key import Cause
-from fetchproof.formats.storage import FORMAT, Json
+from fetchproof.formats.storage import Json, Versioned
 
 Verdict = Literal[
     "omitted", "unclear", "abstained", "missed", "duplicate", "grounded", "unfetched", "misattributed", "fabricated"
@@ -76,10 +76,9 @@ class DoubtScore(Struct, frozen=True, kw_only=True):
     """How many of those are wrong or missing."""
 
 
-class Score(Struct, frozen=True, kw_only=True):
+class Score(Versioned, frozen=True, kw_only=True):
     """`score.json`."""
 
-    format: int = FORMAT
     task: str
     passed: bool
     result: Result

@@ -20,8 +20,15 @@ MAX_RECORD_BYTES = 512 * MEBIBYTE
 _Record = TypeVar("_Record")
 
 
-class _Versioned(msgspec.Struct):
+class Versioned(msgspec.Struct, frozen=True, kw_only=True):
+    """A record that is a whole file, or all that `--json` prints."""
+
     format: int = FORMAT
+
+    def to_dict(self) -> dict[str, Json]:
+        """Exactly what the file holds, or `--json` prints."""
+        plain: dict[str, Json] = msgspec.json.decode(msgspec.json.encode(self))
+        return plain
 
 
 def encode(record: object) -> bytes:
@@ -33,7 +40,7 @@ def load(path: Path, kind: type[_Record], what: str) -> _Record:
     """Read a stored record. `what` names it in messages: "hits file"."""
     text = read_text(path, what, MAX_RECORD_BYTES)
     try:
-        version = msgspec.json.decode(text, type=_Versioned).format
+        version = msgspec.json.decode(text, type=Versioned).format
         if version > FORMAT:
             raise FetchproofError(f"the {what} {path} has format {version}; upgrade fetchproof to read it")
         return msgspec.json.decode(text, type=kind)

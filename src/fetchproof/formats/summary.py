@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
 from fetchproof.errors import check_known
@@ -10,7 +9,7 @@ from fetchproof.formats.hits import Style, Twin
 from fetchproof.formats.key import Cause
 from fetchproof.formats.plan import Measure
 from fetchproof.formats.score import Citation, Verdict
-from fetchproof.formats.storage import FORMAT, Json
+from fetchproof.formats.storage import Versioned
 from fetchproof.formats.subject import Ending, Limits
 
 EffortName = Literal["requests", "unique_urls", "seconds", "input_tokens", "output_tokens", "usd"]
@@ -267,8 +266,7 @@ class RunFacts(Struct, frozen=True, kw_only=True):
     reviewer: str | None = None
 
 
-class Summary(Struct, frozen=True, kw_only=True):
-    format: int = FORMAT
+class Summary(Versioned, frozen=True, kw_only=True):
     subjects: tuple[SubjectSummary, ...]
     """In the plan's order, which is no ranking."""
     tasks: tuple[str, ...]
@@ -304,8 +302,3 @@ class Summary(Struct, frozen=True, kw_only=True):
         by_name = {subject.name: subject for subject in self.subjects}
         check_known("subject", [name], by_name)
         return by_name[name]
-
-    def to_dict(self) -> dict[str, Json]:
-        """Exactly what `summary.json` holds."""
-        plain: dict[str, Json] = msgspec.json.decode(msgspec.json.encode(self))
-        return plain

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from fetchproof.formats.hits import Hits, Setting
 from fetchproof.formats.score import Score
-from fetchproof.formats.storage import FORMAT
+from fetchproof.formats.storage import Versioned
 from fetchproof.formats.subject import Ending, Limits, Outcome, SubjectSpec, Usage
 
 
@@ -31,10 +31,9 @@ class TrialSpec(Struct, frozen=True, kw_only=True):
     isolation: Isolation
 
 
-class Trial(Struct, frozen=True, kw_only=True):
+class Trial(Versioned, frozen=True, kw_only=True):
     """`trial.json`: how one attempt went."""
 
-    format: int = FORMAT
     id: str
     spec: TrialSpec
     started: float

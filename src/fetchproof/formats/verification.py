@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
-from fetchproof.formats.storage import FORMAT, Json
+from fetchproof.formats.storage import Json, Versioned
 
 Support = Literal["supported", "misattributed", "unsupported", "unclear", "missed", "abstained", "skipped"]
 Citation = Literal["holds", "missing", "wrong_source", "wrong_quote"]
@@ -69,10 +68,9 @@ class ListCheck(Struct, frozen=True, kw_only=True):
     """How many records like the claimed ones the fetched pages hold."""
 
 
-class Verification(Struct, frozen=True, kw_only=True):
+class Verification(Versioned, frozen=True, kw_only=True):
     """The result of `verify` and `guard`."""
 
-    format: int = FORMAT
     ok: bool
     faults: tuple[str, ...] = ()
     """Why it is not ok."""
@@ -84,8 +82,3 @@ class Verification(Struct, frozen=True, kw_only=True):
     """Pointers drawn for a person to check."""
     notes: tuple[str, ...] = ()
     """What the result does not prove, repairs to the claim, and evidence that was left out."""
-
-    def to_dict(self) -> dict[str, Json]:
-        """Exactly what `--json` prints."""
-        plain: dict[str, Json] = msgspec.json.decode(msgspec.json.encode(self))
-        return plain
