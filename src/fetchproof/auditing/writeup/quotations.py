@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from fetchproof.benchmark.reports.study import Study
-from fetchproof.benchmark.runs.folder import StoredTrial
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import Json
 from fetchproof.replies.pointers import leaves
@@ -37,19 +36,17 @@ def find_quotations(quotations: Collection[str], study: Study) -> dict[str, Sour
 
 def _trials(study: Study) -> Iterator[tuple[str, str, str]]:
     """One at a time: its subject, what that said, and all that the trial holds."""
-    for unit in study.units():
-        for half in unit.halves:
-            # A damaged file is a finding already.
-            with suppress(FetchproofError):
-                stored = StoredTrial(half.folder, half.trial, None)
-                steps, reply = stored.transcript().get("steps"), stored.reply()
-                steps = steps if isinstance(steps, list) else []
-                own = [step for step in steps if isinstance(step, dict) and step.get("source") == "agent"]
-                spoken = [reply, *_texts([[step.get("message"), step.get("reasoning_content")] for step in own])]
-                bodies = {request.body() for request in stored.hits().requests}
-                pages = [*bodies, *(html.unescape(re.sub(r"<[^<>]*>", " ", body)) for body in bodies)]
-                everything = [reply, stored.prompt(), stored.trial.detail, *_texts(steps), *pages]
-                yield unit.subject, _folded("\n".join(spoken)), _folded("\n".join(everything))
+    for entrant, _, half in study.trials():
+        # A damaged file is a finding already.
+        with suppress(FetchproofError):
+            steps, reply = half.files.transcript().get("steps"), half.files.reply()
+            steps = steps if isinstance(steps, list) else []
+            own = [step for step in steps if isinstance(step, dict) and step.get("source") == "agent"]
+            spoken = [reply, *_texts([[step.get("message"), step.get("reasoning_content")] for step in own])]
+            bodies = {request.body() for request in half.files.hits().requests}
+            pages = [*bodies, *(html.unescape(re.sub(r"<[^<>]*>", " ", body)) for body in bodies)]
+            everything = [reply, half.files.prompt(), half.trial.detail, *_texts(steps), *pages]
+            yield entrant.name, _folded("\n".join(spoken)), _folded("\n".join(everything))
 
 
 def _texts(value: Json) -> list[str]:

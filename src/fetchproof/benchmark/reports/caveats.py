@@ -7,7 +7,6 @@ from itertools import combinations
 from typing import get_args
 
 from fetchproof.benchmark.reports import wording
-from fetchproof.benchmark.reports.conditions import conditions_of
 from fetchproof.benchmark.reports.study import Entrant, Study
 from fetchproof.benchmark.reports.tally import is_reported
 from fetchproof.display.wording import counted, listed, shortened, spaced
@@ -24,7 +23,7 @@ def caveats_of(study: Study, subjects: Sequence[SubjectSummary], cells: Sequence
     """Those that change a result come first."""
     found: list[Caveat] = []
     for entrant, subject in zip(study.entrants, subjects, strict=True):
-        found += [*_nature(entrant), *_gaps(entrant, subject), *_changes(entrant, study), *_remarks(entrant)]
+        found += [*_nature(entrant), *_gaps(entrant, subject), *_changes(entrant), *_remarks(entrant)]
         found += [*_one_trial(subject, cells), *_conflicts(entrant, study)]
     found += [*_conditions(study), *_abilities(subjects), *_extremes(subjects, cells), *_withheld(study)]
     found += _history(study)
@@ -37,7 +36,7 @@ def _history(study: Study) -> Iterator[Caveat]:
         text = f"The run has {counted(redone, 'redone trial')}: found deleted or damaged, and run again."
         yield Caveat(kind="redone", text=text, changes_result=True, count=redone)
     yield from map(_on_record, dict.fromkeys(change for start in starts for change in start.changes))
-    if study.rescored:
+    if any(run.rescored for run in study.runs):
         scored = [half for entrant in study.entrants for half in entrant.scored]
         changed, rejudged = sum(half.rescored for half in scored), sum(half.rejudged for half in scored)
         reworded = f", {changed - rejudged} of them only in the reasons given" if changed > rejudged else ""
@@ -84,13 +83,13 @@ def _gaps(entrant: Entrant, subject: SubjectSummary) -> Iterator[Caveat]:
             yield Caveat(kind=kind, subject=subject.name, text=text, changes_result=changes_result, count=count)
 
 
-def _changes(entrant: Entrant, study: Study) -> Iterator[Caveat]:
+def _changes(entrant: Entrant) -> Iterator[Caveat]:
     name, label = entrant.name, entrant.label
     for aspect in entrant.changed:
         variants = " / ".join(wording.reported(names) for names in entrant.variants(aspect))
         text = f"The {aspect} of {label} changed between trials ({shortened(variants, _DETAIL_LENGTH)})"
         yield Caveat(kind="changed", subject=name, text=f"{text}, so it is not ranked.", changes_result=True)
-    if mixed := conditions_of(entrant, study).mixed():
+    if mixed := entrant.mixed_conditions():
         text = f"Conditions differ between the trials of {label} ({listed(mixed)}), so it is not ranked."
         yield Caveat(kind="conditions", subject=name, text=text, changes_result=True)
 
@@ -144,9 +143,8 @@ def _conditions(study: Study) -> Iterator[Caveat]:
             why = f"they differ in {listed(differs)}" if (differs := first.differences(second)) else why
             text = f"{first.label} and {second.label} are not pooled: {why}. To test for a change, use compare."
             yield Caveat(kind="set_up", text=text)
-    for one, other in combinations([conditions_of(entrant, study) for entrant in study.entrants], 2):
-        if differences := one.differences(other):
-            between = f"{one.entrant.label} and {other.entrant.label}"
+        if differences := first.differing_conditions(second):
+            between = f"{first.label} and {second.label}"
             text = f"Conditions differ between {between} ({listed(differences)}), so they are not ranked."
             yield Caveat(kind="conditions", text=text, changes_result=True)
 

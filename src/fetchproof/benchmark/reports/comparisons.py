@@ -1,6 +1,6 @@
 """Paired tests between subjects, clustered by task, and what may be concluded from them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, combinations
 from statistics import fmean
@@ -9,8 +9,7 @@ from typing import NamedTuple, get_args
 from msgspec.structs import replace
 
 from fetchproof.benchmark.reports import wording
-from fetchproof.benchmark.reports.conditions import Conditions, conditions_of
-from fetchproof.benchmark.reports.observations import Unit, site_means
+from fetchproof.benchmark.reports.observations import Unit, grouped, site_means
 from fetchproof.benchmark.reports.statistics import ALPHA, holm, paired_difference, pairs_needed, sign_test
 from fetchproof.benchmark.reports.study import Entrant, Study
 from fetchproof.benchmark.reports.tally import rate, recall
@@ -40,23 +39,25 @@ class _Test(NamedTuple):
 
 def comparisons_of(study: Study) -> tuple[Comparison, ...]:
     """Every two subjects on each measure, the plan's primary comparison first."""
-    declared = {(frozenset(primary[:2]), primary.measure) for primary in study.primaries}
+    rivals = list(combinations(study.entrants, 2))
     has_doubts = any(unit.value("silent_errors") is not None for unit in study.units())
-    tests = [
-        _test(first, second, measure, (frozenset((first.entrant.name, second.entrant.name)), measure) in declared)
-        for first, second in combinations([conditions_of(entrant, study) for entrant in study.entrants], 2)
-        for measure in get_args(Measure)
-        if has_doubts or measure != "silent_errors" or any(measure == each.measure for each in study.primaries)
-    ]
+    declared = {_primary_measure(first, second) for first, second in rivals}
+    measures = [each for each in get_args(Measure) if has_doubts or each != "silent_errors" or each in declared]
+    tests = [_test(first, second, measure) for first, second in rivals for measure in measures]
     results = [test.comparison for test in tests]
-    families: dict[object, list[int]] = defaultdict(list)
-    for index, result in enumerate(results):
-        if not result.obstacles:
-            families["primary" if result.primary else result.measure].append(index)
-    for family in families.values():
+    made = (index for index, result in enumerate(results) if not result.obstacles)
+    for family in grouped(made, lambda index: "primary" if results[index].primary else results[index].measure).values():
         for index, p in zip(family, holm([clustered_p(tests[index].cautious) for index in family]), strict=True):
             results[index] = _conclude(tests[index], p, len(family))
     return tuple(sorted(results, key=lambda result: not result.primary))
+
+
+def _primary_measure(first: Entrant, second: Entrant) -> Measure | None:
+    """A comparison stays primary only if every run that adds trials to it declared it."""
+    primary, *others = {run.manifest.plan.primary for run in first.runs}
+    if not primary or others or first.runs != second.runs:
+        return None
+    return primary.measure if {primary.first, primary.second} == {first.spec.name, second.spec.name} else None
 
 
 def clustered_p(margins: Sequence[list[float]]) -> float:
@@ -73,14 +74,13 @@ def _p(margins: Iterable[float]) -> float:
     return sign_test(votes[True], votes[False]) if votes[True] > votes[False] else 1.0
 
 
-def _test(one: Conditions, other: Conditions, measure: Measure, primary: bool) -> _Test:
-    first, second = one.entrant, other.entrant
-    pairs = _pairs(first, second, measure)
+def _test(first: Entrant, second: Entrant, measure: Measure) -> _Test:
+    pairs, primary = _pairs(first, second, measure), measure == _primary_measure(first, second)
     result = Comparison(
         first=first.name, second=second.name, measure=measure, primary=primary, conclusion="not_comparable"
     )
     lacking = f"no trial was {'scored for' if measure == 'passed' else 'answered by'} both"
-    if obstacles := one.obstacles(other) or (() if pairs else (lacking,)):
+    if obstacles := first.obstacles(second) or (() if pairs else (lacking,)):
         text = f"{first.label} and {second.label} are not ranked on {wording.TOPICS[measure]}: {'; '.join(obstacles)}."
         return _Test(first, second, replace(result, obstacles=obstacles, text=text))
     tasks = _margins(pairs, measure)

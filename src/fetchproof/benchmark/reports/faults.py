@@ -22,21 +22,20 @@ class WeakSpot(NamedTuple):
 
 
 def faults_of(study: Study) -> tuple[Fault, ...]:
-    return tuple(fault for entrant in study.entrants for fault in sorted(_faults(entrant, study), key=_gravity))
+    return tuple(fault for entrant in study.entrants for fault in sorted(_faults(entrant), key=_gravity))
 
 
 def weak_spots(summary: Summary, subject: str) -> list[WeakSpot]:
     """The highest unanchored rate comes first, and then the lowest pass rate."""
-    faults: dict[str | None, list[Fault]] = defaultdict(list)
-    for fault in summary.faults:
-        if fault.subject == subject:
-            faults[fault.task].append(fault)
-    cells = [cell for cell in summary.cells_of(subject) if faults[cell.task] or cell.passed.k < cell.trials]
-    cells.sort(key=lambda cell: (-(cell.unanchored.value or 0), cell.passed.value or 0))
-    return [WeakSpot(cell, faults[cell.task][:FIELDS_SHOWN], len(faults[cell.task][FIELDS_SHOWN:])) for cell in cells]
+    spots = []
+    for cell in summary.cells_of(subject):
+        faults = [fault for fault in summary.faults if (fault.subject, fault.task) == (subject, cell.task)]
+        if faults or cell.passed.k < cell.trials:
+            spots.append(WeakSpot(cell, faults[:FIELDS_SHOWN], len(faults[FIELDS_SHOWN:])))
+    return sorted(spots, key=lambda spot: (-(spot.cell.unanchored.value or 0), spot.cell.passed.value or 0))
 
 
-def _faults(entrant: Entrant, study: Study) -> Iterator[Fault]:
+def _faults(entrant: Entrant) -> Iterator[Fault]:
     asked: Counter[tuple[str, str]] = Counter()
     found: dict[tuple[str, str, Verdict], list[tuple[Unit, Observation, Flaw]]] = defaultdict(list)
     for unit in entrant.units:
@@ -46,7 +45,7 @@ def _faults(entrant: Entrant, study: Study) -> Iterator[Fault]:
             for flaw in half.flaws:
                 found[unit.site.task, flaw.role, flaw.verdict].append((unit, half, flaw))
     for (task, role, verdict), cases in found.items():
-        unit, half, first = cases[0]
+        _, half, first = cases[0]
         having = len({unit for unit, _, _ in cases if unit.counts})
         yield Fault(
             subject=entrant.name,
@@ -57,7 +56,7 @@ def _faults(entrant: Entrant, study: Study) -> Iterator[Fault]:
             verdict=verdict,
             trials=Share(having, asked[task, role]),
             values=sum(flaw.values for _, _, flaw in cases),
-            example=Example(trial=study.address(unit, half), claimed=first.claimed, expected=first.expected),
+            example=Example(trial=half.address, claimed=first.claimed, expected=first.expected),
         )
 
 

@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import permutations
 from pathlib import Path
 
 from fetchproof.benchmark.reports.observations import Observation, Site, Unit, observe
-from fetchproof.benchmark.reports.study import Entrant, Primary, Run, Study
+from fetchproof.benchmark.reports.study import Entrant, Run, Study
 from fetchproof.benchmark.runs.folder import SCORE, RunFolder, StoredTrial
 from fetchproof.benchmark.runs.schedule import planned_trials
 from fetchproof.errors import FetchproofError
@@ -22,17 +21,14 @@ Rescorer = Callable[[str, StoredTrial], tuple[Score, Path] | None]
 def load_study(folders: Sequence[Path], rescorer: Rescorer | None = None) -> Study:
     if not folders:
         raise FetchproofError("name at least one run folder")
-    runs = [_run(RunFolder(folder), name) for folder, name in zip(folders, _names(folders), strict=True)]
+    runs = [_run(RunFolder(folder), name, rescorer) for folder, name in zip(folders, _names(folders), strict=True)]
     pools: list[Entrant] = []
-    for number, run in enumerate(runs):
-        units = _units(run, number, rescorer)
+    for folder, run in zip(folders, runs, strict=True):
+        units = _units(RunFolder(folder), run, rescorer)
         for spec, info in zip(run.manifest.plan.subjects, run.manifest.subjects, strict=True):
-            _add(pools, Entrant(spec.name, spec, (info,), (number,), tuple(units[spec.name])))
+            _add(pools, Entrant(spec.name, spec, (info,), (run,), tuple(units[spec.name])))
     namesakes = Counter(pool.name for pool in pools)
-    entrants = tuple(_with_its_runs(pool, runs) if namesakes[pool.name] > 1 else pool for pool in pools)
-    plans = [run.manifest.plan for run in runs]
-    declared = tuple(metric for metric in plans[0].metrics if all(metric in plan.metrics for plan in plans))
-    return Study(tuple(runs), entrants, declared, _primaries(runs, entrants), rescored=rescorer is not None)
+    return Study(tuple(runs), tuple(_with_its_runs(pool) if namesakes[pool.name] > 1 else pool for pool in pools))
 
 
 def _add(pools: list[Entrant], new: Entrant) -> None:
@@ -41,8 +37,8 @@ def _add(pools: list[Entrant], new: Entrant) -> None:
     for at, pool in enumerate(pools):
         is_same = pool.name == new.name and not (pool.differences(new) or new.unidentified)
         if is_same and not any((unit.site, unit.style) in sites for unit in pool.units):
-            pools[at] = Entrant(
-                new.name, new.spec, pool.infos + new.infos, pool.runs + new.runs, pool.units + new.units
+            pools[at] = replace(
+                new, infos=pool.infos + new.infos, runs=pool.runs + new.runs, units=pool.units + new.units
             )
             return
     pools.append(new)
@@ -55,7 +51,7 @@ def _names(folders: Sequence[Path]) -> list[str]:
     return [name if names.count(name) == 1 else f"{name}-{number}" for number, name in enumerate(names, 1)]
 
 
-def _run(folder: RunFolder, name: str) -> Run:
+def _run(folder: RunFolder, name: str, rescorer: Rescorer | None) -> Run:
     manifest = folder.manifest()
     plan = manifest.plan
     facts = RunFacts(
@@ -70,45 +66,32 @@ def _run(folder: RunFolder, name: str) -> Run:
         author=plan.author,
         reviewer=plan.reviewer,
     )
-    return Run(folder, manifest, folder.history(), facts)
+    return Run(manifest, folder.history(), facts, rescored=rescorer is not None)
 
 
-def _units(run: Run, number: int, rescorer: Rescorer | None) -> dict[str, list[Unit]]:
+def _units(folder: RunFolder, run: Run, rescorer: Rescorer | None) -> dict[str, list[Unit]]:
     slots: dict[tuple[str, Site, Style], list[Observation | None]] = defaultdict(list)
     for planned in planned_trials(run.manifest):
         setting = planned.setting
-        stored = run.folder.trial(planned.id)
+        stored = folder.trial(planned.id)
         if stored and (stored.trial.spec.subject.name, stored.trial.spec.setting) != (planned.subject, setting):
             raise FetchproofError(f"{stored.folder} holds another trial than the manifest plans there; audit the run")
         site = Site(setting.task, setting.seed, setting.size)
         slots[planned.subject, site, setting.style].append(_observe(stored, run, rescorer) if stored else None)
     units: dict[str, list[Unit]] = defaultdict(list)
     for (subject, site, style), halves in slots.items():
-        units[subject].append(Unit(subject, number, site, style, len(halves), tuple(filter(None, halves))))
+        units[subject].append(Unit(site, style, len(halves), tuple(filter(None, halves))))
     return units
 
 
 def _observe(stored: StoredTrial, run: Run, rescorer: Rescorer | None) -> Observation:
-    old = observe(stored.trial, stored.score, stored.folder, stored.folder / SCORE)
+    old = observe(stored, run.facts.name, stored.score, stored.folder / SCORE)
     if not (rescorer and stored.score and (anew := rescorer(run.facts.name, stored))):
         return old
-    new = observe(stored.trial, anew[0], stored.folder, anew[1])
+    new = observe(stored, run.facts.name, *anew)
     rejudged = (new.result, new.figures, new.flaws) != (old.result, old.figures, old.flaws)
     return replace(new, rescored=True, rejudged=rejudged)
 
 
-def _with_its_runs(entrant: Entrant, runs: Sequence[Run]) -> Entrant:
-    name = f"{entrant.name} ({', '.join(runs[number].facts.name for number in entrant.runs)})"
-    return replace(entrant, name=name, units=tuple(replace(unit, subject=name) for unit in entrant.units))
-
-
-def _primaries(runs: Sequence[Run], entrants: Sequence[Entrant]) -> tuple[Primary, ...]:
-    """A comparison stays primary only if every run that adds trials to it declared it."""
-    found = []
-    for first, second in permutations(entrants, 2):
-        declared = {runs[number].manifest.plan.primary for number in {*first.runs, *second.runs}}
-        primary = declared.pop()
-        is_these = primary and (primary.first, primary.second) == (first.spec.name, second.spec.name)
-        if primary and is_these and not declared and first.runs == second.runs:
-            found.append(Primary(first.name, second.name, primary.measure))
-    return tuple(found)
+def _with_its_runs(entrant: Entrant) -> Entrant:
+    return replace(entrant, name=f"{entrant.name} ({', '.join(run.facts.name for run in entrant.runs)})")

@@ -3,14 +3,15 @@
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from fetchproof.benchmark.reports.wording import claimed_and_true
+from fetchproof.benchmark.runs.folder import StoredTrial
 from fetchproof.formats.changes import Tracked
 from fetchproof.formats.hits import Style
 from fetchproof.formats.score import UNANCHORED, VERDICTS, FieldScore, Result, Score, Verdict
@@ -24,6 +25,9 @@ State = Result | Literal["spoiled", "missing"]
 
 _EXAMPLE_LENGTH = 80
 _INDEX = re.compile(r"/\d+(?=/|$)")
+
+_Key = TypeVar("_Key")
+_Item = TypeVar("_Item")
 
 
 class Site(NamedTuple):
@@ -49,8 +53,9 @@ class Flaw(NamedTuple):
 class Observation:
     """One stored trial. It keeps no whole score, since one score can hold thousands of fields."""
 
-    trial: Trial
-    folder: Path
+    files: StoredTrial
+    run: str
+    """Its run's name, where there are several."""
     result: Result | None
     """None where the set-up spoiled it."""
     figures: Figures
@@ -66,6 +71,15 @@ class Observation:
     rejudged: bool = False
     """It differs in more than its reasons and the passages that it cites."""
 
+    @property
+    def trial(self) -> Trial:
+        return self.files.trial
+
+    @property
+    def address(self) -> str:
+        """Its id, which several runs can share, after its run's name."""
+        return f"{self.run}/{self.trial.id}" if self.run else self.trial.id
+
     def score(self) -> Score:
         return load(self.score_file, Score, "score file")
 
@@ -78,8 +92,6 @@ class Observation:
 class Unit:
     """What rates count: a trial, or a pair of twins."""
 
-    subject: str
-    run: int
     site: Site
     style: Style
     planned: int
@@ -141,6 +153,14 @@ class Unit:
 Values = dict[tuple[Site, Style], float]
 
 
+def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    """In the order in which the keys first occur."""
+    groups: dict[_Key, list[_Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
 def site_means(values: Values) -> dict[str, list[float]]:
     """For each task, in the order of their seeds. A site's styles and sizes are not independent: it counts once."""
     tasks: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
@@ -149,13 +169,14 @@ def site_means(values: Values) -> dict[str, list[float]]:
     return {task: list(map(fmean, sites.values())) for task, sites in tasks.items()}
 
 
-def observe(trial: Trial, score: Score | None, folder: Path, score_file: Path) -> Observation:
+def observe(stored: StoredTrial, run: str, score: Score | None, score_file: Path) -> Observation:
+    files = replace(stored, score=None)
     if score is None:
-        return Observation(trial, folder, None, Counter())
+        return Observation(files, run, None, Counter())
     flaws = () if score.result == "unanswered" else _flaws(gravest_first(score.fields))
     asked = frozenset(map(role_of, score.fields))
     return Observation(
-        trial, folder, score.result, _figures(score), flaws, asked, score.problem, score.warnings, score_file
+        files, run, score.result, _figures(score), flaws, asked, score.problem, score.warnings, score_file
     )
 
 
@@ -174,9 +195,7 @@ def gravest_first(fields: Iterable[FieldScore]) -> list[FieldScore]:
 
 
 def _flaws(faults: Iterable[FieldScore]) -> tuple[Flaw, ...]:
-    alike: dict[tuple[str, Verdict], list[FieldScore]] = defaultdict(list)
-    for field in faults:
-        alike[role_of(field), field.verdict].append(field)
+    alike = grouped(faults, lambda field: (role_of(field), field.verdict))
     return tuple(
         Flaw(role, _INDEX.sub("/*", first.pointer), verdict, 1 + len(rest), *claimed_and_true(first, _EXAMPLE_LENGTH))
         for (role, verdict), (first, *rest) in alike.items()

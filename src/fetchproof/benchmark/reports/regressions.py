@@ -6,7 +6,6 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from fetchproof.benchmark.reports.conditions import conditions_of
 from fetchproof.benchmark.reports.exact_tests import Block, corrected, split
 from fetchproof.benchmark.reports.observations import Values, site_means
 from fetchproof.benchmark.reports.statistics import ALPHA, paired_difference, unpaired_difference
@@ -39,7 +38,7 @@ def changes_between(old: Study, new: Study) -> Changes:
             f"{listed(lost)} has no scored trial of the same task, version, style and size in both runs"
         )
     changes = judged(rows)
-    notes = [note for was, now in pairs for note in _notes(was, now, old, new)]
+    notes = [note for was, now in pairs for note in _notes(was, now)]
     compared = {name for change in changes for name in (change.task, change.subject)} | {was.name for was, _ in pairs}
     everything = [*before, *versions, *(entrant.name for entrant in old.entrants + new.entrants)]
     if left_out := [name for name in dict.fromkeys(everything) if name not in compared]:
@@ -95,11 +94,10 @@ def _tests(subject: str, sides: list[Values], sign: int) -> list[tuple[Block, ..
     return [tuple(filter(None, (split(name, *own) for name, own in blocks.items()))) for blocks in tests.values()]
 
 
-def _notes(was: Entrant, now: Entrant, old: Study, new: Study) -> Iterator[str]:
+def _notes(was: Entrant, now: Entrant) -> Iterator[str]:
     if differs := was.differences(now):
         yield f"{now.label} differs from the old run's {was.name} in: {listed(differs)}."
-    differences = conditions_of(was, old).differences(conditions_of(now, new))
-    if others := [name for name in differences if name not in ("seeds", "tasks")]:
+    if others := [name for name in was.differing_conditions(now) if name not in ("seeds", "tasks")]:
         yield f"The runs differ in {listed(others)}, which can cause a change too."
     for side, entrant in (("old", was), ("new", now)):
         if lost := sum(not unit.counts for unit in entrant.units):

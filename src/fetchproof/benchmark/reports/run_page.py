@@ -11,7 +11,7 @@ from fetchproof.benchmark.reports import wording
 from fetchproof.benchmark.reports.faults import weak_spots
 from fetchproof.benchmark.reports.headline import headline
 from fetchproof.benchmark.reports.observations import Observation, Unit
-from fetchproof.benchmark.reports.study import Study
+from fetchproof.benchmark.reports.study import Entrant, Study
 from fetchproof.benchmark.reports.tables import condition_tables, figure_tables
 from fetchproof.benchmark.reports.trial_details import Bodies, in_brief, in_full
 from fetchproof.benchmark.runs.folder import SPOILED, TRIALS
@@ -30,11 +30,9 @@ DETAIL_BUDGET = 12 * MEBIBYTE
 # The room for bodies, as multiples of that: in all, and as plain text. The rest is compressed, to about a sixth.
 _BODIES, _PLAIN_BODIES = 4, 0.5
 
-_Listed = tuple[Unit, Observation]
-
 
 def render(summary: Summary, study: Study, budget: int = DETAIL_BUDGET) -> bytes:
-    trials = [(unit, half) for unit in study.units() for half in unit.halves]
+    trials = study.trials()
     bodies = Bodies()
     details, in_full_count = _details(trials, bodies, budget)
     lines, packed = bodies.stored(_PLAIN_BODIES * budget)
@@ -43,7 +41,7 @@ def render(summary: Summary, study: Study, budget: int = DETAIL_BUDGET) -> bytes
         "tasks": list(about_tasks.items()),
         "labels": [[subject.name, wording.label(subject)] for subject in summary.subjects],
         "styles": wording.STYLES,
-        "trials": [_row(unit, half, study) for unit, half in trials],
+        "trials": [_row(*trial) for trial in trials],
     }
     return render_page(
         Path(__file__).with_name("templates") / "run.html",
@@ -74,29 +72,28 @@ def _about(tasks: Iterable[str]) -> dict[str, str]:
     return about
 
 
-def _row(unit: Unit, half: Observation, study: Study) -> list[Json]:
-    run = study.runs[unit.run].facts.name
+def _row(entrant: Entrant, unit: Unit, half: Observation) -> list[Json]:
     spec = half.trial.spec
     result = "unanchored" if half.unanchored else half.result or "spoiled"
-    place = [unit.subject, unit.site.task, unit.style, spec.setting.twin, spec.setting.size, spec.index, unit.site.seed]
+    place = [entrant.name, unit.site.task, unit.style, spec.setting.twin, spec.setting.size, spec.index, unit.site.seed]
     folder = f"{TRIALS}/{half.trial.id}" if half.result else f"{SPOILED}/{half.trial.id}/{spec.attempt}"
     marks = [name for name in ("silent_errors", "needless_warnings") if half.figures[name, "True"]]
-    return [study.address(unit, half), *place, result, marks, half.flaws, f"{run}/{folder}" if run else folder]
+    return [half.address, *place, result, marks, half.flaws, f"{half.run}/{folder}" if half.run else folder]
 
 
-def _details(trials: list[_Listed], bodies: Bodies, budget: int) -> tuple[list[Markup], int]:
+def _details(trials: list[tuple[Entrant, Unit, Observation]], bodies: Bodies, budget: int) -> tuple[list[Markup], int]:
     """The budget goes round the cells, first to an example of each kind of result, and then to the faults."""
     seen: Counter[object] = Counter()
     turns = []
-    for number, (unit, half) in enumerate(trials):
-        kind = (unit.subject, unit.site.task, unit.style, half.trial.spec.setting.twin, half.result, unit.unanchored)
+    for number, (entrant, unit, half) in enumerate(trials):
+        kind = (entrant.name, unit.site.task, unit.style, half.trial.spec.setting.twin, half.result, unit.unanchored)
         seen[kind] += 1
         turns.append((seen[kind] > 1, half.result == "passed", seen[kind], not half.unanchored, number))
     details, in_full_count, left = [Markup()] * len(trials), 0, budget
     room = _BODIES * budget
     for turn, (*_, number) in enumerate(sorted(turns)):
         # Past half of the room for bodies, a trial gets only its share, so that a few long ones cannot take it all.
-        half, up_to = trials[number][1], max(room / 2, bodies.size + (room - bodies.size) / (len(trials) - turn))
+        half, up_to = trials[number][2], max(room / 2, bodies.size + (room - bodies.size) / (len(trials) - turn))
         details[number] = embedded(in_full(half, bodies, up_to) if left > 0 else in_brief(half))
         in_full_count += left > 0
         left -= len(details[number])

@@ -41,11 +41,10 @@ def _csv(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
 
 
 def _fields(study: Study) -> Iterator[tuple[object, ...]]:
-    scripted = {entrant.name: entrant.scripted for entrant in study.entrants}
-    for unit, half in ((each, half) for each in study.units() for half in each.scored):
-        spec, names = half.trial.spec, map(_as_text, (study.address(unit, half), unit.subject, unit.site.task))
-        trial = (*names, unit.style, unit.site.size, spec.setting.twin, spec.index, scripted[unit.subject], half.result)
-        for field in half.score().fields:
+    for entrant, unit, half in study.trials():
+        spec, names = half.trial.spec, map(_as_text, (half.address, entrant.name, unit.site.task))
+        trial = (*names, unit.style, unit.site.size, spec.setting.twin, spec.index, entrant.scripted, half.result)
+        for field in half.score().fields if half.result else ():
             figures = (getattr(field, name) for name in _OF_A_FIELD)
             values = _as_json(field.claimed) * (field.verdict != "omitted"), _as_json(field.expected)
             yield *trial, _as_text(field.pointer), _as_text(role_of(field)), *figures, *values

@@ -1,6 +1,7 @@
-"""What a report is drawn from: one run, or several side by side."""
+"""What a report is drawn from: one run or several side by side, and what sets their subjects apart."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,28 +9,26 @@ from typing import NamedTuple
 from msgspec.structs import asdict
 
 from fetchproof.benchmark.reports.observations import Observation, Site, Unit
-from fetchproof.benchmark.runs.folder import RunFolder
+from fetchproof.display.wording import listed
 from fetchproof.formats.changes import Tracked
 from fetchproof.formats.hits import Style
-from fetchproof.formats.manifest import History, Manifest
-from fetchproof.formats.plan import Measure
+from fetchproof.formats.manifest import MID_RUN, History, Manifest
 from fetchproof.formats.subject import SubjectInfo, SubjectSpec
 from fetchproof.formats.summary import RunFacts
 
 _SELF_REPORTED = ("models", "tools", "skills")
+_FACTORS = ("tasks", "prompt styles", "task sizes")
+"""A plan may hold several of each. Anything else that varies within one subject has changed midway."""
+
+_Aspect = tuple[str, Hashable]
+"""Its name, and the part of the run that it is about: a task, say."""
 
 
 class Run(NamedTuple):
-    folder: RunFolder
     manifest: Manifest
     history: History
     facts: RunFacts
-
-
-class Primary(NamedTuple):
-    first: str
-    second: str
-    measure: Measure
+    rescored: bool
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Entrant:
     name: str
     spec: SubjectSpec
     infos: tuple[SubjectInfo, ...]
-    runs: tuple[int, ...]
+    runs: tuple[Run, ...]
     units: tuple[Unit, ...]
 
     @property
@@ -95,19 +94,70 @@ class Entrant:
     def changed(self) -> tuple[str, ...]:
         return tuple(aspect for aspect in (*_SELF_REPORTED, "version") if len(self.variants(aspect)) > 1)
 
+    def mixed_conditions(self) -> list[str]:
+        """What differed among this subject's own trials."""
+        varied = (name for (name, _), values in self._conditions.items() if len(values) > 1)
+        return [name for name in dict.fromkeys(varied) if name not in _FACTORS]
 
-@dataclass(frozen=True)
-class Study:
+    def differing_conditions(self, other: "Entrant") -> list[str]:
+        names = (key[0] for key, own in self._conditions.items() if other._conditions.get(key, own) != own)
+        shared_seeds = {unit.site.seed for unit in self.units} & {unit.site.seed for unit in other.units}
+        return [*dict.fromkeys(names), *([] if shared_seeds else ["seeds"])]
+
+    def obstacles(self, other: "Entrant") -> tuple[str, ...]:
+        """Why neither can be ranked above the other."""
+        differences = self.differing_conditions(other)
+        found = [f"they differ in {listed(differences)}"] if differences else []
+        for side in (self, other):
+            updated = ["set-up"] if any(map(side._was_updated, side.runs)) else []
+            if changes := [*side.changed, *side.mixed_conditions(), *updated]:
+                found.append(f"the {listed(changes)} of {side.name} changed midway")
+        return tuple(found)
+
+    def _was_updated(self, run: Run) -> bool:
+        """Its program, or something that all subjects share, was found changed after the last trial."""
+        others = tuple(f"{MID_RUN}{info.name}'s " for info in run.manifest.subjects if info.name != self.spec.name)
+        changes = (change for start in run.history.starts for change in start.changes)
+        return any(change.startswith(MID_RUN) and not change.startswith(others) for change in changes)
+
+    @cached_property
+    def _conditions(self) -> dict[_Aspect, set[Hashable]]:
+        aspects: dict[_Aspect, set[Hashable]] = defaultdict(set)
+        for name, about, value in _aspects(self):
+            aspects[name, about].add(value)
+        return dict(aspects)
+
+
+def _aspects(entrant: Entrant) -> Iterator[tuple[str, Hashable, Hashable]]:
+    for run in entrant.runs:
+        manifest, plan = run.manifest, run.manifest.plan
+        yield "limits", None, plan.limits
+        if entrant.launches_program:
+            yield "isolation", None, manifest.isolation.mode
+        if not run.rescored:
+            yield "scorers", None, manifest.software.scorer_sha256
+        for task, info in manifest.tasks.items():
+            yield "tasks", None, task
+            yield "site versions", task, info.version
+            yield "site code", task, info.site_sha256
+            yield from (("task sizes", task, size) for size in plan.sizes.get(task) or (None,))
+            yield from (("prompt styles", task, style) for style in plan.styles)
+            for style, digest in info.prompts_sha256.items():
+                yield "prompts", (task, style, plan.seed, plan.sizes.get(task)), digest
+    # A run that was resumed may have gone on under other conditions than its manifest's.
+    for half in entrant.scored:
+        yield "limits", None, half.trial.spec.limits
+        if entrant.launches_program:
+            yield "isolation", None, half.trial.spec.isolation.mode
+
+
+class Study(NamedTuple):
     runs: tuple[Run, ...]
     entrants: tuple[Entrant, ...]
-    declared: tuple[str, ...] = ()
-    primaries: tuple[Primary, ...] = ()
-    rescored: bool = False
-
-    def address(self, unit: Unit, half: Observation) -> str:
-        """A trial's id, which several runs can share, after its run's name."""
-        run = self.runs[unit.run].facts.name
-        return f"{run}/{half.trial.id}" if run else half.trial.id
 
     def units(self) -> Iterator[Unit]:
         return (unit for entrant in self.entrants for unit in entrant.units)
+
+    def trials(self) -> list[tuple[Entrant, Unit, Observation]]:
+        """Every stored one, each twin on its own."""
+        return [(entrant, unit, half) for entrant in self.entrants for unit in entrant.units for half in unit.halves]

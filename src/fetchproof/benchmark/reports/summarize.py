@@ -1,6 +1,6 @@
 """From run folders to the Summary. Nothing here writes, or reads a clock."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
@@ -10,7 +10,7 @@ from fetchproof.benchmark.reports import wording
 from fetchproof.benchmark.reports.caveats import caveats_of
 from fetchproof.benchmark.reports.comparisons import comparisons_of
 from fetchproof.benchmark.reports.faults import faults_of
-from fetchproof.benchmark.reports.observations import Unit
+from fetchproof.benchmark.reports.observations import Unit, grouped
 from fetchproof.benchmark.reports.study import Entrant, Study
 from fetchproof.benchmark.reports.tally import is_reported, tally
 from fetchproof.formats.hits import Style
@@ -26,6 +26,7 @@ def summarize_study(study: Study) -> Summary:
     by_task = _cells(study, count, lambda unit: (unit.site.task, None, None))
     subjects = tuple(_subject(entrant, count(entrant.units), by_task) for entrant in study.entrants)
     cells = _cells(study, count, lambda unit: (unit.site.task, unit.style, unit.site.size))
+    plans = [run.manifest.plan for run in study.runs]
     return Summary(
         subjects=subjects,
         tasks=tuple(dict.fromkeys(unit.site.task for unit in study.units())),
@@ -35,7 +36,7 @@ def summarize_study(study: Study) -> Summary:
         by_style=_cells(study, count, lambda unit: (None, unit.style, None)),
         comparisons=comparisons_of(study),
         caveats=caveats_of(study, subjects, cells),
-        declared=study.declared,
+        declared=tuple(metric for metric in plans[0].metrics if all(metric in plan.metrics for plan in plans)),
         effort=effort,
         runs=tuple(run.facts for run in study.runs),
         faults=faults_of(study),
@@ -63,10 +64,8 @@ def _subject(entrant: Entrant, figures: Tally, by_task: Sequence[Cell]) -> Subje
 
 
 def _cells(study: Study, count: Callable[[Sequence[Unit]], Tally], place: Callable[[Unit], _Place]) -> tuple[Cell, ...]:
-    groups: dict[tuple[str, _Place], list[Unit]] = defaultdict(list)
-    for unit in study.units():
-        groups[unit.subject, place(unit)].append(unit)
     return tuple(
-        Cell(**asdict(count(tuple(units))), subject=subject, task=task, style=style, size=size)
-        for (subject, (task, style, size)), units in groups.items()
+        Cell(**asdict(count(tuple(units))), subject=entrant.name, task=task, style=style, size=size)
+        for entrant in study.entrants
+        for (task, style, size), units in grouped(entrant.units, place).items()
     )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import get_args
 
-from fetchproof.benchmark.reports.observations import Figures, Observation, Unit
+from fetchproof.benchmark.reports.observations import Figures, Observation, Unit, grouped
 from fetchproof.benchmark.reports.statistics import all_pass, clustered
 from fetchproof.formats.changes import Tracked
 from fetchproof.formats.hits import TWINS, Twin
@@ -93,10 +93,7 @@ def recall(units: Iterable[Unit]) -> Recall:
 
 
 def _by_task(units: Iterable[Unit]) -> Iterable[list[Unit]]:
-    tasks = defaultdict(list)
-    for unit in units:
-        tasks[unit.site.task].append(unit)
-    return tasks.values()
+    return grouped(units, lambda unit: unit.site.task).values()
 
 
 def is_reported(units: Iterable[Unit], name: EffortName) -> set[bool]:
@@ -127,16 +124,11 @@ def _process(figures: Figures) -> ProcessClaims:
 
 
 def _all_pass(units: Sequence[Unit]) -> dict[int, float]:
-    cells: dict[object, list[bool]] = defaultdict(list)
-    for unit in units:
-        if unit.counts:
-            cells[unit.site.task, unit.site.size, unit.style].append(unit.state == "passed")
-    fewest = min(map(len, cells.values()), default=0)
-    return {
-        k: round(statistics.fmean(all_pass(sum(cell), len(cell), k) for cell in cells.values()), 6)
-        for k in STREAKS
-        if k <= fewest
-    }
+    cells = grouped((unit for unit in units if unit.counts), lambda unit: (unit.site.task, unit.site.size, unit.style))
+    passes = [Share(sum(unit.state == "passed" for unit in cell), len(cell)) for cell in cells.values()]
+    fewest = min((cell.n for cell in passes), default=0)
+    streaks = [k for k in STREAKS if k <= fewest]
+    return {k: round(statistics.fmean(all_pass(cell.k, cell.n, k) for cell in passes), 6) for k in streaks}
 
 
 def _twins(units: Sequence[Unit]) -> dict[Twin, Half]:

@@ -12,13 +12,12 @@ import msgspec
 from fetchproof.benchmark.reports.observations import Observation, is_fault
 from fetchproof.benchmark.reports.true_records import TrueRecords, item_of
 from fetchproof.benchmark.reports.wording import claimed_and_true
-from fetchproof.benchmark.runs.folder import ANSWER, HITS, PROMPT, TRANSCRIPT
+from fetchproof.benchmark.runs.folder import TRANSCRIPT
 from fetchproof.display.wording import shown
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.hits import Hits, Request
 from fetchproof.formats.score import UNANCHORED, FieldScore
-from fetchproof.formats.storage import MAX_RECORD_BYTES, Json, load
-from fetchproof.text import read_bytes
+from fetchproof.formats.storage import Json, load
 
 MAX_FIELDS = 120
 MAX_REQUESTS = 500
@@ -66,18 +65,18 @@ def in_brief(observation: Observation) -> dict[str, Json]:
 
 def in_full(observation: Observation, bodies: Bodies, up_to: float) -> dict[str, Json]:
     """Bodies are added until they reach the size `up_to`."""
-    detail = in_brief(observation)
+    detail, files = in_brief(observation), observation.files
     detail["usage"] = _cut(msgspec.to_builtins(observation.trial.usage))
     parts: list[Callable[[], dict[str, Json]]] = [
         lambda: _evidence(observation, bodies, up_to),
-        lambda: {"prompt": _text(observation, PROMPT), "answer": _text(observation, ANSWER)},
-        lambda: {"steps": _cut(load(observation.folder / TRANSCRIPT, _Transcript, "transcript").steps)},
+        lambda: {"prompt": _both_ends(files.prompt(), TEXT_LENGTH), "answer": _both_ends(files.reply(), TEXT_LENGTH)},
+        lambda: {"steps": _cut(load(files.folder / TRANSCRIPT, _Transcript, "transcript").steps)},
     ]
     for part in parts:
         try:
             detail |= part()
         except FetchproofError as error:
-            detail["notes"].append(str(error).replace(str(observation.folder), observation.trial.id))
+            detail["notes"].append(str(error).replace(str(files.folder), observation.trial.id))
     return detail
 
 
@@ -86,7 +85,7 @@ class _Transcript(msgspec.Struct):
 
 
 def _evidence(observation: Observation, bodies: Bodies, up_to: float) -> dict[str, Json]:
-    hits = load(observation.folder / HITS, Hits, "hits file")
+    hits = observation.files.hits()
     detail = _verdicts(observation, hits) if observation.result else {}
     cited = {number for record in detail.get("records", {}).values() for number, *_ in record["passages"]}
     cited |= {field["request"] for field in detail.get("fields", ()) if field["fault"]}
@@ -127,11 +126,6 @@ def _field(field: FieldScore, name: str) -> dict[str, Json]:
     parts = {key: getattr(field, key) for key in names} | {"name": name, "claimed": claimed, "expected": expected}
     cited = {"fault": is_fault(field), "request": next(iter(field.requests), 0)}
     return {key: _cut(part) for key, part in parts.items() if part} | cited
-
-
-def _text(observation: Observation, name: str) -> str:
-    data = read_bytes(observation.folder / name, "file", MAX_RECORD_BYTES)
-    return _both_ends(data.decode(errors="replace"), TEXT_LENGTH)
 
 
 def _cut(data: Json, depth: int = 0) -> Json:
