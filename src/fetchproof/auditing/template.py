@@ -90,22 +90,21 @@ def _compare(summary: Summary, first: str, second: str, measure: str = "passed")
 
 def _caveats(summary: Summary, all: bool = False) -> str:
     due = [each for each in summary.caveats if all or each.changes_result or each.kind == "conflict"]
-    return "\n".join(f"- {markdown.escape(each.text)}" for each in due)
+    return markdown.bullets(each.text for each in due)
 
 
 def _table(summary: Summary, *measures: str, task: str | None = None, style: str | None = None) -> str:
     measures = measures or ("passed", "unanchored", "recall")
     scope = {heading: name for heading, name in (("task", task), ("style", style)) if name}
-    rows = [["subject", *scope, *map(spaced, measures)], ["---"] * (1 + len(scope)) + ["--:"] * len(measures)]
-    for name in (subject.name for subject in summary.subjects):
-        figures = [_figure(summary, measure, name, task, style) for measure in measures]
-        rows.append([markdown.escape(cell) for cell in (name, *scope.values(), *figures)])
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    rows = (
+        [each.name, *scope.values(), *(_figure(summary, measure, each.name, task, style) for measure in measures)]
+        for each in summary.subjects
+    )
+    return markdown.table(["subject", *scope, *map(spaced, measures)], rows, names=1 + len(scope))
 
 
 def _section(summary: Summary, title: str) -> str:
-    parts = (part.partition("\n") for part in markdown.render(summary).split("\n## ")[1:])
-    sections = {heading: body.strip() for heading, _, body in parts}
+    sections = {heading: body for heading, body in markdown.sections_of(summary).items() if body}
     check_known("section of report.md", [title], sections)
     return sections[title]
 

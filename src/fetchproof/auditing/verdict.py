@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fetchproof.auditing.writeup.sentences import MARK
-from fetchproof.benchmark.reports.markdown import bullet_section, escape
+from fetchproof.benchmark.reports.markdown import bullets, document, escape
 from fetchproof.benchmark.reports.wording import reported
 from fetchproof.display.wording import counted
 from fetchproof.formats.audit import Audit, Finding
@@ -29,18 +29,18 @@ _STATED = {True: " (stated in the write-up)", False: " (left out of the write-up
 def render(audit: Audit) -> str:
     seal = f"{audit.seal}. Compare it with the digest that was published" if audit.seal else "none"
     digests = {"The run's seal": seal, "The write-up's SHA-256": audit.writeup_sha256}
-    blocks = [f"# Audit verdict: {audit.verdict}"]
-    blocks += [f"{_tally(audit)}. It vouches for nothing under “What was not checked”."]
-    blocks += bullet_section("What was audited", (f"{name}: {digest}." for name, digest in digests.items() if digest))
-    if audit.findings:
-        blocks += ["## Findings", "\n".join(line for finding in audit.findings for line in _finding(finding))]
-    blocks += ["## How to settle what is unconfirmed", _SETTLE] * any(each.unconfirmed for each in audit.findings)
-    blocks += bullet_section("Caveats of the run", (each.caveat.text + _STATED[each.stated] for each in audit.caveats))
-    blocks += bullet_section("What was checked", audit.checked)
-    blocks += bullet_section("What was not checked", audit.unchecked)
-    blocks += ["## What a seal cannot prove", _SEAL_LIMITS]
-    blocks += bullet_section("Who reviewed, and by which method", _reviewers(audit))
-    return "\n\n".join(blocks) + "\n"
+    sections = {
+        "What was audited": bullets(f"{name}: {digest}." for name, digest in digests.items() if digest),
+        "Findings": "\n".join(line for finding in audit.findings for line in _finding(finding)),
+        "How to settle what is unconfirmed": _SETTLE if any(each.unconfirmed for each in audit.findings) else "",
+        "Caveats of the run": bullets(each.caveat.text + _STATED[each.stated] for each in audit.caveats),
+        "What was checked": bullets(audit.checked),
+        "What was not checked": bullets(audit.unchecked),
+        "What a seal cannot prove": _SEAL_LIMITS,
+        "Who reviewed, and by which method": bullets(_reviewers(audit)),
+    }
+    opening = f"{_tally(audit)}. It vouches for nothing under “What was not checked”."
+    return document(f"Audit verdict: {audit.verdict}", opening, sections)
 
 
 def in_short(audit: Audit) -> str:

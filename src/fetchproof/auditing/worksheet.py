@@ -17,11 +17,11 @@ class Worksheet:
     unchecked: list[str] = field(default_factory=list)
     _evidence: dict[Finding, dict[str, None]] = field(default_factory=dict)
 
-    def note(self, check: Check, text: str, *evidence: str, blocking: bool = False, line: int | None = None) -> None:
-        self.add(Finding(check=check, blocking=blocking, text=text, line=line), *evidence)
+    def note(self, check: Check, text: str, *evidence: str) -> None:
+        self.add(Finding(check=check, blocking=False, text=text), *evidence)
 
-    def block(self, check: Check, text: str, *evidence: str, line: int | None = None) -> None:
-        self.note(check, text, *evidence, blocking=True, line=line)
+    def block(self, check: Check, text: str, *evidence: str) -> None:
+        self.add(Finding(check=check, blocking=True, text=text), *evidence)
 
     def object(self, check: Check, text: str, *evidence: str, is_certain: bool) -> None:
         """A fault that is not certain keeps the verdict from ACCEPT, and does not make it REJECT."""

@@ -1,17 +1,12 @@
 """`fetchproof audit`."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import click
 
 from fetchproof.errors import FetchproofError
 from fetchproof.text import printable
-
-if TYPE_CHECKING:
-    from fetchproof.auditing.review import Reviewer
-    from fetchproof.formats.plan import Sandbox
 
 _FILE = click.Path(path_type=Path)
 
@@ -29,9 +24,7 @@ _FILE = click.Path(path_type=Path)
 @click.option("--mount", "mounts", metavar="PATH", multiple=True, help="Make a path readable to the reviewer.")
 @click.option("--out", metavar="FILE", type=_FILE, help="Where to write the verdict.  [default: DIR/AUDIT-VERDICT.md]")
 @click.option("--json", "as_json", is_flag=True, help="Print the audit as JSON.")
-@click.pass_context
 def command(
-    ctx: click.Context,
     folder: Path,
     writeup: Path | None,
     reviewer: str | None,
@@ -42,36 +35,27 @@ def command(
     mounts: tuple[str, ...],
     out: Path | None,
     as_json: bool,
-) -> None:
+) -> int:
     """Check that a run is whole and adds up, and that a write-up is true to it. Exits 1 unless it is accepted."""
-    from fetchproof.api.auditing import audit
+    from msgspec.structs import replace
+
+    from fetchproof.api.auditing import Reviewer, audit
     from fetchproof.auditing.verdict import VERDICT, in_short
+    from fetchproof.benchmark.subjects.catalog import parse_subject
     from fetchproof.formats.storage import encode
 
-    chosen = _reviewer(reviewer, line, base_url, timeout, sandbox, mounts)
+    if line is not None and reviewer not in (None, "command"):
+        raise FetchproofError("there is one reviewer: give --reviewer or --command, not both")
+    chosen = None
+    if reviewer is not None or line is not None:
+        subject = replace(parse_subject(reviewer or "command"), command=line, base_url=base_url)
+        chosen = Reviewer(subject, timeout, sandbox, mounts)
+    elif base_url or mounts:
+        raise FetchproofError("--base-url and --mount are for a reviewer; name one with --reviewer or --command")
     result = audit(folder, writeup=writeup, reviewer=chosen, out=out)
     if as_json:
         click.echo(encode(result), nl=False)
     else:
         click.echo(in_short(result))
         click.echo(f"\nWith what was not checked: {printable(str(out or folder / VERDICT))}")
-    ctx.exit(0 if result.ok else 1)
-
-
-def _reviewer(
-    name: str | None, line: str | None, base_url: str | None, timeout: float, sandbox: "Sandbox", mounts: Sequence[str]
-) -> "Reviewer | None":
-    from msgspec.structs import replace
-
-    from fetchproof.auditing.review import Reviewer
-    from fetchproof.benchmark.subjects.catalog import parse_subject
-
-    if line is not None and name not in (None, "command"):
-        raise FetchproofError("there is one reviewer: give --reviewer or --command, not both")
-    if name is None and line is None:
-        if base_url or mounts:
-            raise FetchproofError("--base-url and --mount are for a reviewer; name one with --reviewer or --command")
-        return None
-    return Reviewer(
-        replace(parse_subject(name or "command"), command=line, base_url=base_url), timeout, sandbox, mounts
-    )
+    return 0 if result.ok else 1

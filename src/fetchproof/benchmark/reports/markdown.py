@@ -1,9 +1,9 @@
 """`report.md`: a write-up that states every figure and caveat of the summary, and nothing else."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
-from fetchproof.benchmark.reports.tables import Table, condition_tables, fault_tables, figure_tables
+from fetchproof.benchmark.reports.tables import condition_tables, fault_tables, figure_tables
 from fetchproof.formats.summary import Summary
 from fetchproof.text import printable
 
@@ -21,16 +21,24 @@ _TWINS = "Twins are two trials with one prompt, of which only one has the trap. 
 
 
 def render(summary: Summary) -> str:
-    blocks = [
-        "# fetchproof report",
-        "\n".join([_TERMS, *[_TWINS] * summary.has_twins, *[_DOUBTS] * summary.has_doubts]),
-    ]
-    blocks += bullet_section("Results", (subject.text for subject in summary.subjects))
-    blocks += bullet_section("Caveats", (caveat.text for caveat in summary.caveats))
-    blocks += bullet_section("Primary comparison", (each.text for each in summary.comparisons if each.primary))
-    for table in (*fault_tables(summary), *figure_tables(summary), *condition_tables(summary)):
-        blocks += [f"## {table.title}", escape(table.note), _table(table)]
-    blocks += bullet_section("Exploratory comparisons", (each.text for each in summary.comparisons if not each.primary))
+    terms = "\n".join([_TERMS, *[_TWINS] * summary.has_twins, *[_DOUBTS] * summary.has_doubts])
+    return document("fetchproof report", terms, sections_of(summary))
+
+
+def sections_of(summary: Summary) -> dict[str, str]:
+    tables = (*fault_tables(summary), *figure_tables(summary), *condition_tables(summary))
+    return {
+        "Results": bullets(subject.text for subject in summary.subjects),
+        "Caveats": bullets(caveat.text for caveat in summary.caveats),
+        "Primary comparison": bullets(each.text for each in summary.comparisons if each.primary),
+        **{each.title: f"{escape(each.note)}\n\n{table(each.headings, each.rows, each.names)}" for each in tables},
+        "Exploratory comparisons": bullets(each.text for each in summary.comparisons if not each.primary),
+    }
+
+
+def document(title: str, opening: str, sections: Mapping[str, str]) -> str:
+    """An empty section is left out."""
+    blocks = [f"# {title}", opening, *(f"## {heading}\n\n{body}" for heading, body in sections.items() if body)]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -41,12 +49,12 @@ def escape(text: str) -> str:
     return _TAG.sub(lambda found: _TAGS[found[0]], line)
 
 
-def bullet_section(title: str, lines: Iterable[str]) -> list[str]:
-    items = "\n".join(f"- {escape(line)}" for line in lines)
-    return [f"## {title}", items] if items else []
+def bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {escape(line)}" for line in lines)
 
 
-def _table(table: Table) -> str:
-    rule = ["---"] * table.names + ["--:"] * (len(table.headings) - table.names)
-    rows = [map(escape, table.headings), rule, *(map(escape, row) for row in table.rows)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+def table(headings: Sequence[str], rows: Iterable[Iterable[str]], names: int) -> str:
+    """After the first `names` columns come figures, which are set to the right."""
+    rule = ["---"] * names + ["--:"] * (len(headings) - names)
+    lines = [map(escape, headings), rule, *(map(escape, row) for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
