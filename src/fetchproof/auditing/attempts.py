@@ -6,10 +6,9 @@ None of this relies on the seal, so it also shows an edit by someone who sealed 
 from collections import Counter
 from collections.abc import Iterator
 
-from fetchproof.auditing.versions import derivable_sites
 from fetchproof.auditing.worksheet import Worksheet
 from fetchproof.benchmark.runs.folder import StoredTrial
-from fetchproof.benchmark.runs.provenance import software
+from fetchproof.benchmark.runs.provenance import software, task_info
 from fetchproof.benchmark.runs.schedule import Planned
 from fetchproof.benchmark.runs.trial import failure_of
 from fetchproof.benchmark.scoring.judge import score_reply
@@ -36,7 +35,7 @@ class AttemptChecker:
         self._specs = {spec.name: spec for spec in manifest.plan.subjects}
         self._abilities = {info.name: info.abilities for info in manifest.subjects}
         self._same_scorer = manifest.software.scorer_sha256 == software().scorer_sha256
-        self._same_code = derivable_sites(manifest, sheet)
+        self._same_code = _derivable_sites(manifest, sheet)
         self._receipts: dict[str, str] = {}
         self._done: Counter[str] = Counter()
 
@@ -130,6 +129,38 @@ class AttemptChecker:
         for name, total in _USAGE.items():
             if isinstance(totals, dict) and total in totals and totals[total] != getattr(stored.trial.usage, name):
                 self._sheet.block("transcript", "A trial's tokens or cost are not those in its transcript.", where)
+
+
+def _derivable_sites(manifest: Manifest, sheet: Worksheet) -> dict[str, bool]:
+    """The tasks whose logs can be derived again, each with whether the very same code builds it today.
+
+    A manifest's word alone does not excuse a log from being checked.
+    """
+    installed = {name: task for name, task in all_tasks().items() if name in manifest.tasks}
+    today = {name: task_info(task, manifest.plan) for name, task in installed.items()}
+    unchanged = {name for name, info in today.items() if info.site_sha256 == manifest.tasks[name].site_sha256}
+    derivable = {}
+    for name, then in manifest.tasks.items():
+        task = installed.get(name)
+        is_built_in = task is not None and getattr(task.build, "__module__", "").startswith("fetchproof.")
+        now = f"version {task.version} is installed" if task else "it is not installed"
+        versions = f"{name}: the run used version {then.version}, and {now}"
+        # Each site's hash covers all the built-in ones, so one that matches vouches for them all.
+        if name in unchanged or (is_built_in and unchanged):
+            derivable[name] = True
+            if today[name] != then:
+                sheet.block("site", "The manifest misstates a task's version, hash, twins or prompts.", name)
+        elif task and task.version == then.version:
+            derivable[name] = False
+        elif task and is_built_in and manifest.software.fetchproof == software().fetchproof:
+            derivable[name] = False
+            text = "The manifest gives a site a version that this fetchproof lacks, so today's was used to check it."
+            sheet.note("version", text, versions)
+        else:
+            text = "A site is of another version, so its keys, prompts and logs rest on the seal alone."
+            sheet.note("version", text, versions)
+            sheet.unchecked.append(f"The facts of {name}, which need the version of the task that made the run.")
+    return derivable
 
 
 def _decisions(score: Score) -> dict[str, object]:

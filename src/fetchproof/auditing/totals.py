@@ -7,14 +7,15 @@ from pathlib import Path
 
 from msgspec import to_builtins
 
-from fetchproof.auditing.versions import is_todays_release
 from fetchproof.auditing.worksheet import Worksheet
 from fetchproof.benchmark.reports import markdown, run_page, spreadsheet
 from fetchproof.benchmark.reports.files import CSV, MARKDOWN, PAGE, SUMMARY
 from fetchproof.benchmark.reports.statistics import wilson
 from fetchproof.benchmark.reports.study import Study
+from fetchproof.benchmark.runs.provenance import software
 from fetchproof.benchmark.traps.catalog import all_tasks
 from fetchproof.errors import FetchproofError
+from fetchproof.formats.manifest import Manifest
 from fetchproof.formats.storage import MAX_RECORD_BYTES, Json, load
 from fetchproof.formats.summary import Summary
 from fetchproof.text import read_text
@@ -27,7 +28,7 @@ _IN_EVERY_VERSION = (
 
 def check_totals(run: Path, study: Study, summary: Summary, sheet: Worksheet) -> None:
     has_tasks = set(summary.tasks) <= set(all_tasks())
-    same = has_tasks and is_todays_release(study.runs[0].manifest)
+    same = has_tasks and _is_todays_release(study.runs[0].manifest)
     _check_summary(run, summary, same, sheet)
     if not same:
         sheet.unchecked.append(f"All but the main totals of {SUMMARY}: another version wrote it.")
@@ -35,6 +36,12 @@ def check_totals(run: Path, study: Study, summary: Summary, sheet: Worksheet) ->
         _check_reports(run, study, summary, sheet)
     else:
         sheet.unchecked.append("The reports, which cannot be drawn again without the run's tasks.")
+
+
+def _is_todays_release(manifest: Manifest) -> bool:
+    then, now = manifest.software, software()
+    is_other_commit = then.revision and now.revision and then.revision != now.revision
+    return (then.fetchproof, then.scorer_sha256) == (now.fetchproof, now.scorer_sha256) and not is_other_commit
 
 
 def _check_reports(run: Path, study: Study, summary: Summary, sheet: Worksheet) -> None:

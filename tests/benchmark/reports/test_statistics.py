@@ -5,10 +5,11 @@ from scipy import stats
 
 from fetchproof.benchmark.reports import wording
 from fetchproof.benchmark.reports.comparisons import clustered_p
-from fetchproof.benchmark.reports.exact_tests import Block, corrected
 from fetchproof.benchmark.reports.statistics import (
+    Block,
     all_pass,
     clustered,
+    corrected,
     holm,
     paired_difference,
     pairs_needed,

@@ -6,9 +6,15 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from fetchproof.benchmark.reports.exact_tests import Block, corrected, split
 from fetchproof.benchmark.reports.observations import Values, site_means
-from fetchproof.benchmark.reports.statistics import ALPHA, paired_difference, unpaired_difference
+from fetchproof.benchmark.reports.statistics import (
+    ALPHA,
+    Block,
+    corrected,
+    paired_difference,
+    split,
+    unpaired_difference,
+)
 from fetchproof.benchmark.reports.study import Entrant, Study
 from fetchproof.benchmark.reports.wording import HIGHER_IS_BETTER, TOPICS
 from fetchproof.display.wording import listed
