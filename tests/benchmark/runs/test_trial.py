@@ -81,3 +81,10 @@ def test_a_mount_does_not_show_the_run_folder_and_the_run_says_what_else_it_hide
     run(out=out, tasks=["round2"], command=line, trials=1, sandbox="bwrap", mounts=[tmp_path])
     assert [stored.reply() for stored in RunFolder(out).trials()] == ["shown"]
     assert caplog.text.count(f"unless mounted by itself: {tmp_path}/.env\n") == 1
+
+
+def test_a_plans_abilities_replace_those_of_any_kind_of_subject(out, tmp_path, scripted):
+    (plan := tmp_path / "plan.toml").write_text('[[subjects]]\nname = "scripted"\nabilities = ["links"]')
+    run(plan, out=out, tasks=["round2"], trials=1)
+    [stored], [info] = RunFolder(out).trials(), RunFolder(out).manifest().subjects
+    assert info.abilities == stored.hits().abilities == ("links",)

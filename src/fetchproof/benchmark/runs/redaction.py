@@ -63,7 +63,8 @@ class RedactingSubject:
                 self.subject.check_programs(isolation)
             info = self.subject.describe(limits)
             files = info.files | self.hash_files(isolation.mounts if isolation else ())
-            return hide_in(replace(info, files=files), self.spec)
+            abilities = info.abilities if self.spec.abilities is None else self.spec.abilities
+            return hide_in(replace(info, files=files, abilities=abilities), self.spec)
         except FetchproofError as error:
             raise FetchproofError(hide_in(str(error), self.spec)) from None
 

@@ -83,7 +83,7 @@ class CommandSubject:
         unkept = [name for name, limit in (("turn", limits.turns), ("money", limits.usd)) if limit is not None]
         return SubjectInfo(
             name=self.spec.name,
-            abilities=ALL_ABILITIES if self.spec.abilities is None else self.spec.abilities,
+            abilities=ALL_ABILITIES,
             launch=self.argv,
             configuration=dict.fromkeys(passed_variables(self.spec, self.variables), PASSED_IN),
             reports_cost=self.usd is not None or (False if self.allowed_hosts or self.variables else None),

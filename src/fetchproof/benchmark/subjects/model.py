@@ -59,7 +59,7 @@ class ModelSubject:
         return SubjectInfo(
             name=self._spec.name,
             version=__version__,
-            abilities=self._spec.abilities or (),
+            abilities=(),
             configuration={"base_url": self._base_url, "request": json.dumps(self._request("PAGES, then PROMPT"))},
             credential=self._options.key_env if self._key else None,
             reports_cost=self._options.priced,

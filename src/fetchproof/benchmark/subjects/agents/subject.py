@@ -83,7 +83,7 @@ class AgentSubject:
         return SubjectInfo(
             name=self._spec.name,
             version=self._version,
-            abilities=ALL_ABILITIES if self._spec.abilities is None else self._spec.abilities,
+            abilities=ALL_ABILITIES,
             launch=(self._cli.name, *configuration.arguments),
             configuration={
                 **configuration.env,

@@ -40,9 +40,8 @@ class ScriptedControl:
     launches_program = False
 
     def describe(self, limits: Limits) -> SubjectInfo:
-        abilities = ALL_ABILITIES if self.spec.abilities is None else self.spec.abilities
         return SubjectInfo(
-            name=self.spec.name, scripted=True, version=__version__, abilities=abilities, launch=self.tool.launch
+            name=self.spec.name, scripted=True, version=__version__, abilities=ALL_ABILITIES, launch=self.tool.launch
         )
 
     async def run(self, assignment: Assignment) -> Outcome:
