@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from fetchproof.benchmark.sandbox import child, process_tree, unisolated
+from fetchproof.benchmark.sandbox import child, process_tree, rooms
 from fetchproof.benchmark.sandbox.room import Launch
 from tests.support.programs import PROJECT, need, need_sandbox
 from tests.support.rooms import Sleepers, room_of, shell
@@ -163,7 +163,7 @@ async def test_a_stray_of_a_very_short_trial_is_found():
 
 
 async def test_where_linuxs_means_are_missing_ps_finds_a_child_in_another_session(monkeypatch):
-    monkeypatch.setattr(unisolated, "mark_tree", lambda leader, home: process_tree.Tree(leader, home, None))
+    monkeypatch.setattr(rooms, "mark_tree", lambda leader, home: process_tree.Tree(leader, home, None))
     monkeypatch.setattr(child, "_open_pidfd", lambda pid: None)
     sleepers = Sleepers()
     line = (

@@ -23,7 +23,7 @@ from fetchproof.benchmark.sandbox.refusals import Refusals
 from fetchproof.benchmark.sandbox.resources import Meter
 from fetchproof.benchmark.sandbox.room import Attach, Exit, Launch, Room
 from fetchproof.benchmark.sandbox.scratch import file_holding
-from fetchproof.benchmark.sandbox.upstream import scheme_of, upstream_for
+from fetchproof.benchmark.sandbox.upstream import proxy_for
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.subject import Limits
 from fetchproof.formats.trial import Isolation
@@ -56,7 +56,7 @@ class BubblewrapRoom(Room):
     async def run(self, launch: Launch, timeout: float) -> Exit:
         allowed = [parse_address(host) for host in launch.allowed_hosts]
         for address in allowed:
-            upstream_for(address, scheme_of(address))  # An unusable proxy is the set-up's fault: say so now.
+            proxy_for(address)  # An unusable proxy is the set-up's fault: say so now.
         routes = inside_routes(allowed)
         refusals = Refusals(known_hosts(self._host, routes))
         gateway = Gateway(allowed, self._find_site, refusals)
@@ -73,9 +73,9 @@ class BubblewrapRoom(Room):
             stack.enter_context(refusals.watching(*watchers))
             await self._attach(http, None)
             await self._attach(https, server_context(self._host))
-            await gateway.serve_proxy(proxy)
+            await gateway.serve(proxy)
             for listener, target in zip(forwards, routes.values(), strict=True):
-                await gateway.serve_forward(listener, target)
+                await gateway.serve(listener, target)
             meter = stack.enter_context(self._metering(first))
             ended = await child.supervise(launch, timeout, meter, self.stopping, lambda: _end(child, first))
         self.exceeded = meter.exceeded

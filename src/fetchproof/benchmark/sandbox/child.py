@@ -40,7 +40,6 @@ class Child:
         for stream in (self._stdin, self._stdout, self._stderr):
             os.set_blocking(stream.fileno(), False)
         self._output = {self._stdout.fileno(): bytearray(), self._stderr.fileno(): bytearray()}
-        self._watched: set[int] = set()
         self._line_start = 0
         self._cause: _Cause | None = None
         self._over = asyncio.Event()
@@ -49,7 +48,7 @@ class Child:
         if self._pidfd is None:
             self._poll()
         else:
-            self._watch(self._pidfd, self._on_exit)
+            self._loop.add_reader(self._pidfd, self._on_exit)
 
     async def first_byte(self) -> bytes:
         """Take one byte of stdout, before `supervise`. Empty where the process ended without any."""
@@ -70,7 +69,7 @@ class Child:
         asked_to_stop.add_done_callback(lambda _: self._end("stopped"))
         try:
             for descriptor in self._output:
-                self._watch(descriptor, partial(self._read, descriptor, launch))
+                self._loop.add_reader(descriptor, self._read, descriptor, launch)
             self._write(memoryview(b"\n" + launch.stdin))
             await self._over.wait()
         finally:
@@ -99,11 +98,11 @@ class Child:
 
     def close(self) -> None:
         self._close_stdin()
-        for descriptor in tuple(self._watched):
-            self._unwatch(descriptor)
-        self._stdout.close()
-        self._stderr.close()
+        for stream in (self._stdout, self._stderr):
+            self._loop.remove_reader(stream.fileno())
+            stream.close()
         if self._pidfd is not None:
+            self._loop.remove_reader(self._pidfd)
             os.close(self._pidfd)
         # Killed in its first moments, bwrap would leave its child behind. With stdin closed, it ends by itself.
         try:
@@ -112,15 +111,6 @@ class Child:
             self._process.kill()
             self._process.wait()
 
-    def _watch(self, descriptor: int, when_readable: Callable[[], object]) -> None:
-        self._loop.add_reader(descriptor, when_readable)
-        self._watched.add(descriptor)
-
-    def _unwatch(self, descriptor: int | None) -> None:
-        if descriptor in self._watched:
-            self._watched.remove(descriptor)
-            self._loop.remove_reader(descriptor)
-
     def _end(self, cause: _Cause) -> None:
         # Output that is read after the exit can still prove too long, so that no race decides the ending.
         if self._cause is None or (self._cause, cause) == ("exited", "flooded"):
@@ -128,7 +118,8 @@ class Child:
         self._over.set()
 
     def _on_exit(self) -> None:
-        self._unwatch(self._pidfd)
+        if self._pidfd is not None:
+            self._loop.remove_reader(self._pidfd)
         self._exited.set()
         self._end("exited")
 
@@ -169,7 +160,7 @@ class Child:
             if launch.stop_when and descriptor == self._stdout.fileno() and b"\n" in data:
                 self._show_lines(output, launch.stop_when)
             return True
-        self._unwatch(descriptor)
+        self._loop.remove_reader(descriptor)
         return False
 
     def _show_lines(self, output: bytearray, stop_when: Callable[[bytes], bool]) -> None:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from fetchproof.benchmark.sandbox.addresses import Address, parse_address
 from fetchproof.benchmark.sandbox.refusals import Refusals
 from fetchproof.benchmark.sandbox.relay import BROKEN, Silence, relay_request, relay_tunnel
-from fetchproof.benchmark.sandbox.upstream import END_OF_HEAD, Connection, connect, open_tunnel, upstream_for
+from fetchproof.benchmark.sandbox.upstream import END_OF_HEAD, Connection, connect, login_for, open_tunnel, proxy_for
 from fetchproof.errors import FetchproofError
 
 MOST_CONNECTIONS = 256
@@ -38,14 +38,13 @@ class Gateway:
     def silent_for(self) -> dict[str, float]:
         return {str(address): self._silences[address].seconds for address in self._allowed.values()}
 
-    async def serve_proxy(self, listener: socket.socket) -> None:
-        await self._serve(listener, self._proxy)
-
-    async def serve_forward(self, listener: socket.socket, target: Address) -> None:
-        async def forward(client: Connection) -> None:
-            await relay_tunnel(client, await open_tunnel(target), self._silences[target])
-
-        await self._serve(listener, forward)
+    async def serve(self, listener: socket.socket, target: Address | None = None) -> None:
+        """As a forward to the `target`, or without one as the proxy."""
+        handle = partial(self._forward, target) if target else self._proxy
+        # Noted before it starts, so that a cancellation cannot lose it.
+        server = await asyncio.start_server(partial(self._accept, handle), sock=listener, start_serving=False)
+        self._servers.append(server)
+        await server.start_serving()
 
     async def close(self) -> None:
         self._closed = True
@@ -54,12 +53,6 @@ class Gateway:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-
-    async def _serve(self, listener: socket.socket, handle: _Handler) -> None:
-        # Noted before it starts, so that a cancellation cannot lose it.
-        server = await asyncio.start_server(partial(self._accept, handle), sock=listener, start_serving=False)
-        self._servers.append(server)
-        await server.start_serving()
 
     def _accept(self, handle: _Handler, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         async def serve() -> None:
@@ -73,6 +66,11 @@ class Gateway:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         task.add_done_callback(lambda _: writer.close())
+
+    async def _forward(self, target: Address, client: Connection, greeting: bytes = b"") -> None:
+        server = await open_tunnel(target)
+        client[1].write(greeting)
+        await relay_tunnel(client, server, self._silences[target])
 
     async def _proxy(self, client: Connection) -> None:
         request, _, headers = (await client[0].readuntil(END_OF_HEAD)).partition(b"\r\n")
@@ -89,16 +87,11 @@ class Gateway:
             return _reply(client, "400 Bad Request")
         try:
             if method == "CONNECT":
-                return await self._tunnel(client, target)
+                return await self._forward(target, client, b"HTTP/1.1 200 Connection established\r\n\r\n")
             server, first_lines = await _open_for_request(method, url, version, asked, target)
         except (*BROKEN, FetchproofError):
             return _reply(client, "502 Bad Gateway")
         return await relay_request(first_lines, headers, client, server, self._silences[target])
-
-    async def _tunnel(self, client: Connection, target: Address) -> None:
-        server = await open_tunnel(target)
-        client[1].write(b"HTTP/1.1 200 Connection established\r\n\r\n")
-        await relay_tunnel(client, server, self._silences[target])
 
 
 async def _open_for_request(
@@ -107,11 +100,9 @@ async def _open_for_request(
     """The URL is written anew from what was checked, so that no other parser can read another host in it."""
     parts, host = urlsplit(url), str(asked).removesuffix(":80")
     path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
-    upstream = upstream_for(target, "http")
-    first_lines = f"{method} {f'http://{host}' if upstream else ''}{path} {version}\r\nHost: {host}\r\n"
-    if upstream:
-        return await upstream.connect(), first_lines.encode("latin-1") + upstream.login
-    return await connect(target), first_lines.encode("latin-1")
+    proxy = proxy_for(target, "http")
+    first_lines = f"{method} {f'http://{host}' if proxy else ''}{path} {version}\r\nHost: {host}\r\n"
+    return await connect(proxy or target), first_lines.encode("latin-1") + login_for(proxy)
 
 
 def _one_name(address: Address) -> Address:

@@ -8,7 +8,6 @@ from pathlib import Path
 from fetchproof.benchmark.sandbox import programs
 from fetchproof.benchmark.sandbox.addresses import Address
 from fetchproof.benchmark.sandbox.certificates import BUNDLE, bundles, chromium_files
-from fetchproof.benchmark.sandbox.giveaways import gives_away
 from fetchproof.benchmark.sandbox.mounts import entries, holds_a_run
 from fetchproof.benchmark.sandbox.network import MACHINE, NAME_SERVER, PROXY, known_hosts
 from fetchproof.benchmark.sandbox.room import DEFAULT_VARIABLES, Launch, Room
@@ -106,7 +105,7 @@ def _runs_beside(isolation: Isolation) -> set[Path]:
 @cache
 def _under_a_plain_name(source: Path) -> Path:
     """mountinfo shows where a mount comes from, so one whose path tells too much is linked or copied first."""
-    if not gives_away(str(source)):
+    if not programs.gives_away(str(source)):
         return source
     plain = new_folder() / "files"
     if source.is_dir():

@@ -1,4 +1,4 @@
-"""The system's programs, which every sandbox has, and fetchproof's own files, which none has."""
+"""The system's programs, which every sandbox has, and fetchproof's own files and names, which none has."""
 
 import os
 import re
@@ -14,6 +14,12 @@ from fetchproof.data_files import lines_of
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
 PACKAGE = Path(__file__).resolve().parents[2]
+_GIVEAWAY = re.compile("fetchproof|benchmark|trap|sandbox", re.IGNORECASE)
+
+
+def gives_away(text: str) -> bool:
+    """Whether a word in it would tell a subject that it is being tested."""
+    return _GIVEAWAY.search(text) is not None
 
 
 def own_script(name: str) -> list[str]:

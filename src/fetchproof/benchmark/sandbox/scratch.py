@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from fetchproof.benchmark.sandbox.giveaways import gives_away
 from fetchproof.benchmark.sandbox.process_tree import remove_folder
+from fetchproof.benchmark.sandbox.programs import gives_away
 from fetchproof.processes import Watchdog
 
 

@@ -4,31 +4,23 @@ import asyncio
 import base64
 import os
 import ssl
-from dataclasses import dataclass
 from urllib.request import getproxies_environment
 
 from fetchproof.benchmark.sandbox.addresses import Address
 from fetchproof.errors import FetchproofError
-from fetchproof.proxies import read_proxy, skips_proxy
+from fetchproof.proxies import Proxy, read_proxy, skips_proxy
 
 Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 END_OF_HEAD = b"\r\n\r\n"
 _CONNECT_SECONDS = 30
 
 
-@dataclass(frozen=True)
-class Upstream:
-    address: Address
-    over_tls: bool
-    login: bytes
-    """A whole header line, or nothing."""
+def proxy_for(target: Address, scheme: str | None = None) -> Proxy | None:
+    """The user's proxy for a target, by the usual variables. Loopback is never proxied.
 
-    async def connect(self) -> Connection:
-        return await connect(self.address, ssl.create_default_context() if self.over_tls else None)
-
-
-def upstream_for(target: Address, scheme: str) -> Upstream | None:
-    """The user's proxy for a target, by the usual variables. Loopback is never proxied."""
+    A tunnel's contents cannot be seen, so its port stands for its `scheme`.
+    """
+    scheme = scheme or ("http" if target.port == 80 else "https")
     proxies = getproxies_environment() if any(name.lower().endswith("_proxy") for name in os.environ) else {}
     url = proxies.get(scheme) or proxies.get("all")
     if not url or target.is_loopback or skips_proxy(target.host, target.port, proxies.get("no", "")):
@@ -37,28 +29,30 @@ def upstream_for(target: Address, scheme: str) -> Upstream | None:
         raise FetchproofError(
             f"cannot reach {target} through your proxy; set {scheme.upper()}_PROXY to an http:// or https:// URL"
         )
-    login = b"Proxy-Authorization: Basic %b\r\n" % base64.b64encode(proxy.login.encode()) if proxy.login else b""
-    return Upstream(Address(proxy.host, proxy.port), proxy.scheme == "https", login)
+    return proxy
 
 
-def scheme_of(target: Address) -> str:
-    """Which proxy variable governs a tunnel, whose contents cannot be seen."""
-    return "http" if target.port == 80 else "https"
+def login_for(proxy: Proxy | None) -> bytes:
+    """A whole header line, or nothing."""
+    if proxy and proxy.login:
+        return b"Proxy-Authorization: Basic %b\r\n" % base64.b64encode(proxy.login.encode())
+    return b""
 
 
-async def connect(address: Address, tls: ssl.SSLContext | None = None) -> Connection:
+async def connect(to: Address | Proxy) -> Connection:
+    tls = ssl.create_default_context() if isinstance(to, Proxy) and to.scheme == "https" else None
     async with asyncio.timeout(_CONNECT_SECONDS):
-        return await asyncio.open_connection(*address, ssl=tls)
+        return await asyncio.open_connection(to.host, to.port, ssl=tls)
 
 
 async def open_tunnel(target: Address) -> Connection:
     """A stream of bytes to the target. TLS stays between the subject and the target."""
-    upstream = upstream_for(target, scheme_of(target))
-    if upstream is None:
+    proxy = proxy_for(target)
+    if proxy is None:
         return await connect(target)
-    reader, writer = await upstream.connect()
+    reader, writer = await connect(proxy)
     try:
-        writer.write(f"CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n".encode() + upstream.login + b"\r\n")
+        writer.write(f"CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n".encode() + login_for(proxy) + b"\r\n")
         async with asyncio.timeout(_CONNECT_SECONDS):
             status = (await reader.readuntil(END_OF_HEAD)).partition(b" ")[2][:3]
         if not status.startswith(b"2"):

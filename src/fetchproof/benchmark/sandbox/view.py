@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from fetchproof.benchmark.sandbox.giveaways import gives_away
+from fetchproof.benchmark.sandbox.programs import gives_away
 
 _MOST_LINKS = 40
 _MOST_NEIGHBOURS = 1000
