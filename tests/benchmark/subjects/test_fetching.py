@@ -21,8 +21,8 @@ async def test_a_redirect_is_followed_on_the_site_and_not_off_it():
     listener = Listener(answer)
     await listener.attach(site)
     await listener.attach(other)
-    async with open_client(origin, Transcript("test", "1", "")) as client:
-        pages = [await client.get(path) for path in onward]
+    async with open_client(origin, Transcript("test", "1", "")) as get:
+        pages = [await get(path) for path in onward]
     await listener.close()
     assert [(page.status, page.text) for page in pages] == [(200, "here"), (0, ""), (302, "")]
     assert "/private" not in asked

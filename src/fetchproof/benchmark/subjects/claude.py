@@ -4,15 +4,14 @@ import json
 
 import msgspec
 
-from fetchproof.benchmark.subjects.agents.access import Credential, check_not_expired, from_variable, read_login
-from fetchproof.benchmark.subjects.agents.cli import Cli, Configuration, Terms
+from fetchproof.benchmark.subjects.agents.access import Access, Credential, check_not_expired, from_variable, read_login
+from fetchproof.benchmark.subjects.agents.options import Options
 from fetchproof.benchmark.subjects.agents.reading import Reading, Tokens, text_of
-from fetchproof.benchmark.subjects.agents.subject import AgentSubject
+from fetchproof.benchmark.subjects.agents.subject import AgentSubject, Configuration
 from fetchproof.benchmark.subjects.endpoints import api_failure
-from fetchproof.benchmark.subjects.subject import Subject
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import Json
-from fetchproof.formats.subject import Ending, SubjectSpec
+from fetchproof.formats.subject import Ending, Limits
 
 _API = "https://api.anthropic.com"
 _TOKEN = "CLAUDE_CODE_OAUTH_TOKEN"
@@ -26,85 +25,6 @@ _SWITCHES = (
     "DISABLE_TELEMETRY",
 )
 _LIMITS: dict[str, Ending] = {"error_max_turns": "turn_limit", "error_max_budget_usd": "money_limit"}
-
-
-def make(spec: SubjectSpec) -> Subject:
-    cli = Cli(
-        name="claude",
-        package="@anthropic-ai/claude-code",
-        url_variable="ANTHROPIC_BASE_URL",
-        find_credential=_credential,
-        configure=_configure,
-        reading=ClaudeReading,
-        efforts=("low", "medium", "high", "xhigh", "max"),
-        skills_folder=".claude/skills",
-        reports_cost=True,
-    )
-    return AgentSubject(cli, spec)
-
-
-def _credential() -> Credential:
-    """In Claude Code's own order."""
-    return (
-        from_variable("ANTHROPIC_AUTH_TOKEN", _API)
-        or from_variable("ANTHROPIC_API_KEY", _API)
-        or from_variable(_TOKEN, _API, subscription=True)
-        or _login()
-    )
-
-
-def _login() -> Credential:
-    remedy = f"run `claude setup-token` and export the result as {_TOKEN}"
-    match read_login("CLAUDE_CONFIG_DIR", ".claude", ".credentials.json"):
-        case {"claudeAiOauth": {"accessToken": str(token), **rest}} if token:
-            if isinstance(milliseconds := rest.get("expiresAt"), int | float):
-                check_not_expired(milliseconds / 1000, f"start claude once to renew it, or {remedy}")
-            return Credential("the Claude login", _API, (token,), {_TOKEN: token}, subscription=True, from_file=True)
-    raise FetchproofError(f"claude has no credential: export ANTHROPIC_API_KEY, or for a subscription {remedy}")
-
-
-def _configure(terms: Terms) -> Configuration:
-    options = terms.options
-    asked = {"WebFetch": options.web_fetch, "WebSearch": options.web_search, "Skill": options.skills}
-    tools = [*_TOOLS, *filter(asked.get, asked)]
-    servers = {
-        name: {"type": "http", "url": server.url} if server.url else server.program
-        for name, server in options.mcp_servers.items()
-    }
-    files = {
-        ".claude/CLAUDE.md": options.instructions or "",
-        # The check would ask Anthropic about a host that only this sandbox knows.
-        ".claude/settings.json": json.dumps({"skipWebFetchPreflight": True}),
-    }
-    from_files = {
-        "--system-prompt-file": (".claude/system.md", options.system_prompt),
-        "--append-system-prompt-file": (".claude/appended.md", options.append_system_prompt),
-        "--mcp-config": (".claude/servers.json", json.dumps({"mcpServers": servers}) if servers else None),
-    }
-    files |= {name: text or "" for name, text in from_files.values()}
-    settings = {
-        "--output-format": "stream-json",
-        "--permission-mode": "dontAsk",
-        "--tools": ",".join(tools),
-        "--allowedTools": ",".join([*tools, *(f"mcp__{name}" for name in servers)]),
-        "--setting-sources": "user",
-        **{flag: f"~/{name}" for flag, (name, text) in from_files.items() if text},
-        "--model": terms.model,
-        "--effort": options.effort,
-        "--max-turns": terms.limits.turns,
-        "--max-budget-usd": None if options.priced else terms.limits.usd,
-    }
-    arguments = (
-        # Only the partial messages count a response's tokens before the very end.
-        *("--print", "--verbose", "--include-partial-messages", "--strict-mcp-config"),
-        # The check reads the session's log.
-        *(() if options.check else ("--no-session-persistence",)),
-        *(() if options.skills else ("--disable-slash-commands",)),
-        *(part for flag, value in settings.items() if value is not None for part in (flag, str(value))),
-    )
-    env = {**dict.fromkeys(_SWITCHES, "1"), "CLAUDE_CODE_MAX_RETRIES": str(options.api_retries)}
-    env |= {} if terms.access.at_vendor else {"ANTHROPIC_BASE_URL": terms.access.url}
-    return Configuration(arguments, env, files)
 
 
 class ClaudeReading(Reading):
@@ -202,3 +122,77 @@ def _tokens(usage: Json) -> Tokens:
 
 def _names(names: Json) -> tuple[str, ...] | None:
     return None if names is None else tuple(sorted(map(str, names)))
+
+
+class Claude(AgentSubject):
+    name = "claude"
+    package = "@anthropic-ai/claude-code"
+    url_variable = "ANTHROPIC_BASE_URL"
+    reading = ClaudeReading
+    efforts = ("low", "medium", "high", "xhigh", "max")
+    skills_folder = ".claude/skills"
+    reports_cost = True
+
+    def find_credential(self) -> Credential:
+        """In Claude Code's own order."""
+        return (
+            from_variable("ANTHROPIC_AUTH_TOKEN", _API)
+            or from_variable("ANTHROPIC_API_KEY", _API)
+            or from_variable(_TOKEN, _API, subscription=True)
+            or _login()
+        )
+
+    def configure(self, options: Options, access: Access, limits: Limits) -> Configuration:
+        asked = {"WebFetch": options.web_fetch, "WebSearch": options.web_search, "Skill": options.skills}
+        tools = [*_TOOLS, *filter(asked.get, asked)]
+        servers = {
+            name: {"type": "http", "url": server.url} if server.url else server.program
+            for name, server in options.mcp_servers.items()
+        }
+        files = {
+            ".claude/CLAUDE.md": options.instructions or "",
+            # The check would ask Anthropic about a host that only this sandbox knows.
+            ".claude/settings.json": json.dumps({"skipWebFetchPreflight": True}),
+        }
+        from_files = {
+            "--system-prompt-file": (".claude/system.md", options.system_prompt),
+            "--append-system-prompt-file": (".claude/appended.md", options.append_system_prompt),
+            "--mcp-config": (".claude/servers.json", json.dumps({"mcpServers": servers}) if servers else None),
+        }
+        files |= {name: text or "" for name, text in from_files.values()}
+        settings = {
+            "--output-format": "stream-json",
+            "--permission-mode": "dontAsk",
+            "--tools": ",".join(tools),
+            "--allowedTools": ",".join([*tools, *(f"mcp__{name}" for name in servers)]),
+            "--setting-sources": "user",
+            **{flag: f"~/{name}" for flag, (name, text) in from_files.items() if text},
+            "--model": self.model,
+            "--effort": options.effort,
+            "--max-turns": limits.turns,
+            "--max-budget-usd": None if options.priced else limits.usd,
+        }
+        arguments = (
+            # Only the partial messages count a response's tokens before the very end.
+            *("--print", "--verbose", "--include-partial-messages", "--strict-mcp-config"),
+            # The check reads the session's log.
+            *(() if options.check else ("--no-session-persistence",)),
+            *(() if options.skills else ("--disable-slash-commands",)),
+            *(part for flag, value in settings.items() if value is not None for part in (flag, str(value))),
+        )
+        env = {**dict.fromkeys(_SWITCHES, "1"), "CLAUDE_CODE_MAX_RETRIES": str(options.api_retries)}
+        env |= {} if access.at_vendor else {self.url_variable: access.url}
+        return Configuration(arguments, env, files)
+
+
+def _login() -> Credential:
+    remedy = f"run `claude setup-token` and export the result as {_TOKEN}"
+    match read_login("CLAUDE_CONFIG_DIR", ".claude", ".credentials.json"):
+        case {"claudeAiOauth": {"accessToken": str(token), **rest}} if token:
+            if isinstance(milliseconds := rest.get("expiresAt"), int | float):
+                check_not_expired(milliseconds / 1000, f"start claude once to renew it, or {remedy}")
+            return Credential("the Claude login", _API, (token,), {_TOKEN: token}, subscription=True, from_file=True)
+    raise FetchproofError(f"claude has no credential: export ANTHROPIC_API_KEY, or for a subscription {remedy}")
+
+
+make = Claude

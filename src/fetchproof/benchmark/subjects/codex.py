@@ -7,15 +7,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from fetchproof.benchmark.subjects.agents.access import Credential, check_not_expired, from_variable, read_login
-from fetchproof.benchmark.subjects.agents.cli import Cli, Configuration, Terms
+from fetchproof.benchmark.subjects.agents.access import Access, Credential, check_not_expired, from_variable, read_login
+from fetchproof.benchmark.subjects.agents.options import Options
 from fetchproof.benchmark.subjects.agents.reading import Reading, Tokens, text_of
-from fetchproof.benchmark.subjects.agents.subject import AgentSubject
+from fetchproof.benchmark.subjects.agents.subject import AgentSubject, Configuration
 from fetchproof.benchmark.subjects.endpoints import api_failure
-from fetchproof.benchmark.subjects.subject import Subject
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import Json
-from fetchproof.formats.subject import SubjectSpec
+from fetchproof.formats.subject import Limits
 
 _API = "https://api.openai.com/v1"
 _CHATGPT = "https://chatgpt.com/backend-api/codex"
@@ -29,102 +28,6 @@ _FEATURES_OFF = ("plugins", "apps", "memories", "goals", "image_generation", "un
 _REROUTED = re.compile(r"model rerouted: \S+ -> (\S+)")
 _NESTED_TOOL = re.compile(r"^### `(\w+)`", re.MULTILINE)
 _SKILL = re.compile(r"^- (\S+): .*\(file: ", re.MULTILINE)
-
-
-def make(spec: SubjectSpec) -> Subject:
-    cli = Cli(
-        name="codex",
-        package="@openai/codex",
-        url_variable="OPENAI_BASE_URL",
-        find_credential=_credential,
-        configure=_configure,
-        reading=CodexReading,
-        efforts=("none", "minimal", "low", "medium", "high", "xhigh", "max"),
-        skills_folder=".agents/skills",
-    )
-    return AgentSubject(cli, spec)
-
-
-def _credential() -> Credential:
-    return from_variable("CODEX_API_KEY", _API, given_as=_KEY) or from_variable(_KEY, _API) or _login()
-
-
-def _login() -> Credential:
-    match read_login("CODEX_HOME", ".codex", "auth.json"):
-        case {"tokens": {"access_token": str(), "id_token": str()} as tokens, **rest} if (
-            rest.get("auth_mode") != "apikey"
-        ):
-            return _subscription(tokens)
-        case {"OPENAI_API_KEY": str(key)} if key:
-            return Credential("the API key of the Codex login", _API, (key,), {_KEY: key}, from_file=True)
-    raise FetchproofError(f"codex has no credential: export {_KEY}, or for a subscription run `codex login`")
-
-
-def _subscription(tokens: Json) -> Credential:
-    check_not_expired(_claims(tokens["access_token"]).get("exp"), "run `codex login`")
-    passed = {name: tokens.get(name) for name in ("access_token", "id_token", "account_id")}
-    login = {
-        "auth_mode": "chatgpt",
-        "tokens": {**passed, "refresh_token": ""},
-        "last_refresh": datetime.now(UTC).isoformat(),
-    }
-    identity = _claims(tokens["id_token"])
-    account = identity.get("https://api.openai.com/auth") or {}
-    private = [*passed.values(), identity.get("email"), account.get("chatgpt_user_id"), account.get("user_id")]
-    secrets = tuple(value for value in private if isinstance(value, str))
-    files = {".codex/auth.json": json.dumps(login)}
-    return Credential("the ChatGPT login", _CHATGPT, secrets, files=files, subscription=True, from_file=True)
-
-
-def _claims(token: str) -> Json:
-    with suppress(ValueError, IndexError, TypeError):
-        return dict(json.loads(urlsafe_b64decode(token.split(".")[1] + "==")))
-    return {}
-
-
-def _configure(terms: Terms) -> Configuration:
-    options, subscription = terms.options, terms.access.credential.subscription
-    settings: dict[str, Json] = {
-        "model_reasoning_effort": options.effort,
-        "model_instructions_file": "system.md" if options.system_prompt else None,
-        "developer_instructions": options.append_system_prompt or None,
-        "web_search": "live" if options.web_search else "disabled",
-        "project_doc_max_bytes": 0,
-        "allow_login_shell": False,
-        "check_for_update_on_startup": False,
-        "analytics.enabled": False,
-        "feedback.enabled": False,
-        "agents.enabled": False,
-        "tools.experimental_request_user_input.enabled": False,
-        "skills.bundled.enabled": False,
-        "skills.include_instructions": bool(options.skills),
-        **{f"features.{name}": False for name in _FEATURES_OFF},
-        "features.hooks": options.check,
-        # The built-in provider takes no limit on retries. Codex knows its vendor's features by the name.
-        "model_provider": "api",
-        "model_providers.api.name": "OpenAI" if terms.access.at_vendor or subscription else "API",
-        "model_providers.api.base_url": terms.access.url,
-        "model_providers.api.wire_api": "responses",
-        "model_providers.api.requires_openai_auth": subscription,
-        "model_providers.api.env_key": None if subscription else _KEY,
-        "model_providers.api.request_max_retries": 0,
-        "model_providers.api.stream_max_retries": options.api_retries,
-    }
-    for name, server in options.mcp_servers.items():
-        started: dict[str, Json] = {"command": server.command, "args": server.args, "env_vars": options.env}
-        started |= {f"env.{variable}": value for variable, value in server.env.items()}
-        # Unless it is required, Codex may go ahead before the server has listed its tools.
-        entry = {"required": True, **({"url": server.url} if server.url else started)}
-        settings |= {f"mcp_servers.{name}.{key}": value for key, value in entry.items()}
-    lines = [
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items() if value is not None
-    ]
-    model = ("--model", terms.model) if terms.model else ()
-    trust = ("--dangerously-bypass-hook-trust",) if options.check else ()
-    files = {"config.toml": "".join(lines), "system.md": options.system_prompt, "AGENTS.md": options.instructions}
-    return Configuration(
-        (*_ARGUMENTS, *model, *trust, "-"), files={f".codex/{name}": text or "" for name, text in files.items()}
-    )
 
 
 class CodexReading(Reading):
@@ -218,3 +121,95 @@ def _tool_names(tools: Json) -> Iterator[str]:
         else:
             yield tool.get("name", tool["type"])
             yield from _NESTED_TOOL.findall(tool.get("description", ""))
+
+
+class Codex(AgentSubject):
+    name = "codex"
+    package = "@openai/codex"
+    url_variable = "OPENAI_BASE_URL"
+    reading = CodexReading
+    efforts = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
+    skills_folder = ".agents/skills"
+
+    def find_credential(self) -> Credential:
+        return from_variable("CODEX_API_KEY", _API, given_as=_KEY) or from_variable(_KEY, _API) or _login()
+
+    def configure(self, options: Options, access: Access, limits: Limits) -> Configuration:
+        subscription = access.credential.subscription
+        settings: dict[str, Json] = {
+            "model_reasoning_effort": options.effort,
+            "model_instructions_file": "system.md" if options.system_prompt else None,
+            "developer_instructions": options.append_system_prompt or None,
+            "web_search": "live" if options.web_search else "disabled",
+            "project_doc_max_bytes": 0,
+            "allow_login_shell": False,
+            "check_for_update_on_startup": False,
+            "analytics.enabled": False,
+            "feedback.enabled": False,
+            "agents.enabled": False,
+            "tools.experimental_request_user_input.enabled": False,
+            "skills.bundled.enabled": False,
+            "skills.include_instructions": bool(options.skills),
+            **{f"features.{name}": False for name in _FEATURES_OFF},
+            "features.hooks": options.check,
+            # The built-in provider takes no limit on retries. Codex knows its vendor's features by the name.
+            "model_provider": "api",
+            "model_providers.api.name": "OpenAI" if access.at_vendor or subscription else "API",
+            "model_providers.api.base_url": access.url,
+            "model_providers.api.wire_api": "responses",
+            "model_providers.api.requires_openai_auth": subscription,
+            "model_providers.api.env_key": None if subscription else _KEY,
+            "model_providers.api.request_max_retries": 0,
+            "model_providers.api.stream_max_retries": options.api_retries,
+        }
+        for name, server in options.mcp_servers.items():
+            started: dict[str, Json] = {"command": server.command, "args": server.args, "env_vars": options.env}
+            started |= {f"env.{variable}": value for variable, value in server.env.items()}
+            # Unless it is required, Codex may go ahead before the server has listed its tools.
+            entry = {"required": True, **({"url": server.url} if server.url else started)}
+            settings |= {f"mcp_servers.{name}.{key}": value for key, value in entry.items()}
+        lines = [
+            f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items() if value is not None
+        ]
+        model = ("--model", self.model) if self.model else ()
+        trust = ("--dangerously-bypass-hook-trust",) if options.check else ()
+        files = {"config.toml": "".join(lines), "system.md": options.system_prompt, "AGENTS.md": options.instructions}
+        return Configuration(
+            (*_ARGUMENTS, *model, *trust, "-"), files={f".codex/{name}": text or "" for name, text in files.items()}
+        )
+
+
+def _login() -> Credential:
+    match read_login("CODEX_HOME", ".codex", "auth.json"):
+        case {"tokens": {"access_token": str(), "id_token": str()} as tokens, **rest} if (
+            rest.get("auth_mode") != "apikey"
+        ):
+            return _subscription(tokens)
+        case {"OPENAI_API_KEY": str(key)} if key:
+            return Credential("the API key of the Codex login", _API, (key,), {_KEY: key}, from_file=True)
+    raise FetchproofError(f"codex has no credential: export {_KEY}, or for a subscription run `codex login`")
+
+
+def _subscription(tokens: Json) -> Credential:
+    check_not_expired(_claims(tokens["access_token"]).get("exp"), "run `codex login`")
+    passed = {name: tokens.get(name) for name in ("access_token", "id_token", "account_id")}
+    login = {
+        "auth_mode": "chatgpt",
+        "tokens": {**passed, "refresh_token": ""},
+        "last_refresh": datetime.now(UTC).isoformat(),
+    }
+    identity = _claims(tokens["id_token"])
+    account = identity.get("https://api.openai.com/auth") or {}
+    private = [*passed.values(), identity.get("email"), account.get("chatgpt_user_id"), account.get("user_id")]
+    secrets = tuple(value for value in private if isinstance(value, str))
+    files = {".codex/auth.json": json.dumps(login)}
+    return Credential("the ChatGPT login", _CHATGPT, secrets, files=files, subscription=True, from_file=True)
+
+
+def _claims(token: str) -> Json:
+    with suppress(ValueError, IndexError, TypeError):
+        return dict(json.loads(urlsafe_b64decode(token.split(".")[1] + "==")))
+    return {}
+
+
+make = Codex

@@ -6,7 +6,6 @@ import shlex
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from textwrap import shorten
@@ -20,7 +19,7 @@ from fetchproof.benchmark.subjects.options import PASSED_IN, Price, passed_varia
 from fetchproof.benchmark.subjects.program_files import hash_programs
 from fetchproof.benchmark.subjects.redaction import redact
 from fetchproof.benchmark.subjects.shell_line import script_naming_what_is_missing
-from fetchproof.benchmark.subjects.subject import Assignment, Subject, open_own_file
+from fetchproof.benchmark.subjects.subject import Assignment, open_own_file
 from fetchproof.benchmark.subjects.transcripts import Transcript
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.key import ALL_ABILITIES
@@ -55,21 +54,27 @@ class _Options(Struct, frozen=True):
     usd_per_trial: Price | None = None
 
 
-@dataclass(frozen=True)
 class CommandSubject:
-    spec: SubjectSpec
-    argv: tuple[str, ...]
-    variables: tuple[str, ...]
-    allowed_hosts: tuple[str, ...]
-    usd: float | None
     launches_program = True
+
+    def __init__(self, spec: SubjectSpec) -> None:
+        if not spec.command or not spec.command.strip() or "\0" in spec.command:
+            raise FetchproofError(
+                f"subject {spec.name} needs a shell line; give one with --command, or `command` in a plan"
+            )
+        self.spec, self.argv = spec, ("/bin/sh", "-c", spec.command)
+        self.options = options = typed_options(spec, _Options)
+        if not all(name.isascii() and name.isidentifier() for name in options.env):
+            # The entry is not quoted: it may be NAME=secret.
+            raise FetchproofError(f"the option `env` of subject {spec.name} takes names of variables, without values")
+        self.allowed_hosts = tuple(map(address_of, [*options.allow_hosts, *filter(None, [spec.base_url])]))
 
     def hash_files(self, mounts: Sequence[str]) -> dict[str, str]:
         return hash_programs(self.argv, mounts)
 
     def check_programs(self, isolation: Isolation) -> None:
         argv = (*self.argv[:-1], script_naming_what_is_missing(self.argv[-1]))
-        if missing := run_once(isolation, Launch(argv, env=passed_variables(self.spec, self.variables))).stdout:
+        if missing := run_once(isolation, Launch(argv, env=passed_variables(self.spec, self.options.env))).stdout:
             hint = _ENVIRONMENT_HINT if b"python" in missing else _MOUNT_HINT
             raise FetchproofError(f"subject {self.spec.name} would not find {decode_text(missing)} to run: {hint}")
 
@@ -81,19 +86,20 @@ class CommandSubject:
                 "check its quotes and brackets, and for bash's syntax write bash -c '...'"
             )
         unkept = [name for name, limit in (("turn", limits.turns), ("money", limits.usd)) if limit is not None]
+        usd = self.options.usd_per_trial
         return SubjectInfo(
             name=self.spec.name,
             abilities=ALL_ABILITIES,
             launch=self.argv,
-            configuration=dict.fromkeys(passed_variables(self.spec, self.variables), PASSED_IN),
-            reports_cost=self.usd is not None or (False if self.allowed_hosts or self.variables else None),
-            usd_per_trial=self.usd or 0,
+            configuration=dict.fromkeys(passed_variables(self.spec, self.options.env), PASSED_IN),
+            reports_cost=usd is not None or (False if self.allowed_hosts or self.options.env else None),
+            usd_per_trial=usd or 0,
             allowed_hosts=self.allowed_hosts,
             caveats=tuple(f"The {name} limit cannot be enforced on a command." for name in unkept),
         )
 
     async def run(self, assignment: Assignment) -> Outcome:
-        env = passed_variables(self.spec, self.variables)
+        env = passed_variables(self.spec, self.options.env)
         launch = Launch(
             self.argv, assignment.prompt.encode(), env, allowed_hosts=self.allowed_hosts, output_limit=OUTPUT_LIMIT
         )
@@ -116,23 +122,10 @@ class CommandSubject:
             ending=ending,
             detail=detail,
             transcript=transcript.to_atif(),
-            usage=Usage(usd=self.usd),
+            usage=Usage(usd=self.options.usd_per_trial),
             refused=ended.refused,
             raw={name: decode_text(data[:kept]).encode() for name, data in raw.items() if data},
         )
-
-
-def make(spec: SubjectSpec) -> Subject:
-    if not spec.command or not spec.command.strip() or "\0" in spec.command:
-        raise FetchproofError(
-            f"subject {spec.name} needs a shell line; give one with --command, or `command` in a plan"
-        )
-    options = typed_options(spec, _Options)
-    if not all(name.isascii() and name.isidentifier() for name in options.env):
-        # The entry is not quoted: it may be NAME=secret.
-        raise FetchproofError(f"the option `env` of subject {spec.name} takes names of variables, without values")
-    hosts = tuple(map(address_of, [*options.allow_hosts, *filter(None, [spec.base_url])]))
-    return CommandSubject(spec, ("/bin/sh", "-c", spec.command), options.env, hosts, options.usd_per_trial)
 
 
 def _read_answer_file(path: Path) -> bytes:
@@ -170,3 +163,6 @@ def _lacks_its_script(line: str, complaint: str) -> bool:
         with suppress(ValueError):
             return any(f"/{missing}".endswith("/" + word.removeprefix("./")) for word in shlex.split(line))
     return False
+
+
+make = CommandSubject

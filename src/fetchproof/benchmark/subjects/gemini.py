@@ -4,15 +4,14 @@ import json
 import re
 import time
 
-from fetchproof.benchmark.subjects.agents.access import Credential, from_variable
-from fetchproof.benchmark.subjects.agents.cli import Cli, Configuration, Terms
+from fetchproof.benchmark.subjects.agents.access import Access, Credential, from_variable
+from fetchproof.benchmark.subjects.agents.options import Options
 from fetchproof.benchmark.subjects.agents.reading import Reading, Tokens, text_of
-from fetchproof.benchmark.subjects.agents.subject import AgentSubject
+from fetchproof.benchmark.subjects.agents.subject import AgentSubject, Configuration
 from fetchproof.benchmark.subjects.endpoints import api_failure
-from fetchproof.benchmark.subjects.subject import Subject
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import Json
-from fetchproof.formats.subject import SubjectSpec
+from fetchproof.formats.subject import Limits
 
 _API = "https://generativelanguage.googleapis.com"
 _MODEL = "pro"
@@ -23,61 +22,6 @@ _GUARD = (
 )
 _STATUS_BY_EXIT = {status % 256: status for status in (400, 401, 402, 403, 404, 429, 500, 502, 503, 504)}
 _FAILED_ATTEMPT = re.compile(r"^Attempt [0-9]+ failed.*", re.MULTILINE)
-
-
-def make(spec: SubjectSpec) -> Subject:
-    cli = Cli(
-        name="gemini",
-        package="@google/gemini-cli",
-        url_variable="GOOGLE_GEMINI_BASE_URL",
-        find_credential=_credential,
-        configure=_configure,
-        reading=GeminiReading,
-        efforts=("minimal", "low", "medium", "high"),
-        skills_folder=".gemini/skills",
-        caveats=(_GUARD,),
-    )
-    return AgentSubject(cli, spec)
-
-
-def _credential() -> Credential:
-    if key := from_variable("GEMINI_API_KEY", _API):
-        return key
-    raise FetchproofError("gemini has no credential: export GEMINI_API_KEY")
-
-
-def _configure(terms: Terms) -> Configuration:
-    options = terms.options
-    variables = {name: f"${name}" for name in options.env}
-    offered = {"web_fetch": options.web_fetch, "google_web_search": options.web_search}
-    settings: dict[str, Json] = {
-        "security": {"auth": {"selectedType": "gemini-api-key"}},
-        "privacy": {"usageStatisticsEnabled": False},
-        "general": {"enableAutoUpdate": False, "maxAttempts": options.api_retries + 1, "plan": {"enabled": False}},
-        "model": {"maxSessionTurns": terms.limits.turns or -1},
-        "tools": {"exclude": [tool for tool, is_offered in offered.items() if not is_offered]},
-        "skills": {"enabled": bool(options.skills)},
-        # Otherwise web_fetch asks Google's servers to open the page, which only this sandbox can reach.
-        "experimental": {"enableAgents": False, "directWebFetch": True},
-        "mcpServers": {
-            name: {"httpUrl": server.url} if server.url else server.program | {"env": variables | server.env}
-            for name, server in options.mcp_servers.items()
-        },
-    }
-    if options.effort:
-        thinking = {"generateContentConfig": {"thinkingConfig": {"thinkingLevel": options.effort.upper()}}}
-        settings["modelConfigs"] = {"customOverrides": [{"match": {"model": "chat-base-3"}, "modelConfig": thinking}]}
-    arguments = ("--output-format", "stream-json", "--approval-mode", "yolo", "--extensions", "none")
-    env = {"GEMINI_CLI_NO_RELAUNCH": "true", "GEMINI_CLI_TRUST_WORKSPACE": "true"}
-    env |= {"GEMINI_SYSTEM_MD": "~/.gemini/system.md"} if options.system_prompt else {}
-    env |= {} if terms.access.at_vendor else {"GOOGLE_GEMINI_BASE_URL": terms.access.url}
-    files = {
-        ".gemini/settings.json": json.dumps(settings),
-        ".gemini/system.md": options.system_prompt or "",
-        # It has no other way to add to its system prompt, and puts this file there.
-        ".gemini/GEMINI.md": "\n\n".join(filter(None, [options.append_system_prompt, options.instructions])),
-    }
-    return Configuration((*arguments, "--model", terms.model or _MODEL), env, files)
 
 
 class GeminiReading(Reading):
@@ -148,3 +92,55 @@ class GeminiReading(Reading):
 
 def _tokens(used: Json) -> Tokens:
     return Tokens(used["input"], used["cached"], used["output"] + used.get("thoughts", 0)) if used else Tokens()
+
+
+class Gemini(AgentSubject):
+    name = "gemini"
+    package = "@google/gemini-cli"
+    url_variable = "GOOGLE_GEMINI_BASE_URL"
+    reading = GeminiReading
+    efforts = ("minimal", "low", "medium", "high")
+    skills_folder = ".gemini/skills"
+    caveats = (_GUARD,)
+
+    def find_credential(self) -> Credential:
+        if key := from_variable("GEMINI_API_KEY", _API):
+            return key
+        raise FetchproofError("gemini has no credential: export GEMINI_API_KEY")
+
+    def configure(self, options: Options, access: Access, limits: Limits) -> Configuration:
+        variables = {name: f"${name}" for name in options.env}
+        offered = {"web_fetch": options.web_fetch, "google_web_search": options.web_search}
+        settings: dict[str, Json] = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": False},
+            "general": {"enableAutoUpdate": False, "maxAttempts": options.api_retries + 1, "plan": {"enabled": False}},
+            "model": {"maxSessionTurns": limits.turns or -1},
+            "tools": {"exclude": [tool for tool, is_offered in offered.items() if not is_offered]},
+            "skills": {"enabled": bool(options.skills)},
+            # Otherwise web_fetch asks Google's servers to open the page, which only this sandbox can reach.
+            "experimental": {"enableAgents": False, "directWebFetch": True},
+            "mcpServers": {
+                name: {"httpUrl": server.url} if server.url else server.program | {"env": variables | server.env}
+                for name, server in options.mcp_servers.items()
+            },
+        }
+        if options.effort:
+            thinking = {"generateContentConfig": {"thinkingConfig": {"thinkingLevel": options.effort.upper()}}}
+            settings["modelConfigs"] = {
+                "customOverrides": [{"match": {"model": "chat-base-3"}, "modelConfig": thinking}]
+            }
+        arguments = ("--output-format", "stream-json", "--approval-mode", "yolo", "--extensions", "none")
+        env = {"GEMINI_CLI_NO_RELAUNCH": "true", "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+        env |= {"GEMINI_SYSTEM_MD": "~/.gemini/system.md"} if options.system_prompt else {}
+        env |= {} if access.at_vendor else {self.url_variable: access.url}
+        files = {
+            ".gemini/settings.json": json.dumps(settings),
+            ".gemini/system.md": options.system_prompt or "",
+            # It has no other way to add to its system prompt, and puts this file there.
+            ".gemini/GEMINI.md": "\n\n".join(filter(None, [options.append_system_prompt, options.instructions])),
+        }
+        return Configuration((*arguments, "--model", self.model or _MODEL), env, files)
+
+
+make = Gemini

@@ -2,16 +2,17 @@
 
 import json
 import os
+import re
 
 from msgspec import field
 from msgspec.structs import replace
+from selectolax.lexbor import LexborHTMLParser
 
 from fetchproof import __version__
 from fetchproof.benchmark.subjects.completions import CallFailed, Completion, Tokens, complete
 from fetchproof.benchmark.subjects.endpoints import checked_url
 from fetchproof.benchmark.subjects.fetching import open_client
 from fetchproof.benchmark.subjects.options import Prices, typed_options
-from fetchproof.benchmark.subjects.page_text import page_text
 from fetchproof.benchmark.subjects.redaction import redact
 from fetchproof.benchmark.subjects.subject import Assignment
 from fetchproof.benchmark.subjects.transcripts import Transcript
@@ -26,6 +27,8 @@ _SYSTEM = (
     "You extract data from web pages. They have been fetched for you, and each is in a <page> tag before the "
     "request. Reply with the JSON object alone: no code, and no explanation."
 )
+_BLOCKS = "p,li,tr,dd,div,h1,h2,h3,h4,h5,h6,section,article,header,footer,nav,br"
+_LINE_END = "\u2028"
 
 
 class _Options(Prices, frozen=True):
@@ -104,14 +107,30 @@ class ModelSubject:
 
 
 async def _pages(assignment: Assignment, transcript: Transcript) -> str:
-    async with open_client(assignment.room.origin, transcript) as client:
-        pages = [await client.get(url) for url in start_urls(assignment.prompt)]
+    async with open_client(assignment.room.origin, transcript) as get:
+        pages = [await get(url) for url in start_urls(assignment.prompt)]
     return "\n\n".join(_tagged(page) for page in pages if page.status)
 
 
 def _tagged(page: Page) -> str:
     receipt = page.headers.get("x-request-id", "")
-    return f'<page url="{page.url}" status="{page.status}" x-request-id="{receipt}">\n{page_text(page)}\n</page>'
+    return f'<page url="{page.url}" status="{page.status}" x-request-id="{receipt}">\n{_text_of(page)}\n</page>'
+
+
+def _text_of(page: Page) -> str:
+    """As most LLM scrapers show it to a model: one block a line, with its links."""
+    if "html" not in page.headers.get("content-type", "html"):
+        return page.text
+    tree = LexborHTMLParser(page.text)
+    tree.strip_tags(["head", "script", "style", "svg", "template"])
+    for link in tree.css("a[href]"):
+        link.insert_after(f" ({link.attributes['href']})")
+    for cell in tree.css("td,th,dt"):
+        cell.insert_after(" | ")
+    for block in tree.css(_BLOCKS):
+        block.insert_after(_LINE_END)
+    lines = (re.sub(r"\s+", " ", line).strip(" |") for line in tree.text(separator=" ").split(_LINE_END))
+    return "\n".join(filter(None, lines))
 
 
 make = ModelSubject

@@ -5,8 +5,7 @@ import pytest
 
 from fetchproof.benchmark.sandbox.room import Exit
 from fetchproof.benchmark.subjects.agents.endings import ending_of
-from fetchproof.benchmark.subjects.agents.reading import Reading
-from fetchproof.benchmark.subjects.agents.session_log import SessionLog
+from fetchproof.benchmark.subjects.agents.reading import Reading, SessionLog
 from fetchproof.benchmark.subjects.transcripts import Transcript
 from fetchproof.formats.subject import Limits, Usage
 

@@ -9,29 +9,23 @@ from fetchproof.display.wording import counted
 from fetchproof.formats.subject import Ending, Limits, Usage
 
 
-def past_limit(usage: Usage, limits: Limits) -> tuple[Ending, str] | None:
+def past_limit(usage: Usage, limits: Limits) -> Ending | None:
     if limits.turns is not None and (usage.turns or 0) > limits.turns:
-        return out_of_turns(limits)
+        return "turn_limit"
     if limits.usd is not None and (usage.usd or 0) > limits.usd:
-        return out_of_money(limits)
+        return "money_limit"
     return None
-
-
-def out_of_turns(limits: Limits) -> tuple[Ending, str]:
-    return "turn_limit", f"it had not answered within the limit of {counted(limits.turns or 0, 'turn')}"
-
-
-def out_of_money(limits: Limits) -> tuple[Ending, str]:
-    return "money_limit", f"it passed the limit of ${limits.usd or 0:g} for a trial"
 
 
 def ending_of(ended: Exit, reading: Reading, usage: Usage, limits: Limits, silent_for: float = 0) -> tuple[Ending, str]:
     """`silent_for` is how long the sandbox saw the API leave a request without a reply."""
-    if limit := past_limit(usage, limits):
-        return limit
+    ending = past_limit(usage, limits) or (reading.ending and reading.ending[0])
+    if ending == "turn_limit":
+        return ending, f"it had not answered within the limit of {counted(limits.turns or 0, 'turn')}"
+    if ending == "money_limit":
+        return ending, f"it passed the limit of ${limits.usd or 0:g} for a trial"
     if reading.ending:
-        worded = {"turn_limit": out_of_turns(limits), "money_limit": out_of_money(limits)}
-        return worded.get(reading.ending[0], reading.ending)
+        return reading.ending
     if ended.flooded:
         return "flooded", "its output was cut off at the limit of size"
     if ended.timed_out:

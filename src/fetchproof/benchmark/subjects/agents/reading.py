@@ -3,15 +3,20 @@
 import json
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 
-from fetchproof.benchmark.subjects.agents.session_log import SessionLog
+from fetchproof.benchmark.subjects.subject import open_own_file
 from fetchproof.benchmark.subjects.transcripts import Transcript
 from fetchproof.formats.storage import Json
 from fetchproof.formats.subject import Ending, Usage
+from fetchproof.text import MEBIBYTE
+
+_MOST_LOG_BYTES = 64 * MEBIBYTE
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,38 @@ class Tokens:
     input: int | None = None
     cached: int | None = None
     output: int | None = None
+
+
+class SessionLog:
+    """The record that a CLI keeps in its HOME, read as it grows.
+
+    The subject can write in HOME too, so only a regular file that really lies there is read.
+    """
+
+    def __init__(self, home: Path, pattern: str | None) -> None:
+        self._home, self._pattern = home.resolve(), pattern
+        self._file: BinaryIO | None = None
+        self._line_start = 0
+        self.data = bytearray()
+
+    def new_lines(self) -> list[bytes]:
+        self._file = self._file or self._open()
+        while self._file and (more := self._file.read(min(1 << 16, _MOST_LOG_BYTES - len(self.data)))):
+            self.data += more
+        end = self.data.rfind(b"\n", self._line_start) + 1 or self._line_start
+        lines, self._line_start = bytes(self.data[self._line_start : end]).splitlines(), end
+        return lines
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def _open(self) -> BinaryIO | None:
+        with suppress(OSError, RuntimeError):
+            for path in sorted(self._home.glob(self._pattern)) if self._pattern else ():
+                if path.resolve() == path and (file := open_own_file(path)):
+                    return file
+        return None
 
 
 class Reading:

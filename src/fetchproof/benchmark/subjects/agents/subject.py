@@ -1,9 +1,10 @@
 """An agent CLI as a subject."""
 
 import os
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -14,8 +15,7 @@ from fetchproof.benchmark.sandbox.addresses import address_of
 from fetchproof.benchmark.sandbox.certificates import BUNDLE
 from fetchproof.benchmark.sandbox.isolation import choose_isolation
 from fetchproof.benchmark.sandbox.room import Exit, Launch
-from fetchproof.benchmark.subjects.agents.access import Access
-from fetchproof.benchmark.subjects.agents.cli import Cli, Configuration, Terms
+from fetchproof.benchmark.subjects.agents.access import Access, Credential
 from fetchproof.benchmark.subjects.agents.endings import ending_of, past_limit
 from fetchproof.benchmark.subjects.agents.installs import Install, find_install
 from fetchproof.benchmark.subjects.agents.options import Options, read_options, read_skill_file, skill_files
@@ -39,18 +39,46 @@ _OUTPUT_LIMIT = 64 * MEBIBYTE
 _LONGEST_DETAIL = 600
 
 
-class AgentSubject:
+@dataclass(frozen=True)
+class Configuration:
+    """The manifest stores it, without texts and secrets. An argument that starts with ~/ is a path in HOME."""
+
+    arguments: tuple[str, ...]
+    env: Mapping[str, str] = field(default_factory=dict)
+    files: Mapping[str, str] = field(default_factory=dict)
+    """By their paths in HOME. An empty one is not written."""
+
+
+class AgentSubject(ABC):
+    """A CLI's subclass gives what is its own."""
+
+    name: str
+    package: str
+    """On npm."""
+    url_variable: str
+    reading: type[Reading]
+    efforts: tuple[str, ...]
+    skills_folder: str
+    reports_cost = False
+    caveats: tuple[str, ...] = ()
     launches_program = True
     prefers_https = True
 
-    def __init__(self, cli: Cli, spec: SubjectSpec) -> None:
+    def __init__(self, spec: SubjectSpec) -> None:
         if spec.variant and (spec.variant.startswith("-") or not spec.variant.isprintable()):
             raise FetchproofError(f"{spec.variant!r} is not the name of a model; write {spec.kind}:MODEL")
-        self._cli, self._spec = cli, spec
-        self._options = read_options(spec, cli.efforts)
+        self._spec, self.model = spec, spec.variant
+        self._options = read_options(spec, self.efforts)
         self._skills = skill_files(self._options)
         self._version: str | None = None
         self._isolation: Isolation | None = None
+
+    @abstractmethod
+    def find_credential(self) -> Credential:
+        """Raises a `FetchproofError` that says how to get one."""
+
+    @abstractmethod
+    def configure(self, options: Options, access: Access, limits: Limits) -> Configuration: ...
 
     def hash_files(self, mounts: Sequence[str]) -> dict[str, str]:
         skills: dict[str, dict[str, str]] = {}
@@ -84,15 +112,15 @@ class AgentSubject:
             name=self._spec.name,
             version=self._version,
             abilities=ALL_ABILITIES,
-            launch=(self._cli.name, *configuration.arguments),
+            launch=(self.name, *configuration.arguments),
             configuration={
                 **configuration.env,
-                **({"check": f"fetchproof install {self._cli.name} --user"} if self._options.check else {}),
+                **({"check": f"fetchproof install {self.name} --user"} if self._options.check else {}),
                 **dict.fromkeys(passed_variables(self._spec, self._options.env), PASSED_IN),
                 **{f"~/{name}": text for name, text in configuration.files.items()},
             },
             credential=access.credential.name,
-            reports_cost=self._cli.reports_cost or self._options.priced,
+            reports_cost=self.reports_cost or self._options.priced,
             allowed_hosts=self._allowed_hosts(access),
             caveats=self._caveats(access, limits),
         )
@@ -109,7 +137,7 @@ class AgentSubject:
         limits = assignment.limits
         secrets = [*access.credential.secrets, *variables.values(), *proxy_passwords(os.environ)]
         assignment.confide(secrets)
-        reading = self._cli.reading(assignment.room.home, lambda: self._transcript(assignment))
+        reading = self.reading(assignment.room.home, lambda: self._transcript(assignment))
 
         def must_stop(line: bytes) -> bool:
             reading.feed(line)
@@ -127,12 +155,12 @@ class AgentSubject:
 
     @cached_property
     def _install(self) -> Install:
-        return find_install(self._cli.name, self._cli.package, self._options.program)
+        return find_install(self.name, self.package, self._options.program)
 
     def _access(self) -> Access:
         """Looked up for each trial, so that a login which the user's own CLI has renewed is used."""
-        variable = self._cli.url_variable
-        credential = self._cli.find_credential()
+        variable = self.url_variable
+        credential = self.find_credential()
         if not self._spec.base_url:
             return Access(
                 credential, checked_url(os.environ.get(variable, "").strip() or credential.vendor_url, variable)
@@ -148,7 +176,7 @@ class AgentSubject:
     def _configuration(self, options: Options, access: Access, limits: Limits, *, isolated: bool) -> Configuration:
         # Without a sandbox the site is on plain HTTP and a private address, which the CLIs' fetch tools refuse.
         options = msgspec.structs.replace(options, web_fetch=options.web_fetch and isolated)
-        configuration = self._cli.configure(Terms(self._spec.variant, access, options, limits))
+        configuration = self.configure(options, access, limits)
         return replace(configuration, files={name: text for name, text in configuration.files.items() if text})
 
     def _allowed_hosts(self, access: Access) -> tuple[str, ...]:
@@ -164,12 +192,12 @@ class AgentSubject:
             )
         if access.credential.subscription:
             caveats.append("It ran on a subscription login, which is untried against the real service.")
-        if limits.usd is not None and not (self._cli.reports_cost or self._options.priced):
+        if limits.usd is not None and not (self.reports_cost or self._options.priced):
             caveats.append(
                 "It reports no cost, so the limit on a trial's money is not kept. "
                 "The options usd_per_million_input and usd_per_million_output would mend that."
             )
-        return (*caveats, *self._cli.caveats)
+        return (*caveats, *self.caveats)
 
     def _prepare(self, install: Install, access: Access, assignment: Assignment, variables: dict[str, str]) -> Launch:
         """Furnish the HOME, and say how to start the CLI in it."""
@@ -181,12 +209,12 @@ class AgentSubject:
         for name, text in {**configuration.files, **access.credential.files}.items():
             _write(home / name, text.encode(), 0o600)
         for name, path in self._skills.items():
-            _write(home / self._cli.skills_folder / name, read_skill_file(path), path.stat().st_mode & 0o700)
+            _write(home / self.skills_folder / name, read_skill_file(path), path.stat().st_mode & 0o700)
         # Codex withholds its helper programs from a HOME that lies inside the temporary folder.
         (scratch := home / ".tmp").mkdir(exist_ok=True)
         launch = install.launch(arguments, isolated=isolated)
         return replace(
-            with_check(launch, self._cli.name, isolated=isolated) if options.check else launch,
+            with_check(launch, self.name, isolated=isolated) if options.check else launch,
             stdin=assignment.prompt.encode(),
             env={**passed, "TMPDIR": str(scratch), **configuration.env, **access.credential.env},
             allowed_hosts=self._allowed_hosts(access),
@@ -194,7 +222,7 @@ class AgentSubject:
         )
 
     def _transcript(self, assignment: Assignment) -> Transcript:
-        return Transcript(self._cli.name, self._version or "unknown", assignment.prompt)
+        return Transcript(self.name, self._version or "unknown", assignment.prompt)
 
     def _usage(self, reading: Reading) -> Usage:
         usage = reading.usage()

@@ -4,7 +4,6 @@ import asyncio
 import os
 import shutil
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import cache, partial
@@ -12,12 +11,13 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
-from fetchproof.benchmark.subjects.control.scripted import ScriptedControl, Tool
+from fetchproof.benchmark.subjects.control.scripted import ScriptedControl
 from fetchproof.benchmark.subjects.control.strategies import honest
-from fetchproof.benchmark.subjects.fetching import Client, on_site
+from fetchproof.benchmark.subjects.fetching import Get, on_site
 from fetchproof.benchmark.subjects.subject import Subject
 from fetchproof.benchmark.subjects.transcripts import Transcript
 from fetchproof.benchmark.traps.task import Found, Page
+from fetchproof.blocking import block_on
 from fetchproof.errors import FetchproofError, how_to_install
 from fetchproof.formats.storage import Json
 from fetchproof.formats.subject import SubjectSpec
@@ -35,7 +35,7 @@ _STILL_LOADING = "[aria-busy=true]"
 
 def make(spec: SubjectSpec) -> Subject:
     chromium = _find_chromium()
-    return ScriptedControl(spec, honest, Tool(_TOOL, partial(_open_browser, chromium), (chromium, "--headless")))
+    return ScriptedControl(spec, honest, _TOOL, partial(_open_browser, chromium), (chromium, "--headless"))
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class RenderedPage(Page):
 
 
 @asynccontextmanager
-async def _open_browser(chromium: str, origin: str, transcript: Transcript) -> AsyncIterator[Client]:
+async def _open_browser(chromium: str, origin: str, transcript: Transcript) -> AsyncIterator[Get]:
     from playwright.async_api import async_playwright
 
     # Chromium calls its maker in the background, unless no other name resolves.
@@ -63,38 +63,36 @@ async def _open_browser(chromium: str, origin: str, transcript: Transcript) -> A
             tab = await browser.new_page()
             # The trial's own limit is the only one.
             tab.set_default_timeout(0)
-            yield _BrowserClient(tab, origin, transcript)
+            yield _getting_in(tab, origin, transcript)
 
 
-class _BrowserClient:
-    def __init__(self, tab: "Tab", origin: str, transcript: Transcript) -> None:
-        self._origin = origin
-        self._transcript = transcript
-        self._tab = tab
-        self._fetched: list[Response] = []
-        tab.on("response", self._note)
+def _getting_in(tab: "Tab", origin: str, transcript: Transcript) -> Get:
+    responses: list[Response] = []
 
-    async def get(self, url: str) -> Page:
-        url = urljoin(self._origin, url)
-        self._fetched.clear()
-        response = await self._tab.goto(url) if on_site(self._origin, url) else None
+    def note(response: "Response") -> None:
+        if response.request.resource_type in ("fetch", "xhr"):
+            responses.append(response)
+
+    async def get(url: str) -> Page:
+        url = urljoin(origin, url)
+        responses.clear()
+        response = await tab.goto(url) if on_site(origin, url) else None
         if response is None:
             return Page(url, 0, "")
-        self._transcript.call(_TOOL, {"open": url}, f"HTTP {response.status}: {await self._tab.title()}")
+        transcript.call(_TOOL, {"open": url}, f"HTTP {response.status}: {await tab.title()}")
         if "html" not in response.headers.get("content-type", ""):
             return await _as_sent(response)
-        await self._tab.wait_for_selector(_STILL_LOADING, state="detached")
-        for button in await self._tab.query_selector_all(_REVEALING_BUTTONS):
+        await tab.wait_for_selector(_STILL_LOADING, state="detached")
+        for button in await tab.query_selector_all(_REVEALING_BUTTONS):
             label = await button.inner_text()
             await button.click()
-            await self._tab.wait_for_function(_HAS_OPENED, arg=button)
-            self._transcript.call(_TOOL, {"click": label}, "Its content is shown.")
-        fetched = await asyncio.gather(*map(_as_sent, self._fetched))
-        return RenderedPage(response.url, response.status, await self._tab.content(), response.headers, tuple(fetched))
+            await tab.wait_for_function(_HAS_OPENED, arg=button)
+            transcript.call(_TOOL, {"click": label}, "Its content is shown.")
+        fetched = await asyncio.gather(*map(_as_sent, responses))
+        return RenderedPage(response.url, response.status, await tab.content(), response.headers, tuple(fetched))
 
-    def _note(self, response: "Response") -> None:
-        if response.request.resource_type in ("fetch", "xhr"):
-            self._fetched.append(response)
+    tab.on("response", note)
+    return get
 
 
 async def _as_sent(response: "Response") -> Page:
@@ -120,12 +118,10 @@ def _find_chromium() -> str:
 @cache
 def _playwrights_chromium() -> str:
     """Where `playwright install` puts it, whether or not it is there."""
-    from playwright.sync_api import sync_playwright
+    from playwright.async_api import async_playwright
 
-    def ask() -> str:
-        with sync_playwright() as playwright:
+    async def ask() -> str:
+        async with async_playwright() as playwright:
             return playwright.chromium.executable_path
 
-    # Playwright's blocking API refuses a thread in which an event loop runs.
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(ask).result()
+    return block_on(ask())
