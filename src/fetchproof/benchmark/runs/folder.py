@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from fetchproof.benchmark.runs.schedule import Planned, planned_trials
+from fetchproof.benchmark.runs.schedule import planned_trials
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.hits import Hits
 from fetchproof.formats.manifest import History, Manifest
@@ -69,9 +69,6 @@ class RunFolder:
             raise FetchproofError(f"{path} is not a valid manifest: it plans over {MAX_TRIALS:,} trials")
         return manifest
 
-    def planned(self) -> Iterator[Planned]:
-        return planned_trials(self.manifest())
-
     def history(self) -> History:
         path = self.path / HISTORY
         return load(path, History, "history") if path.exists() else History()
@@ -83,7 +80,7 @@ class RunFolder:
 
     def trials(self) -> Iterator[StoredTrial]:
         """Each planned trial that has a result, in the plan's order."""
-        return filter(None, (self.trial(planned.id) for planned in self.planned()))
+        return filter(None, (self.trial(planned.id) for planned in planned_trials(self.manifest())))
 
     def trial(self, trial_id: str) -> StoredTrial | None:
         """Its scored attempt, or else its last spoiled one, or else None. A damaged file raises."""

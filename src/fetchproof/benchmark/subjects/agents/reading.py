@@ -86,7 +86,7 @@ class Reading:
         self.responses: dict[str, Tokens] = {}
         self.totals: Tokens | None = None
         self.usd: float | None = None
-        self.stream = bytearray()
+        self._bytes_fed = 0
 
     def on_event(self, event: Json) -> None:
         """One line of stdout."""
@@ -112,13 +112,13 @@ class Reading:
             self.note(failure[1])
 
     def feed(self, line: bytes) -> None:
-        self.stream += line
+        self._bytes_fed += len(line)
         for entry in self.log.new_lines():
             self._handle(self.on_log, entry)
         self._handle(self.on_event, line)
 
     def finish(self, code: int | None, stdout: bytes, stderr: bytes) -> None:
-        for line in stdout[len(self.stream) :].split(b"\n"):
+        for line in stdout[self._bytes_fed :].split(b"\n"):
             self.feed(line)
         self.on_exit(code, stderr.decode(errors="replace"))
 
