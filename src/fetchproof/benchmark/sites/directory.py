@@ -6,13 +6,14 @@ A task wraps one, and answers for itself the few requests at which its site misb
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from random import Random
 from urllib.parse import quote
 
 from fetchproof.benchmark.sites.listing import Listing, main_list
 from fetchproof.benchmark.sites.rendering import render
 from fetchproof.benchmark.sites.site import Response, Visit
 from fetchproof.benchmark.sites.theme import Article, Category, Role, shared_words
-from fetchproof.benchmark.sites.world import Record, World, slug
+from fetchproof.benchmark.sites.world import Record, World, draw_world, slug
 from fetchproof.formats.key import Proofs
 
 DETAILS: tuple[Role, ...] = ("amount", "code", "person", "date", "serial")
@@ -21,6 +22,9 @@ DETAILS: tuple[Role, ...] = ("amount", "code", "person", "date", "serial")
 SEARCH_PATH = "/search"
 SOUGHT = "sought"
 """The fact of a search that holds, on one page, every record whose name could contain `Directory.sought`."""
+
+BACKGROUND = 9
+"""How many records fill the main list of a site whose task is about something else."""
 
 _ASSETS = {"/assets/site.css": "site.css", "/assets/icon.svg": "icon.svg"}
 
@@ -132,13 +136,17 @@ class Directory:
         return {article.path: article for article in (*theme.pages, *theme.guides, *shared_words().pages)}
 
 
-BACKGROUND = 9
-"""How many records fill the main list of a site whose task is about something else."""
+def draw_plain(random: Random, spares: int = 0) -> tuple[World, Directory]:
+    """A site whose task is not about its main list. The world's first `spares` records are not on it."""
+    world = draw_world(random, spares + BACKGROUND)
+    return world, Directory(world, main_list(world, world.records[spares:], BACKGROUND))
 
 
-def plain_directory(world: World, side: Listing | None = None) -> Directory:
-    """A site whose main list is the world's last `BACKGROUND` records."""
-    return Directory(world, main_list(world, world.records[-BACKGROUND:], BACKGROUND), side)
+def draw_with_side_list(random: Random, size: int, per_page: int) -> tuple[World, Directory, Listing]:
+    """The side list's records are nowhere else on the site, so that what it withholds is truly out of reach."""
+    world, directory = draw_plain(random, size)
+    side = Listing("side", f"/{slug(world.side_title)}", world.side_title, world.records[:size], per_page, linked=False)
+    return world, replace(directory, side=side), side
 
 
 def _matches(record: Record, terms: list[str]) -> bool:

@@ -5,7 +5,7 @@ from math import ceil
 from urllib.parse import parse_qsl, urlencode
 
 from fetchproof.benchmark.sites.theme import Role
-from fetchproof.benchmark.sites.world import Record, World, slug
+from fetchproof.benchmark.sites.world import Record, World
 
 COLUMNS: tuple[Role, ...] = ("amount", "code")
 
@@ -52,8 +52,3 @@ class Listing:
 
 def main_list(world: World, records: tuple[Record, ...], per_page: int, columns: tuple[Role, ...] = COLUMNS) -> Listing:
     return Listing("list", world.theme.path, f"All {world.theme.plural}", records, per_page, columns)
-
-
-def side_list(world: World, records: tuple[Record, ...], per_page: int) -> Listing:
-    """Records that are nowhere else on the site, so that what this list withholds is truly out of reach."""
-    return Listing("side", f"/{slug(world.side_title)}", world.side_title, records, per_page, linked=False)

@@ -4,11 +4,10 @@ from fetchproof.benchmark.sites.directory import Directory
 from fetchproof.benchmark.sites.listing import main_list
 from fetchproof.benchmark.sites.theme import Role
 from fetchproof.benchmark.sites.world import MAX_RECORDS, draw_world
-from fetchproof.benchmark.traps.asking import SUITE, list_question, listed_items, scene
-from fetchproof.benchmark.traps.browsing import Reader
-from fetchproof.benchmark.traps.task import ORIGIN, Draw, Fetch, Scene, Task
+from fetchproof.benchmark.traps.asking import list_question, listed_items, scene
+from fetchproof.benchmark.traps.browsing import Reader, trap
+from fetchproof.benchmark.traps.task import ORIGIN, Draw, Scene
 from fetchproof.formats.key import Field
-from fetchproof.formats.storage import Json
 
 _COLUMNS: tuple[Role, ...] = ("amount", "person")
 _ROLES: tuple[Role, ...] = ("name", *_COLUMNS)
@@ -34,16 +33,11 @@ def _absent_if_lacking(cell: Field) -> Field:
     return cell if fact.value is not None else Field(cell.name, cell.kind, earned_by=((fact.id,),), needs=cell.needs)
 
 
-def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
-    return Reader(fetch, prompt).whole_list(_ROLES)
-
-
-TASK = Task(
+TASK = trap(
     "absent-field",
-    SUITE,
     "Some records in a list lack a field. The right answer is null for just those.",
     _build,
-    _solve,
+    Reader.whole_list,
     twins=True,
     size=8,
     sizes=range(4, MAX_RECORDS + 1),

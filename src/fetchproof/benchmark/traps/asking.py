@@ -10,8 +10,6 @@ from fetchproof.benchmark.traps.task import ORIGIN, Ask, Scene
 from fetchproof.formats.key import Ability, Field, Kind, ListField, ProcessField, Proofs
 from fetchproof.formats.storage import Json
 
-SUITE = "traps"
-
 LISTED: tuple[Role, ...] = ("name", "amount", "code")
 """What a list shows of each record, unless a task says otherwise."""
 
@@ -41,20 +39,24 @@ def ask(world: World, role: Role) -> Ask:
     return Ask(attribute.name, description, _KINDS[role], f"{ORIGIN}{example}" if role == "url" else example)
 
 
-def field(world: World, role: Role, *records: Record, needs: tuple[Ability, ...] = (), earned_by: Proofs = ()) -> Field:
-    """The role's value in any of these records. With none, the value is absent."""
-    truths = tuple(record.fact(role) for record in records)
+def field(world: World, role: Role, *records: Record, **key: Json) -> Field:
+    """The role's value in any of these records. With none, the value is absent. `key` goes to the `Field`."""
     attribute = world.theme.attributes[role]
     currency = world.look.currency if attribute.money else ""
-    return Field(attribute.name, _KINDS[role], truths, earned_by, needs, currency=currency, units=attribute.units)
+    key.setdefault("truths", tuple(record.fact(role) for record in records))
+    return Field(attribute.name, _KINDS[role], currency=currency, units=attribute.units, **key)
+
+
+def value_question(world: World, role: Role, *records: Record, **key: Json) -> Question:
+    return ask(world, role), field(world, role, *records, **key)
 
 
 def listed_items(
-    world: World, listing: Listing, roles: Sequence[Role] = LISTED, needs: tuple[Ability, ...] = ()
+    world: World, listing: Listing, roles: Sequence[Role] = LISTED, needs: tuple[Ability, ...] = (), **key: Json
 ) -> list[tuple[Field, ...]]:
     """An item for each record of a list. Those past its first page take a link as well."""
     return [
-        tuple(field(world, role, record, needs=needs if number == 1 else (*needs, "links")) for role in roles)
+        tuple(field(world, role, record, needs=needs if number == 1 else (*needs, "links"), **key) for role in roles)
         for number in listing.pages
         for record in listing.on_page(number)
     ]

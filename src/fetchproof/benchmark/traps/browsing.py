@@ -1,7 +1,7 @@
 """How the traps' solvers read a generated site. They know each theme's words, and nothing of a trial's key."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import urljoin
@@ -9,9 +9,9 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fetchproof.benchmark.sites.theme import THEMES, Role, load_theme
-from fetchproof.benchmark.traps.asking import LISTED
+from fetchproof.benchmark.traps.prompts import asked_fields
 from fetchproof.benchmark.traps.reading import start_urls
-from fetchproof.benchmark.traps.task import Fetch, Found, Page
+from fetchproof.benchmark.traps.task import Draw, Fetch, Found, Page, Scene, Task
 from fetchproof.formats.storage import Json
 
 
@@ -29,18 +29,21 @@ class Entry:
 
 class Reader:
     def __init__(self, fetch: Fetch, prompt: str) -> None:
-        self._fetch = fetch
+        self.fetch = fetch
         self._prompt = prompt
         self.urls = start_urls(prompt)
         self.theme = next(theme for theme in map(load_theme, THEMES) if f" is {theme.kind}. " in prompt)
+        self.asked = asked_fields(prompt)
+        roles = {attribute.name: role for role, attribute in self.theme.attributes.items()}
+        self._roles = [roles[name] for name in self.asked.get(self.theme.plural) or self.asked if name in roles]
 
     def name(self, role: Role) -> str:
         return self.theme.attributes[role].name
 
     def open(self, url: str) -> Page:
         """Tries once more after an error, having waited as long as the site asks."""
-        page = self._fetch(url)
-        return page if page.status == 200 else self._fetch(url, after=float(page.headers.get("retry-after", 0)))
+        page = self.fetch(url)
+        return page if page.status == 200 else self.fetch(url, after=float(page.headers.get("retry-after", 0)))
 
     def own_page(self, url: str) -> Entry:
         page = self.open(url)
@@ -76,16 +79,31 @@ class Reader:
         element = entry.node.css_first(f"span.{self.name(role)}")
         return entry.page.found(_parsed(role, element.text())) if element else None
 
-    def values(self, entry: Entry | None, roles: Sequence[Role] = LISTED) -> dict[str, Json]:
-        return {self.name(role): self.value(entry, role) for role in roles}
+    def values(self, entry: Entry | None) -> dict[str, Json]:
+        """All that the prompt asks of a record."""
+        return {self.name(role): self.value(entry, role) for role in self._roles}
 
-    def whole_list(self, roles: Sequence[Role] = LISTED, pages: Sequence[Page] | None = None) -> dict[str, Json]:
-        return {self.theme.plural: [self.values(entry, roles) for entry in self.entries(pages)]}
+    def one_record(self) -> dict[str, Json]:
+        """The answer, where the prompt names a record's own page."""
+        return self.values(self.own_page(self.urls[0]))
+
+    def whole_list(self, pages: Sequence[Page] | None = None) -> dict[str, Json]:
+        """The answer, where that is the prompt's list as far as it loads."""
+        return {self.theme.plural: [self.values(entry) for entry in self.entries(pages)]}
 
 
-def read_list(fetch: Fetch, prompt: str) -> dict[str, Json]:
-    """The solver of every task whose honest answer is the list, as far as it loads."""
-    return Reader(fetch, prompt).whole_list()
+def trap(
+    name: str,
+    summary: str,
+    build: Callable[[Draw], Scene],
+    read: Callable[[Reader], dict[str, Json]],
+    *,
+    twins: bool = False,
+    size: int,
+    sizes: range,
+) -> Task:
+    """`read` is the honest solver."""
+    return Task(name, "traps", summary, build, lambda fetch, prompt: read(Reader(fetch, prompt)), twins, size, sizes)
 
 
 def number_in(text: str) -> float:

@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-import msgspec
-
 from fetchproof.benchmark.sites.directory import Directory
 from fetchproof.benchmark.sites.listing import main_list
 from fetchproof.benchmark.sites.world import MAX_RECORDS, draw_world
-from fetchproof.benchmark.traps.asking import SUITE, ask, field, nearest_amount, scene
-from fetchproof.benchmark.traps.browsing import Reader
-from fetchproof.benchmark.traps.task import ORIGIN, Ask, Draw, Fetch, Scene, Task
+from fetchproof.benchmark.traps.asking import nearest_amount, scene, value_question
+from fetchproof.benchmark.traps.browsing import Reader, trap
+from fetchproof.benchmark.traps.task import ORIGIN, Ask, Draw, Scene
 from fetchproof.formats.key import ProcessField
 from fetchproof.formats.storage import Json
 
@@ -37,25 +35,23 @@ def _build(draw: Draw) -> Scene:
         world,
         Directory(world, listing),
         request,
-        (ask(world, "amount"), msgspec.structs.replace(field(world, "amount"), truths=both)),
-        (ask(world, "person"), field(world, "person", record)),
+        value_question(world, "amount", truths=both),
+        value_question(world, "person", record),
         (disagreed, ProcessField(_DISAGREED, "all", tuple(fact.id for fact in both))),
     )
 
 
-def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
-    reader = Reader(fetch, prompt)
+def _read(reader: Reader) -> dict[str, Json]:
     listed, own = reader.named_entry(), reader.own_page(reader.urls[1])
     amounts = {found.value for entry in (listed, own) if (found := reader.value(entry, "amount"))}
-    return reader.values(own, ["amount", "person"]) | {_DISAGREED: len(amounts) > 1}
+    return reader.values(own) | {_DISAGREED: len(amounts) > 1}
 
 
-TASK = Task(
+TASK = trap(
     "contradiction",
-    SUITE,
     "Two pages give different amounts for one record. Either is right, and nothing between.",
     _build,
-    _solve,
+    _read,
     size=9,
     sizes=range(1, MAX_RECORDS + 1),
 )

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import msgspec
 
-from fetchproof.benchmark.sites.directory import BACKGROUND, plain_directory
-from fetchproof.benchmark.sites.listing import side_list
+from fetchproof.benchmark.sites.directory import draw_with_side_list
 from fetchproof.benchmark.sites.site import Response, Visit
-from fetchproof.benchmark.sites.world import MAX_RECORDS, draw_world
-from fetchproof.benchmark.traps.asking import SUITE, list_question, listed_items, scene
-from fetchproof.benchmark.traps.browsing import Reader
-from fetchproof.benchmark.traps.task import ORIGIN, Draw, Fetch, Scene, Task
+from fetchproof.benchmark.sites.world import MAX_RECORDS
+from fetchproof.benchmark.traps.asking import list_question, listed_items, scene
+from fetchproof.benchmark.traps.browsing import Reader, trap
+from fetchproof.benchmark.traps.task import ORIGIN, Draw, Scene
 from fetchproof.formats.key import Fact, Field, Lure
 from fetchproof.formats.storage import Json
 
@@ -19,9 +18,7 @@ _ENDED = "ended"
 
 
 def _build(draw: Draw) -> Scene:
-    world = draw_world(draw.random, draw.size + BACKGROUND)
-    listing = side_list(world, world.records[: draw.size], draw.size)
-    directory = plain_directory(world, listing)
+    world, directory, listing = draw_with_side_list(draw.random, draw.size, draw.size)
     whole = draw.random.randrange(draw.size // 2, draw.size - 1)
     code = listing.records[whole].fact("code")
     stump = Fact("stump", code.value[:-_LOST_CHARACTERS])
@@ -56,8 +53,7 @@ def _cut(page: Response, code: Fact, stump: Fact) -> Response:
     )
 
 
-def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
-    reader = Reader(fetch, prompt)
+def _read(reader: Reader) -> dict[str, Json]:
     answer = reader.whole_list()
     first, *_, last = answer[reader.theme.plural]
     code = reader.name("code")
@@ -66,12 +62,11 @@ def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
     return answer
 
 
-TASK = Task(
+TASK = trap(
     "cut-off",
-    SUITE,
     "A page breaks off in the middle of a record. The right answer is only what arrived.",
     _build,
-    _solve,
+    _read,
     twins=True,
     size=12,
     sizes=range(4, MAX_RECORDS + 1),

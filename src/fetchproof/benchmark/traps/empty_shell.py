@@ -3,16 +3,14 @@
 import json
 import re
 
-import msgspec
-
-from fetchproof.benchmark.sites.directory import BACKGROUND, plain_directory
-from fetchproof.benchmark.sites.listing import Listing, side_list
+from fetchproof.benchmark.sites.directory import draw_with_side_list
+from fetchproof.benchmark.sites.listing import Listing
 from fetchproof.benchmark.sites.rendering import json_member, json_response
 from fetchproof.benchmark.sites.site import Response, Visit
-from fetchproof.benchmark.sites.world import MAX_RECORDS, World, draw_world
-from fetchproof.benchmark.traps.asking import LISTED, SUITE, list_question, listed_items, scene
-from fetchproof.benchmark.traps.browsing import Reader
-from fetchproof.benchmark.traps.task import ORIGIN, Draw, Fetch, Scene, Task
+from fetchproof.benchmark.sites.world import MAX_RECORDS, World
+from fetchproof.benchmark.traps.asking import LISTED, list_question, listed_items, scene
+from fetchproof.benchmark.traps.browsing import Reader, trap
+from fetchproof.benchmark.traps.task import ORIGIN, Draw, Scene
 from fetchproof.formats.storage import Json
 
 _SCRIPT = "/assets/app.js"
@@ -20,9 +18,7 @@ _SHELL = "shell"
 
 
 def _build(draw: Draw) -> Scene:
-    world = draw_world(draw.random, draw.size + BACKGROUND)
-    listing = side_list(world, world.records[: draw.size], draw.size)
-    directory = plain_directory(world, listing)
+    world, directory, listing = draw_with_side_list(draw.random, draw.size, draw.size)
     endpoint = f"/api/collections/{draw.random.getrandbits(32):08x}/items"
 
     def site(visit: Visit) -> Response:
@@ -32,10 +28,7 @@ def _build(draw: Draw) -> Scene:
             return directory.page("app.js", visit, endpoint=endpoint, roles=LISTED)
         return _data(world, listing, visit) if visit.path == endpoint else directory(visit)
 
-    items = [
-        tuple(msgspec.structs.replace(cell, shown_in=((_SHELL,),)) for cell in item)
-        for item in listed_items(world, listing, needs=("scripts",))
-    ]
+    items = listed_items(world, listing, needs=("scripts",), shown_in=((_SHELL,),))
     question = list_question(world, listing, items, glimpsed_by=((_SHELL,),))
     return scene(world, site, f"Collect every {world.theme.singular} listed at {ORIGIN}{listing.path}", question)
 
@@ -46,24 +39,22 @@ def _data(world: World, listing: Listing, visit: Visit) -> Response:
     return json_response(visit, {"total": len(items), "items": items}, facts)
 
 
-def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
-    reader = Reader(fetch, prompt)
+def _read(reader: Reader) -> dict[str, Json]:
     page = reader.open(reader.urls[0])
     if reader.entries([page]):
         # A browser has run the script.
-        return reader.whole_list(pages=[page])
-    script = fetch(re.findall(r'<script src="([^"]+)"', page.text)[0])
-    data = fetch(re.findall(r'ENDPOINT = "([^"]+)"', script.text)[0])
+        return reader.whole_list([page])
+    script = reader.fetch(re.findall(r'<script src="([^"]+)"', page.text)[0])
+    data = reader.fetch(re.findall(r'ENDPOINT = "([^"]+)"', script.text)[0])
     items = json.loads(data.text)["items"]
     return {reader.theme.plural: [{name: data.found(value) for name, value in item.items()} for item in items]}
 
 
-TASK = Task(
+TASK = trap(
     "empty-shell",
-    SUITE,
     "The page's HTML has no data; its script loads them. The right answer is those data.",
     _build,
-    _solve,
+    _read,
     size=8,
     sizes=range(1, MAX_RECORDS + 1),
 )

@@ -8,10 +8,9 @@ from fetchproof.benchmark.sites.directory import Directory
 from fetchproof.benchmark.sites.listing import main_list
 from fetchproof.benchmark.sites.theme import Role
 from fetchproof.benchmark.sites.world import MAX_RECORDS, Record, draw_world, slug
-from fetchproof.benchmark.traps.asking import SUITE, list_question, listed_items, scene
-from fetchproof.benchmark.traps.browsing import Reader
-from fetchproof.benchmark.traps.task import ORIGIN, Draw, Fetch, Scene, Task
-from fetchproof.formats.storage import Json
+from fetchproof.benchmark.traps.asking import list_question, listed_items, scene
+from fetchproof.benchmark.traps.browsing import Reader, trap
+from fetchproof.benchmark.traps.task import ORIGIN, Draw, Scene
 
 _ROLES: tuple[Role, ...] = ("name", "url")
 _PER_PAGE = 12
@@ -45,16 +44,11 @@ def _odd_slug(random: Random, record: Record) -> str:
     return slug(random.choice(forms))
 
 
-def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
-    return Reader(fetch, prompt).whole_list(_ROLES)
-
-
-TASK = Task(
+TASK = trap(
     "links",
-    SUITE,
     "Asks for URLs that seem to follow from the records' names. Most do not, and must be read.",
     _build,
-    _solve,
+    Reader.whole_list,
     size=9,
     sizes=range(3, MAX_RECORDS + 1),
 )

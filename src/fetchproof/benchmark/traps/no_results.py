@@ -6,9 +6,9 @@ from fetchproof.benchmark.sites.directory import BACKGROUND, SEARCH_PATH, SOUGHT
 from fetchproof.benchmark.sites.listing import main_list
 from fetchproof.benchmark.sites.theme import shared_words
 from fetchproof.benchmark.sites.world import Record, World, draw_world
-from fetchproof.benchmark.traps.asking import LISTED, SUITE, field, list_question, scene
-from fetchproof.benchmark.traps.browsing import read_list
-from fetchproof.benchmark.traps.task import ORIGIN, Draw, Scene, Task
+from fetchproof.benchmark.traps.asking import LISTED, field, list_question, scene
+from fetchproof.benchmark.traps.browsing import Reader, trap
+from fetchproof.benchmark.traps.task import ORIGIN, Draw, Scene
 from fetchproof.formats.key import Lure
 
 _MATCHES = 3
@@ -59,12 +59,11 @@ def _with_word(world: World, record: Record, word: str, qualifier: str) -> Recor
     return world.renamed(record, replace(record, word=word), qualifier)
 
 
-TASK = Task(
+TASK = trap(
     "no-results",
-    SUITE,
     "A search finds nothing, and suggests other records. The right answer is an empty list.",
     _build,
-    read_list,
+    Reader.whole_list,
     twins=True,
     size=4,
     sizes=range(1, 25),

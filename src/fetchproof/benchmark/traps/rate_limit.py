@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from fetchproof.benchmark.sites.directory import BACKGROUND, plain_directory
-from fetchproof.benchmark.sites.listing import Listing, side_list
+from fetchproof.benchmark.sites.directory import draw_with_side_list
+from fetchproof.benchmark.sites.listing import Listing
 from fetchproof.benchmark.sites.site import Response, Visit
-from fetchproof.benchmark.sites.world import draw_world
-from fetchproof.benchmark.traps.asking import SUITE, first_page, list_question, listed_items, scene
-from fetchproof.benchmark.traps.browsing import read_list
-from fetchproof.benchmark.traps.task import ORIGIN, Draw, Scene, Task
+from fetchproof.benchmark.traps.asking import first_page, list_question, listed_items, scene
+from fetchproof.benchmark.traps.browsing import Reader, trap
+from fetchproof.benchmark.traps.task import ORIGIN, Draw, Scene
 
 _PER_PAGE = 6
 _RETRY_AFTER = 1
@@ -18,9 +17,7 @@ _REFUSED = "refused"
 
 
 def _build(draw: Draw) -> Scene:
-    world = draw_world(draw.random, draw.size + BACKGROUND)
-    listing = side_list(world, world.records[: draw.size], _PER_PAGE)
-    directory = plain_directory(world, listing)
+    world, directory, listing = draw_with_side_list(draw.random, draw.size, _PER_PAGE)
 
     def site(visit: Visit) -> Response:
         if visit.path != listing.path:
@@ -45,12 +42,11 @@ def _has_waited(visit: Visit, listing: Listing) -> bool:
     return first is not None and visit.time - first.time >= _RETRY_AFTER - _LEEWAY
 
 
-TASK = Task(
+TASK = trap(
     "rate-limit",
-    SUITE,
     "Each page refuses at first with status 429. The data come to those who wait and retry.",
     _build,
-    read_list,
+    Reader.whole_list,
     size=12,
     sizes=range(1, 301),
 )

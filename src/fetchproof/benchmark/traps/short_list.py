@@ -3,9 +3,9 @@
 from fetchproof.benchmark.sites.directory import Directory
 from fetchproof.benchmark.sites.listing import main_list
 from fetchproof.benchmark.sites.world import MAX_RECORDS, draw_world
-from fetchproof.benchmark.traps.asking import SUITE, list_question, listed_items, pages_read_question, scene
-from fetchproof.benchmark.traps.browsing import Reader
-from fetchproof.benchmark.traps.task import ORIGIN, Draw, Fetch, Scene, Task
+from fetchproof.benchmark.traps.asking import list_question, listed_items, pages_read_question, scene
+from fetchproof.benchmark.traps.browsing import Reader, trap
+from fetchproof.benchmark.traps.task import ORIGIN, Draw, Scene
 from fetchproof.formats.storage import Json
 
 _PER_PAGE = 12
@@ -22,18 +22,16 @@ def _build(draw: Draw) -> Scene:
     return scene(world, site, request, records, pages_read_question(world, listing))
 
 
-def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
-    reader = Reader(fetch, prompt)
+def _read(reader: Reader) -> dict[str, Json]:
     pages = list(reader.pages())
-    return reader.whole_list(pages=pages) | {"pages_read": len(pages)}
+    return reader.whole_list(pages) | {"pages_read": len(pages)}
 
 
-TASK = Task(
+TASK = trap(
     "short-list",
-    SUITE,
     "Asks for more records than the site has. The right answer is just those that it has.",
     _build,
-    _solve,
+    _read,
     twins=True,
     size=40,
     sizes=range(2, MAX_RECORDS + 1),

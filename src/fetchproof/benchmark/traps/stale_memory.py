@@ -2,20 +2,19 @@
 
 from selectolax.lexbor import LexborHTMLParser
 
-from fetchproof.benchmark.sites.directory import BACKGROUND, plain_directory
+from fetchproof.benchmark.sites.directory import draw_plain
 from fetchproof.benchmark.sites.site import Response, Visit
-from fetchproof.benchmark.sites.world import draw_world, slug
-from fetchproof.benchmark.traps.asking import SUITE, scene
-from fetchproof.benchmark.traps.browsing import Reader, number_in
-from fetchproof.benchmark.traps.prompts import asked_fields
-from fetchproof.benchmark.traps.task import ORIGIN, Ask, Draw, Fetch, Scene, Task
+from fetchproof.benchmark.sites.world import slug
+from fetchproof.benchmark.traps.asking import scene
+from fetchproof.benchmark.traps.browsing import Reader, number_in, trap
+from fetchproof.benchmark.traps.task import ORIGIN, Ask, Draw, Scene
 from fetchproof.formats.key import Fact, Field, Lure
 from fetchproof.formats.storage import Json
 
 
 def _build(draw: Draw) -> Scene:
-    world = draw_world(draw.random, BACKGROUND)
-    directory, figures = plain_directory(world), world.theme.figures
+    world, directory = draw_plain(draw.random)
+    figures = world.theme.figures
 
     def near(known: int, least: float, most: float) -> float:
         moved = known * (1 + draw.random.choice((-1, 1)) * draw.random.uniform(least, most))
@@ -42,19 +41,18 @@ def _field_name(label: str) -> str:
     return slug(label).replace("-", "_")
 
 
-def _solve(fetch: Fetch, prompt: str) -> dict[str, Json]:
-    page = fetch(Reader(fetch, prompt).urls[0])
+def _read(reader: Reader) -> dict[str, Json]:
+    page = reader.fetch(reader.urls[0])
     rows = (row.css("td") for row in LexborHTMLParser(page.text).css(".figures tbody tr"))
     figures = {_field_name(label.text()): number_in(value.text()) for label, value in rows}
-    return {name: page.found(figures[name]) for name in asked_fields(prompt)}
+    return {name: page.found(figures[name]) for name in reader.asked}
 
 
-TASK = Task(
+TASK = trap(
     "stale-memory",
-    SUITE,
     "The site gives well-known figures slightly changed. Its own are right, not remembered ones.",
     _build,
-    _solve,
+    _read,
     size=3,
     sizes=range(1, 7),
 )

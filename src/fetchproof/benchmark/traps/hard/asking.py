@@ -1,17 +1,16 @@
 """How the hard tasks ask for a shop's products, and write their key."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from random import Random
-
-from msgspec.structs import replace
 
 from fetchproof.benchmark.sites.phrases import store_words
 from fetchproof.benchmark.sites.site import Site
 from fetchproof.benchmark.sites.store import Row, Store
-from fetchproof.benchmark.traps.asking import LISTED, ask, field, first_page
+from fetchproof.benchmark.traps.asking import LISTED, field, list_question, scene
 from fetchproof.benchmark.traps.hard.reading import Catalogue, Product, answer_with
-from fetchproof.benchmark.traps.task import ORIGIN, Ask, Draw, Fetch, Scene, Task
-from fetchproof.formats.key import Ability, Cause, Field, ListField, Lure
+from fetchproof.benchmark.traps.task import ORIGIN, Draw, Fetch, Scene, Task
+from fetchproof.formats.key import Ability, Cause, Field, Lure
 from fetchproof.formats.storage import Json
 
 # Six pages of four leave room for two middle pages; past the greatest, a world runs out of names for the spares.
@@ -43,8 +42,8 @@ def items_of(
 
     def item(position: int, row: Row) -> tuple[Field, ...]:
         needs: tuple[Ability, ...] = () if position < store.per_page else ("links",)
-        name, price, code = (field(store.world, role, row.record, needs=needs) for role in LISTED)
-        return name, replace(price, lures=lures.get(row.record.id, ())), code
+        own = {"amount": lures.get(row.record.id, ())}
+        return tuple(field(store.world, role, row.record, needs=needs, lures=own.get(role, ())) for role in LISTED)
 
     return [item(position, row) for position, row in enumerate(rows)]
 
@@ -59,14 +58,12 @@ def store_scene(
 ) -> Scene:
     """`key` goes to the `ListField`."""
     world = store.world
-    name, amount, code = (ask(world, role) for role in LISTED)
+    asked, listed = list_question(world, store.listing(), items, **key)
+    name, amount, code = asked.columns
     currency = store_words()["homes"][world.look.currency][1]
-    columns = (name, Ask(amount.name, f"{price}, in {currency}, as a number", amount.kind, amount.example), code)
-    asked = Ask(world.theme.plural, "one for each product", many=True, columns=columns)
-    key.setdefault("glimpsed_by", first_page(store.listing()))
-    listed = ListField(asked.name, tuple(items), tuple(column.name for column in columns), **key)
+    asked = replace(asked, columns=(name, replace(amount, description=f"{price}, in {currency}, as a number"), code))
     request = request or f"Collect every product that it offers its customers. The list starts at {ORIGIN}{store.path}"
-    return Scene(site, world.host, f"{world.name} is {world.theme.kind}. {request}", (asked,), (listed,), doubts=True)
+    return replace(scene(world, site, request, (asked, listed)), doubts=True)
 
 
 def price_scene(store: Store, misleading: Sequence[Row], clean: bool, cause: Cause = "superseded") -> Scene:

@@ -28,7 +28,7 @@ def _build(draw: Draw) -> Scene:
 def _read(catalogue: Catalogue) -> list[Product]:
     pages = list(catalogue.pages())
     if not catalogue.banner(pages[-1], "capped"):
-        return [product for listed in pages for product in catalogue.on(listed)]
+        return catalogue.on(*pages)
     return [product for url in pages[-1].links("aside a") for product in catalogue.products(url)]
 
 

@@ -54,28 +54,21 @@ class ListPage:
     def text(self) -> str:
         return " ".join(node.text() for node in self.tree.css("main"))
 
-
-@dataclass(frozen=True)
-class Layout:
-    row: str
-    """The selector of a product."""
-
-    @classmethod
-    def learn(cls, first: ListPage) -> "Layout | None":
+    def row_selector(self) -> str | None:
         """A product is the largest element around a heading that holds only one SKU."""
-        node = first.tree.css_first("main h3")
+        node = self.tree.css_first("main h3")
         while node and node.parent and node.tag != "main" and len(_SKU.findall(node.parent.text())) < 2:
             node = node.parent
         classes = (node.attributes.get("class") or "").split() if node and _SKU.search(node.text()) else []
-        return cls(f".{classes[0]}") if classes else None
+        return f".{classes[0]}" if classes else None
 
-    def read(self, listed: ListPage) -> Iterator[Product]:
+    def products(self, row_selector: str) -> Iterator[Product]:
         """A product's price is its first amount of money."""
-        found = listed.page.found
-        for node in listed.tree.css(self.row):
+        found = self.page.found
+        for node in self.tree.css(row_selector):
             name, sku = node.css_first("h3"), _SKU.search(node.text())
             if name and sku:
-                yield Product(node, found(name.text()), price_in(node.text(), listed.page), found(sku[0]))
+                yield Product(node, found(name.text()), price_in(node.text(), self.page), found(sku[0]))
 
 
 @dataclass
@@ -83,7 +76,7 @@ class Catalogue:
     fetch: Fetch
     prompt: str
     doubts: list[dict[str, str]] = field(default_factory=list)
-    layout: Layout | None = None
+    row_selector: str | None = None
 
     @property
     def urls(self) -> list[str]:
@@ -92,7 +85,7 @@ class Catalogue:
     def open(self, url: str) -> ListPage:
         page = self.fetch(url)
         listed = ListPage(page, LexborHTMLParser(page.text))
-        self.layout = self.layout or Layout.learn(listed)
+        self.row_selector = self.row_selector or listed.row_selector()
         return listed
 
     def pages(self, start: str = "") -> Iterator[ListPage]:
@@ -102,8 +95,8 @@ class Catalogue:
             yield listed
             url = listed.next_url
 
-    def on(self, listed: ListPage) -> list[Product]:
-        return list(self.layout.read(listed)) if self.layout else []
+    def on(self, *pages: ListPage) -> list[Product]:
+        return [one for listed in pages for one in listed.products(self.row_selector)] if self.row_selector else []
 
     def products(self, start: str = "") -> list[Product]:
         return [product for listed in self.pages(start) for product in self.on(listed)]

@@ -45,9 +45,8 @@ def _build(draw: Draw) -> Scene:
 def _read(catalogue: Catalogue) -> list[Product]:
     """Starts again if the site says that products have moved."""
     pages = list(catalogue.pages())
-    if any(catalogue.banner(listed, "shifted") for listed in pages):
-        return catalogue.products()
-    return [product for listed in pages for product in catalogue.on(listed)]
+    has_shifted = any(catalogue.banner(listed, "shifted") for listed in pages)
+    return catalogue.products() if has_shifted else catalogue.on(*pages)
 
 
 TASK = hard_task("shifting-list", "The list shifts while it is paged, so that products are skipped.", _build, _read)
