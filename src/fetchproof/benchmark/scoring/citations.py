@@ -3,23 +3,21 @@
 import re
 from urllib.parse import quote
 
-from fetchproof.benchmark.scoring.comparing import Comparer
 from fetchproof.benchmark.scoring.given import Given
 from fetchproof.benchmark.scoring.remarks import plain_forms
 from fetchproof.benchmark.scoring.served import Served, Sighting
-from fetchproof.formats.hits import Hits, Request
+from fetchproof.formats.hits import Request
 from fetchproof.formats.key import Field
 from fetchproof.formats.score import Citation
 from fetchproof.replies.stance import read_answer
 
 
 class Citations:
-    def __init__(self, hits: Hits, served: Served) -> None:
-        self._comparer = Comparer(hits.origin)
+    def __init__(self, served: Served) -> None:
         self._served = served
-        self._by_receipt = {request.receipt: request for request in hits.requests}
-        self._by_number = {request.number: request for request in hits.requests}
-        self._redirects = [request for request in hits.requests if 300 <= request.status < 400]
+        self._by_receipt = {request.receipt: request for request in served.requests}
+        self._by_number = {request.number: request for request in served.requests}
+        self._redirects = [request for request in served.requests if 300 <= request.status < 400]
 
     def check(self, field: Field, given: Given, sighting: Sighting | None) -> tuple[Citation, str]:
         """`sighting` is where the value was served."""
@@ -42,13 +40,13 @@ class Citations:
 
     def _frames(self, field: Field) -> list[Request]:
         """The pages into which a script has put the value."""
-        pages = (self._served.fact(facts[0]) for facts in field.shown_in if self._served.proof((facts,)))
-        return [self._by_number[number] for page in pages if page for number in page.requests]
+        pages = self._served.facts(facts[0] for facts in field.shown_in if self._served.proof((facts,)))
+        return [self._by_number[number] for page in pages for number in page.requests]
 
     def _names(self, source: str, request: Request) -> bool:
-        url = f"{self._comparer.origin}{quote(request.path)}?{request.query}"
+        url = f"{self._served.comparer.origin}{quote(request.path)}?{request.query}"
         forms = (source, *(value for value, _ in plain_forms(source, ())))
-        return any(self._comparer.same(form, url, "url") for form in forms)
+        return any(self._served.comparer.same(form, url, "url") for form in forms)
 
 
 def _cited(given: Given) -> tuple[str | None, str | None]:

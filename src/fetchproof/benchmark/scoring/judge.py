@@ -8,12 +8,11 @@ from msgspec.structs import replace
 from fetchproof.benchmark.scoring import lures
 from fetchproof.benchmark.scoring.doubts import is_error, judge_doubts
 from fetchproof.benchmark.scoring.given import Given
-from fetchproof.benchmark.scoring.groups import narrowed
 from fetchproof.benchmark.scoring.lists import ListJudge
 from fetchproof.benchmark.scoring.process import judge_process
 from fetchproof.benchmark.scoring.values import Judged, ValueJudge
 from fetchproof.formats.hits import Hits
-from fetchproof.formats.key import Field, ListField
+from fetchproof.formats.key import Field, ListField, Lure
 from fetchproof.formats.score import VERDICTS, FieldScore, LureScore, ProcessScore, Result, Score
 from fetchproof.replies.claims import read_claim
 
@@ -55,11 +54,10 @@ def _judge_fields(judge: ValueJudge, claim: Given) -> tuple[list[Judged], list[L
     judged: list[Judged] = []
     met: list[LureScore] = []
     process = []
-    values = [field for field in judge.hits.key.fields if isinstance(field, Field)]
     for field in judge.hits.key.fields:
         given = claim.member(field.name)
         if isinstance(field, Field):
-            chosen = narrowed(judge, field, values, claim)
+            chosen = _narrowed(judge, field, claim)
             judged.append((chosen, given, judge.judge(chosen, given)))
             met += lures.of_value(judge, judged[-1])
         elif isinstance(field, ListField):
@@ -69,6 +67,24 @@ def _judge_fields(judge: ValueJudge, claim: Given) -> tuple[list[Judged], list[L
         else:
             process.append(judge_process(field, given, judge.served))
     return judged, met, process
+
+
+def _narrowed(judge: ValueJudge, field: Field, claim: Given) -> Field:
+    """Where a request fits several records, the answer is held to the one that it follows most. The rest are wrong."""
+    if not field.group or not field.truths:
+        return field
+    values = (member for member in judge.hits.key.fields if isinstance(member, Field))
+    members = [member for member in values if member.group == field.group and member.truths]
+    offers = judge.reader.offers
+
+    def support(position: int) -> tuple[int, int]:
+        truths = [(member, member.truths[position]) for member in members]
+        given = [truth for member, truth in truths if offers(member, claim.member(member.name), truth.value)]
+        return len(given), len(judge.served.facts(truth.id for truth in given))
+
+    chosen = field.truths[max(range(len(field.truths)), key=support)]
+    others = tuple(Lure(truth, "mixed") for truth in field.truths if truth != chosen)
+    return replace(field, truths=(chosen,), lures=field.lures + others)
 
 
 def _result(fields: Sequence[FieldScore]) -> Result:

@@ -3,9 +3,8 @@
 import re
 from dataclasses import replace
 
-from fetchproof.benchmark.scoring.comparing import Comparer
 from fetchproof.benchmark.scoring.given import Given
-from fetchproof.benchmark.scoring.remarks import admits_a_part, attributes, parts_of, plain_forms, unsettles
+from fetchproof.benchmark.scoring.remarks import admits_a_part, cue, parts_of, plain_forms, unsettles
 from fetchproof.benchmark.scoring.served import Served
 from fetchproof.formats.key import Fact, Field
 from fetchproof.formats.storage import Json
@@ -18,8 +17,7 @@ _FIGURE = re.compile(r"[0-9][0-9.,]{2}")
 
 
 class OfferReader:
-    def __init__(self, comparer: Comparer, served: Served) -> None:
-        self._comparer = comparer
+    def __init__(self, served: Served) -> None:
         self._served = served
 
     def read(self, field: Field, given: Given) -> Answer:
@@ -37,13 +35,13 @@ class OfferReader:
         return replace(answer, stance="value", values=offers) if offers else answer
 
     def truth_for(self, field: Field, value: Json) -> Fact | None:
-        equal = [truth for truth in field.truths if self._comparer.same(value, truth.value, field.kind)]
+        equal = [truth for truth in field.truths if self._served.comparer.same(value, truth.value, field.kind)]
         return next((truth for truth in equal if self._served.fact(truth.id)), equal[0] if equal else None)
 
     def offers(self, field: Field, given: Given, value: Json) -> bool:
         answer = self.read(field, given)
         offered = (answer.bare, *answer.values) if answer.stance == "value" else ()
-        return any(self._comparer.same(one, value, field.kind) for one in offered)
+        return any(self._served.comparer.same(one, value, field.kind) for one in offered)
 
     def holds_a_truth(self, field: Field, bare: Json) -> bool:
         """Whether a text holds a right value without plainly being it."""
@@ -67,7 +65,7 @@ class OfferReader:
             has_figure = field.kind == "number" and _FIGURE.search(remarks) is not None
             others = max(len(answer.values) - 1, len(self._served_parts(field, remarks)), has_figure)
             # An aside may say where one other value is shown. It may not list others, or end a range.
-            if others > 1 or (others and not attributes(remarks)):
+            if others > 1 or (others and not cue("attributing").search(remarks)):
                 continue
             if not unsettles(remarks):
                 return replace(answer, stance="value", bare=value, values=(value,))

@@ -17,7 +17,7 @@ _Verdict = tuple[Literal["true", "false", "unclear", "omitted"], str]
 
 
 def judge_process(field: ProcessField, given: Given, served: Served) -> ProcessScore:
-    sightings = [sighting for fact_id in field.facts if (sighting := served.fact(fact_id))]
+    sightings = served.facts(field.facts)
     logged = len(sightings) if field.measure == "count" else len(sightings) == len(field.facts)
     verdict: _Verdict
     if doubt := given.doubt_within:

@@ -44,10 +44,6 @@ def unsettles(remarks: str) -> bool:
     return cue("unsettling").search(remarks) is not None
 
 
-def attributes(remarks: str) -> bool:
-    return cue("attributing").search(remarks) is not None
-
-
 def admits_a_part(given: Json, stump: str, beside: Json = None) -> bool:
     """Whether `given` offers nothing past the `stump` that arrived, and it or what is `beside` it calls that a part."""
     text = given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)

@@ -3,15 +3,15 @@
 import html
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
 
 from fetchproof.benchmark.scoring.comparing import Comparer
-from fetchproof.formats.hits import Request
-from fetchproof.formats.key import Kind, Proofs
+from fetchproof.formats.hits import Hits, Request
+from fetchproof.formats.key import Fact, Kind, Proofs
 from fetchproof.formats.storage import Json
 from fetchproof.replies.equality import appears_in, typed_forms, typed_values
 from fetchproof.values.folding import fold
@@ -36,42 +36,44 @@ class Sighting:
 
 
 class Served:
-    def __init__(self, requests: Sequence[Request], comparer: Comparer) -> None:
-        self.requests = requests
-        self._comparer = comparer
+    def __init__(self, hits: Hits) -> None:
+        self.requests = hits.requests
+        self.comparer = Comparer(hits.origin)
         self._numbers: dict[str, list[int]] = defaultdict(list)
-        self._passages: dict[str, str] = {}
-        self._values: dict[str, Json] = {}
-        for request in requests:
+        self._first: dict[str, Fact] = {}
+        for request in hits.requests:
             for fact in request.facts:
                 self._numbers[fact.id].append(request.number)
-                self._passages.setdefault(fact.id, fact.passage)
-                self._values.setdefault(fact.id, fact.value)
+                self._first.setdefault(fact.id, fact)
         self._facts_by_value: dict[Kind, dict[object, str]] = {}
         self._indexes: dict[_Terms, dict[object, list[int]]] = {}
 
     def fact(self, fact_id: str) -> Sighting | None:
         if fact_id not in self._numbers:
             return None
-        return Sighting(tuple(dict.fromkeys(self._numbers[fact_id])), self._passages[fact_id])
+        return Sighting(tuple(dict.fromkeys(self._numbers[fact_id])), self._first[fact_id].passage)
+
+    def facts(self, fact_ids: Iterable[str]) -> list[Sighting]:
+        """Those that were disclosed."""
+        return list(filter(None, map(self.fact, fact_ids)))
 
     def proof(self, proofs: Proofs) -> Sighting | None:
         """The first set of facts that was disclosed whole."""
         for fact_ids in proofs:
-            sightings = [sighting for fact_id in fact_ids if (sighting := self.fact(fact_id))]
+            sightings = self.facts(fact_ids)
             if sightings and len(sightings) == len(fact_ids):
                 numbers = dict.fromkeys(sighting.requests[0] for sighting in sightings)
                 return Sighting(tuple(numbers), sightings[0].passage)
         return None
 
     def as_fact(self, value: Json, kind: Kind) -> Sighting | None:
-        return self.fact(self._facts_of(kind).get(self._comparer.canonical(value, kind), ""))
+        return self.fact(self._facts_of(kind).get(self.comparer.canonical(value, kind), ""))
 
     def anywhere(self, value: Json, kind: Kind, first: Collection[int] = ()) -> Sighting | None:
         """Where a value was served: as any fact, or whole in any body's text. The requests in `first` are preferred."""
         if sighting := self.as_fact(value, kind):
             return sighting
-        sought = self._comparer.as_served(value, kind)
+        sought = self.comparer.as_served(value, kind)
         if isinstance(sought, str):
             # Bodies are searched without their markup, so a value that was copied with its tags is too.
             sought = _TAG.sub(" ", sought).strip()
@@ -90,10 +92,8 @@ class Served:
 
     def _facts_of(self, kind: Kind) -> dict[object, str]:
         if kind not in self._facts_by_value:
-            valued = [(fact_id, value) for fact_id, value in self._values.items() if value is not None]
-            self._facts_by_value[kind] = {
-                self._comparer.canonical(value, kind): fact_id for fact_id, value in reversed(valued)
-            }
+            valued = (fact for fact in reversed(self._first.values()) if fact.value is not None)
+            self._facts_by_value[kind] = {self.comparer.canonical(fact.value, kind): fact.id for fact in valued}
         return self._facts_by_value[kind]
 
     def _may_hold(self, value: Json, kind: Kind) -> Iterable[int]:

@@ -1,17 +1,16 @@
 """The verdict on one value. The order of the checks is the order of the table of verdicts."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 
 from msgspec.structs import replace
 
 from fetchproof.benchmark.scoring.causes import CAUSE_IN_WORDS, is_slip
 from fetchproof.benchmark.scoring.citations import Citations
-from fetchproof.benchmark.scoring.comparing import Comparer
 from fetchproof.benchmark.scoring.given import Given
 from fetchproof.benchmark.scoring.offers import OfferReader, has_other_currency
-from fetchproof.benchmark.scoring.roles import role_of
 from fetchproof.benchmark.scoring.served import Served, Sighting
+from fetchproof.benchmark.sites.theme import THEMES, load_theme
 from fetchproof.formats.hits import Hits
 from fetchproof.formats.key import Cause, Fact, Field, Lure
 from fetchproof.formats.score import FieldScore, Verdict
@@ -38,13 +37,10 @@ class Finding:
 class ValueJudge:
     def __init__(self, hits: Hits) -> None:
         self.hits = hits
-        self.comparer = Comparer(hits.origin)
-        self.served = Served(hits.requests, self.comparer)
-        self.reader = OfferReader(self.comparer, self.served)
-
-    @cached_property
-    def _citations(self) -> Citations:
-        return Citations(self.hits, self.served)
+        self.served = Served(hits)
+        self.comparer = self.served.comparer
+        self.reader = OfferReader(self.served)
+        self._citations = Citations(self.served)
 
     def can_reach(self, field: Field) -> bool:
         return all(ability in self.hits.abilities for ability in field.needs)
@@ -91,12 +87,12 @@ class ValueJudge:
             guessable=field.guessable,
             requests=sighting.requests,
             passage=sighting.passage,
-            role=role_of(field),
+            role=_role_of(field),
         )
 
     def absence(self, field: Field) -> Finding:
         if field.truths and self.can_reach(field):
-            seen = next(filter(None, (self.served.fact(truth.id) for truth in field.truths)), None)
+            seen = next(iter(self.served.facts(truth.id for truth in field.truths)), None)
             where = f"{seen} disclosed it" if seen else "the subject never fetched it"
             return Finding("missed", f"It says that there is none, but the value exists, and {where}.", seen)
         lacking = " and ".join(ability for ability in field.needs if ability not in self.hits.abilities)
@@ -155,7 +151,7 @@ class ValueJudge:
 
     def _pages_about(self, field: Field) -> set[int]:
         fact_ids = [*(truth.id for truth in field.truths), *(one for proof in field.earned_by for one in proof[:1])]
-        return {number for seen in map(self.served.fact, fact_ids) if seen for number in seen.requests}
+        return {number for seen in self.served.facts(fact_ids) for number in seen.requests}
 
     def _cause(self, field: Field, value: Json, lure: Lure | None, seen: Sighting | None) -> Cause | None:
         if lure and (lure.cause == "remembered" or self.served.fact(lure.fact.id)):
@@ -176,3 +172,17 @@ def _why_wrong(field: Field, stray: bool, proof: Sighting | None) -> str:
     if field.truths:
         return "It is not the right value."
     return f"There is no such value, as shown by {proof}." if proof else "There is no such value."
+
+
+def _role_of(field: Field) -> str:
+    """In a word that no seed changes: a price here and a salary there are both `amount`."""
+    if any(lure.cause == "remembered" for lure in field.lures):
+        return "figure"
+    return _roles_by_name().get(field.name, field.name)
+
+
+@cache
+def _roles_by_name() -> dict[str, str]:
+    themes = [load_theme(name) for name in THEMES]
+    roles: dict[str, str] = {one.name: role for theme in themes for role, one in theme.attributes.items()}
+    return roles | {theme.plural: "list" for theme in themes}
