@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from fetchproof.benchmark.server.by_hand import Ports, serve
+from fetchproof.benchmark.server.by_hand import serve
 from fetchproof.benchmark.server.current_trial import CurrentTrial
+from fetchproof.benchmark.server.listening import address_of, listen
 from fetchproof.formats.hits import STYLES, TWINS
 
 _PORT = click.IntRange(0, 65535)
@@ -72,17 +73,14 @@ def command(
     """
     if token == "":
         raise click.BadParameter("it is empty, which would lock nothing", param_hint="--token")
-
-    def ready(current: CurrentTrial, control: str) -> None:
-        curl = 'curl -s -H "Authorization: Bearer TOKEN"' if token else "curl -s"
-        click.echo(
-            _NEXT_STEPS.format(prompt=current.trial.prompt, curl=curl, control=control, folder=current.kept.folder)
-        )
-        if not token:
-            click.echo("/hits holds the answers. If the agent can reach that port, lock it with --token.")
-
     # Not the working folder: an agent that is tested by hand often runs there, and these files hold the answers.
     state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
     folder = keep or state / "fetchproof" / f"port-{control_port}"
     given = {name: value for name, value in choices.items() if value is not None}
-    asyncio.run(serve(Ports(host, fixture_port, control_port, token, origin), given, folder, ready))
+    with listen(host, fixture_port, "--fixture-port") as site, listen(host, control_port, "--control-port") as control:
+        current = CurrentTrial(given, (origin or address_of(site)).rstrip("/"), folder)
+        curl = 'curl -s -H "Authorization: Bearer TOKEN"' if token else "curl -s"
+        steps = _NEXT_STEPS.format(prompt=current.trial.prompt, curl=curl, control=address_of(control), folder=folder)
+        if not token:
+            steps += "\n/hits holds the answers. If the agent can reach that port, lock it with --token."
+        asyncio.run(serve(current, site, control, token, ready=lambda: click.echo(steps)))

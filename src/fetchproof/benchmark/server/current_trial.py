@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Mapping
+from pathlib import Path
 
 import msgspec
 from aiohttp import web
@@ -32,17 +33,17 @@ class _Trial:
         self._origin = origin
 
     def hits(self) -> Hits:
-        hits = self.server.hits(self._origin, abilities=self._abilities, label=self.label)
-        return msgspec.structs.replace(hits, read_at=tuple(self.read_at))
+        hits = self.server.hits(self._origin, abilities=self._abilities)
+        return msgspec.structs.replace(hits, label=self.label, read_at=tuple(self.read_at))
 
 
 class CurrentTrial:
-    def __init__(self, defaults: Mapping[str, str], origin: str, kept: TrialStore) -> None:
+    def __init__(self, defaults: Mapping[str, str], origin: str, folder: Path) -> None:
         """`defaults` are the choices of the first trial. Its task and style also hold for a reset that names none."""
         self._defaults = {name: defaults[name] for name in ("task", "style") if name in defaults}
         self._origin = origin
-        self.kept = kept
-        self.trial = _Trial(defaults, origin, kept)
+        self._kept = TrialStore(folder)
+        self.trial = _Trial(defaults, origin, self._kept)
         self.store()
 
     async def serve_site(self, request: web.BaseRequest) -> web.Response:
@@ -50,7 +51,7 @@ class CurrentTrial:
 
     def reset(self, choices: Mapping[str, str]) -> None:
         check_known("parameter", choices, _CHOICES)
-        following = _Trial({**self._defaults, **choices}, self._origin, self.kept)
+        following = _Trial({**self._defaults, **choices}, self._origin, self._kept)
         try:
             self.store()
         finally:
@@ -59,13 +60,13 @@ class CurrentTrial:
 
     def read_hits(self, label: str | None) -> Hits:
         if label not in (None, self.trial.label):
-            return self.kept.latest(label or "")
+            return self._kept.latest(label or "")
         self.trial.read_at.append(time.time())
         return self.store()
 
     def store(self) -> Hits:
         hits = self.trial.hits()
-        self.kept.store(self.trial.path, hits)
+        self._kept.store(self.trial.path, hits)
         return hits
 
 

@@ -45,3 +45,9 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
         if error.errno == errno.EADDRINUSE:
             raise FetchproofError(f"port {port} is already in use; free it, or choose another with {flag}") from error
         raise FetchproofError(f"cannot listen on {host}, port {port}: {error.strerror}") from error
+
+
+def address_of(listening: socket.socket) -> str:
+    host, port = listening.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

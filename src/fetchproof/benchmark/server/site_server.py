@@ -2,10 +2,8 @@
 
 import asyncio
 import secrets
-import socket
 import time
 from pathlib import Path
-from ssl import SSLContext
 
 import msgspec
 from aiohttp import web
@@ -25,9 +23,10 @@ MAX_LOG_BYTES = 64 * MEBIBYTE
 _BYTES_FOR_A_FACT = 150
 
 
-class SiteServer:
+class SiteServer(Listener):
     def __init__(self, task: Task, setting: Setting, journal: Path | None = None) -> None:
         """With a `journal`, each entry is appended there too, as one line of JSON."""
+        super().__init__(self.handle)
         self.scene = task.draw(setting)
         self.flooded = asyncio.Event()
         self._task = task
@@ -36,20 +35,12 @@ class SiteServer:
         self._requests: list[Request] = []
         self._logged_bytes = 0
         self._fault: str | None = None
-        self._listener = Listener(self.handle)
 
-    async def attach(self, listening: socket.socket, tls: SSLContext | None = None) -> None:
-        await self._listener.attach(listening, tls)
-
-    async def close(self) -> None:
-        await self._listener.close()
-
-    def hits(self, origin: str, *, abilities: tuple[Ability, ...] = ALL_ABILITIES, label: str = "") -> Hits:
+    def hits(self, origin: str, *, abilities: tuple[Ability, ...] = ALL_ABILITIES) -> Hits:
         if self._fault:
             raise FetchproofError(self._fault)
         return Hits(
             requests=tuple(self._requests),
-            label=label,
             setting=self._setting,
             site_version=self._task.version,
             origin=origin,
