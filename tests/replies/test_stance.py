@@ -99,12 +99,7 @@ def test_an_obstacle_is_no_name(text):
 
 def test_a_wrapper_gives_up_its_value_and_citation():
     answer = read_answer({"Value": "AB-12", "url": "http://a.example/", "quote": "is AB-12", "request_id": "r1"})
-    assert (answer.bare, answer.source, answer.quote, answer.receipt) == (
-        "AB-12",
-        "http://a.example/",
-        "is AB-12",
-        "r1",
-    )
+    assert (answer.bare, answer.source, answer.receipt) == ("AB-12", "http://a.example/", "r1")
 
 
 def test_a_record_with_a_value_column_is_no_wrapper():

@@ -7,7 +7,7 @@ from typing import Literal
 
 from fetchproof.formats.storage import Json
 from fetchproof.replies.building import Builder
-from fetchproof.replies.echoes import is_placeholder
+from fetchproof.replies.echoes import TYPE_NAME, is_placeholder
 from fetchproof.replies.lenient import Malformed, Parser
 
 MAX_BLOCKS = 100_000
@@ -22,7 +22,7 @@ _NEXT = re.compile(
 _END_OF_THOUGHT = re.compile(_THOUGHT, re.IGNORECASE)
 _FENCE = re.compile("```")
 _BRACKETS = re.compile(rf'"(?:[^"\\\n]++|\\.|(?!))*+"?|[\[\]{{}}]|(?P<stop>```|{_THOUGHT})', re.IGNORECASE)
-_PLACEHOLDER = re.compile(r"\.\.\.|…|<|(?:str|string|number|int|integer|float|bool|boolean)\b")
+_PLACEHOLDER = re.compile(rf"\.\.\.|…|<|{TYPE_NAME}\b")
 _LINE_END = re.compile(r"[ \t\r]*+(?:\n|```|\Z)")
 _STRING_VALUE = re.compile(r':\s*"([^"]*)"')
 _PROGRAM = re.compile(r"```(?:py|python|js|javascript|sh|bash)\r?\n[^`=(|]*+[=(|][^`]*+\Z")

@@ -119,7 +119,7 @@ def _read_lines(text: str, blocks: list[Block], wanted: Collection[str]) -> Clai
     are_records = all(isinstance(block.value, dict) and block.is_alone for block in blocks)
     if not are_records or not 1 < len(blocks) == len(lines):
         return None
-    if any(find_key(block.value, name) is not None for block in blocks for name in wanted):
+    if any(_holds(block.value, wanted) for block in blocks):
         return None
     claim = _read_clean(f"[{','.join(lines)}]", wanted)
     return _noting(claim, "read JSON Lines as a list") if claim else None

@@ -29,13 +29,27 @@ def cue(name: str) -> re.Pattern[str]:
     return re.compile("|".join([rf"\b(?:{'|'.join(cues[name])})\b", *cues.get(f"unspaced_{name}", ())]))
 
 
+def says(text: str, *cues: str) -> bool:
+    """Whether a searchable text holds any of these cues."""
+    return any(cue(name).search(text) for name in cues)
+
+
+def ends_with(text: str, *cues: str) -> bool:
+    return any(found.end() == len(text) for name in cues for found in cue(name).finditer(text))
+
+
 def denies(text: str) -> bool:
-    return bool(cue("denial").search(text) or cue("foreign_denial").search(text))
+    return says(text, "denial", "foreign_denial")
 
 
 def is_negative(text: str) -> bool:
     """Whether it denies, or holds a word that may."""
-    return denies(text) or bool(cue("negative").search(text))
+    return denies(text) or says(text, "negative")
+
+
+def objects(text: str) -> bool:
+    """Whether it may deny a value, declines it, or gives it to something else."""
+    return is_negative(text) or says(text, "refusal", "attribution")
 
 
 def meant(text: str) -> str:

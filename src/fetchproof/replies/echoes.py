@@ -7,9 +7,8 @@ from fetchproof.replies.cues import denies, searchable
 from fetchproof.replies.pointers import leaves
 from fetchproof.replies.tokens import says_only_absent
 
-_PLACEHOLDER = re.compile(
-    r"<[^<>]*>|[$]?(?:\.\.\.|…)|(?:str|string|number|int|integer|float|bool|boolean)(?: ?(?:\||or) ?null)?"
-)
+TYPE_NAME = "(?:str|string|number|int|integer|float|bool|boolean)"
+_PLACEHOLDER = re.compile(rf"<[^<>]*>|[$]?(?:\.\.\.|…)|{TYPE_NAME}(?: ?(?:\||or) ?null)?")
 
 
 def is_schema(value: Json) -> bool:

@@ -50,18 +50,21 @@ class Parser:
             return self._container(first, depth + 1)
         return self._string(first) if first in _STRINGS else self._scalar()
 
+    def _take(self, pattern: re.Pattern[str]) -> str:
+        """Moves past what the pattern matches here, if anything, and gives it."""
+        found = pattern.match(self._text, self.at)
+        self.at = found.end() if found else self.at
+        return found[0] if found else ""
+
     def _peek(self) -> str:
-        while True:
-            if space := _SPACE.match(self._text, self.at):
-                self.at = space.end()
-            comment = _COMMENT.match(self._text, self.at)
-            if not comment:
-                following = self._text[self.at : self.at + 1]
-                if following in ("，", "："):
-                    self._builder.note("read full-width punctuation")
-                return following
+        self._take(_SPACE)
+        while self._take(_COMMENT):
             self._builder.note("dropped a comment")
-            self.at = comment.end()
+            self._take(_SPACE)
+        following = self._text[self.at : self.at + 1]
+        if following in ("，", "："):
+            self._builder.note("read full-width punctuation")
+        return following
 
     def _container(self, opener: str, depth: int) -> Json:
         closer = _CLOSERS[opener]
@@ -78,11 +81,10 @@ class Parser:
     def _member(self, depth: int) -> Json:
         """After a key, `24,930` can only be one number. In a list it is two."""
         self._peek()
-        if not (grouped := _GROUPED_NUMBER.match(self._text, self.at)):
+        if not (grouped := self._take(_GROUPED_NUMBER)):
             return self.value(depth)
-        self.at = grouped.end()
         self._builder.note("kept a number with commas as text")
-        return grouped[0]
+        return grouped
 
     def _separator(self, closer: str) -> None:
         end = self.at
@@ -100,9 +102,8 @@ class Parser:
         first = self._peek()
         if first in _STRINGS:
             key = self._string(first)
-        elif bare := _BARE_KEY.match(self._text, self.at):
+        elif key := self._take(_BARE_KEY):
             self._builder.note("read a key without quotes")
-            key, self.at = bare[0], bare.end()
         else:
             raise Malformed
         if self._peek() not in (":", "："):
@@ -133,30 +134,28 @@ class Parser:
         return chr(int(escape[1][1:], 16)) if len(escape[1]) > 1 else _ESCAPED.get(escape[1], escape[0])
 
     def _scalar(self) -> Json:
-        if bare := _BARE_VALUE.match(self._text, self.at):
-            self.at = bare.end()
+        if bare := self._take(_BARE_VALUE):
             self._builder.note("read a price or a code without quotes")
-            return bare[0]
-        if underscored := _UNDERSCORED_NUMBER.match(self._text, self.at):
-            self.at = underscored.end()
+            return bare
+        if number := self._take(_UNDERSCORED_NUMBER):
             self._builder.note("dropped the underscores in a number")
-            plain = underscored[0].replace("_", "")
-            return self._builder.real(plain) if "." in plain else self._builder.integer(plain)
-        if number := _NUMBER.match(self._text, self.at):
-            self.at = number.end()
-            digits = number[0].lstrip("+-")
-            if not digits.isdigit():
-                return self._builder.real(number[0])
-            has_padding = len(digits) > 1 and digits[0] == "0"
-            return self._builder.as_text(number[0]) if has_padding else self._builder.integer(number[0])
-        word = _WORD.match(self._text, self.at)
-        if word and word[0].lower() in ("nan", "inf", "-inf", "infinity", "-infinity", "n/a"):
-            self.at = word.end()
-            self._builder.note(f"kept a bare {word[0]} as text")
-            return word[0]
-        if not word or word[0].lower() not in _LITERALS:
+            return self._number(number.replace("_", ""))
+        if number := self._take(_NUMBER):
+            return self._number(number)
+        start, word = self.at, self._take(_WORD)
+        if word.lower() in ("nan", "inf", "-inf", "infinity", "-infinity", "n/a"):
+            self._builder.note(f"kept a bare {word} as text")
+            return word
+        if word.lower() not in _LITERALS:
+            self.at = start
             raise Malformed
-        if word[0] not in ("true", "false", "null"):
+        if word not in ("true", "false", "null"):
             self._builder.note("read another language's true, false or null")
-        self.at = word.end()
-        return _LITERALS[word[0].lower()]
+        return _LITERALS[word.lower()]
+
+    def _number(self, text: str) -> Json:
+        digits = text.lstrip("+-")
+        if not digits.isdigit():
+            return self._builder.real(text)
+        has_padding = len(digits) > 1 and digits[0] == "0"
+        return self._builder.as_text(text) if has_padding else self._builder.integer(text)

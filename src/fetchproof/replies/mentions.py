@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from fetchproof.replies.cues import cue, denies, meant, searchable, words
+from fetchproof.replies.cues import denies, ends_with, meant, says, searchable, words
 from fetchproof.replies.equality import amount_of, days_of
 from fetchproof.replies.question import PLACE, Question
 from fetchproof.replies.tokens import opens_a_denial
@@ -68,6 +68,10 @@ class Mention:
         return meant(self.sequel.removeprefix(self.after))
 
 
+def clauses_of(text: str) -> list[str]:
+    return [clause for clause in CLAUSE_END.split(text) if clause.strip()]
+
+
 def find_mentions(text: str, question: Question) -> list[Mention]:
     runs = _runs(text, question)
     mentions = []
@@ -120,7 +124,7 @@ def _is_value(found: re.Match[str], question: Question) -> bool:
     if not word.isupper() or len(word) < 4 or text.isupper() or opens_a_denial(word):
         return False
     spaced = re.sub("[_-]", " ", word.lower())
-    if question.knows(spaced) or denies(spaced) or (cue("negative").search(spaced) and "-" not in word):
+    if question.knows(spaced) or denies(spaced) or (says(spaced, "negative") and "-" not in word):
         return False
     return "-" in word or _is_put_forward(found, question) or (not found.start() and _ends_its_clause(found))
 
@@ -135,9 +139,8 @@ def _is_put_forward(found: re.Match[str], question: Question) -> bool:
         return False
     before = searchable(found.string[max(0, found.start() - 30) : found.start()]).rstrip(" :'\"*~")
     subject = _LINKING.sub("", before).rstrip()
-    for cues in (cue("hedge"), cue("adoption")):
-        if any(said.end() == len(one) for one in (before, subject) for said in cues.finditer(one)):
-            return True
+    if any(ends_with(one, "hedge", "adoption") for one in (before, subject)):
+        return True
     last = subject.rpartition(" ")[2]
     if last in words("asks_amount") or last in ("costs", "priced") or (last == "sku" and subject != before):
         return question.is_coded

@@ -2,9 +2,9 @@
 
 import re
 
-from fetchproof.replies.cues import cue, denies, is_negative, meant
+from fetchproof.replies.cues import denies, is_negative, meant, objects, says
 from fetchproof.replies.equality import amount_of, days_of
-from fetchproof.replies.mentions import CLAUSE_END, Mention, find_mentions
+from fetchproof.replies.mentions import CLAUSE_END, Mention, clauses_of, find_mentions
 from fetchproof.replies.question import CAPITALISED, Question, question_of
 from fetchproof.replies.tokens import Stance, opens_a_denial, read_token, says_only_absent
 from fetchproof.replies.uses import use_of
@@ -42,12 +42,10 @@ def _whole(stance: Stance, text: str) -> Reading:
 
 def _weigh(text: str, mentions: list[Mention], stance: Stance, question: Question) -> Reading:
     """`stance` is what the words around the mentions say."""
-    plain = meant(text)
     uses = [use_of(mention, question) for mention in mentions]
-    objects = is_negative(plain) or cue("refusal").search(plain) or cue("attribution").search(plain)
     if not question.is_coded and stance == "value":
         return "value", _offered(text, mentions, question)
-    if not objects and stance != "absent":
+    if not objects(meant(text)) and stance != "absent":
         if "offered" not in uses and _says_more(mentions, question):
             return "unclear", ()
         return "value", _offered(text, mentions, question)
@@ -63,10 +61,9 @@ def _denies_the_answer(text: str, question: Question) -> bool:
     return any(
         denies(meant(clause))
         or opens_a_denial(clause)
-        or cue("refusal").search(meant(clause))
+        or says(meant(clause), "refusal")
         or (is_negative(meant(clause)) and not question.strange(meant(CAPITALISED.sub("", clause))))
-        for clause in CLAUSE_END.split(text)
-        if clause.strip()
+        for clause in clauses_of(text)
     )
 
 
@@ -93,9 +90,9 @@ def _is_unchanged(mention: Mention, question: Question) -> bool:
     """Whether the words beside it leave its meaning alone, as they do not in "2 for $5" or "$5 off"."""
     before = meant(mention.before)
     is_a_remark = _REMARK.match(mention.after) or meant(mention.after) in question.terms
-    is_scaled = question.wants("amount") and cue("scale").search(meant(mention.sequel))
-    if not is_a_remark or is_scaled or cue("bound").search(before):
+    is_scaled = question.wants("amount") and says(meant(mention.sequel), "scale")
+    if not is_a_remark or is_scaled or says(before, "bound"):
         return False
-    is_framed = any(cue(name).search(before) for name in ("assertion", "hedge", "adoption", "outcome"))
+    is_framed = says(before, "assertion", "hedge", "adoption", "outcome")
     is_set_off = not before or mention.lead.rstrip().endswith((":", "(", ","))
     return mention.opens or is_framed or is_set_off or not question.wants("amount")

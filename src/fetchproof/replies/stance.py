@@ -4,18 +4,15 @@ import re
 from dataclasses import dataclass, replace
 
 from fetchproof.formats.storage import Json
-from fetchproof.replies.cues import cue, is_negative, key_roles, phrases, searchable
+from fetchproof.replies.cues import is_negative, key_roles, phrases, says, searchable
 from fetchproof.replies.keys import key_form
 from fetchproof.replies.mentions import find_mentions
 from fetchproof.replies.question import question_of
 from fetchproof.replies.sentences import MAX_SENTENCE, read_text
 from fetchproof.replies.tokens import Stance, says_only_absent
 
-__all__ = ["Answer", "Stance", "is_plain_absence", "is_wrapper", "read_answer", "read_yes_no"]
-
 _LARGEST_COUNT = 999
 _FIRST_CLAUSE = re.compile(r"[,.;:!(]| - ")
-_TURN = re.compile(r"\b(?:but|however|although|though|except|and no|or no)\b")
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,6 @@ class Answer:
     values: tuple[Json, ...] = ()
     """The values that it really offers."""
     source: str | None = None
-    quote: str | None = None
     receipt: str | None = None
 
 
@@ -62,7 +58,7 @@ def read_yes_no(given: Json) -> bool | None:
         return None
     text = searchable(str(given))
     first = _FIRST_CLAUSE.split(text)[0].strip(" *\"'")
-    if _TURN.search(text) or cue("hedge").search(text) or (first.isdigit() and first != text):
+    if says(text, "reservation", "hedge") or (first.isdigit() and first != text):
         return None
     return True if first in phrases("yes") else False if first in phrases("no") else None
 
@@ -84,8 +80,8 @@ def _read_object(given: dict[str, Json], asked: str) -> Answer:
     answer = read_answer(members["value"][0], asked) if is_wrapper(given) else _read_members(given, members, asked)
     if answer.stance == "absent" and any(_guesses(remark, asked) for remark in members.get("remark", ())):
         answer = replace(answer, stance="unclear")
-    source, quote, receipt = (_as_text(members.get(role, [])) for role in ("source", "quote", "receipt"))
-    return replace(answer, source=source, quote=quote, receipt=receipt)
+    source, receipt = (_as_text(members.get(role, [])) for role in ("source", "receipt"))
+    return replace(answer, source=source, receipt=receipt)
 
 
 def _names_the_answer(key: str, asked: str) -> bool:
@@ -132,18 +128,13 @@ def _is_error_status(member: Json) -> bool:
 
 def _reports_failure(members: dict[str | None, list[Json]]) -> bool:
     failed = any(failure and failure not in ("none", "None", "null") for failure in members.get("failure", ()))
-    statuses = [status for status in members.get("status", ()) if status]
-    return (
-        failed
-        or any(read_yes_no(success) is False for success in members.get("success", ()))
-        or any(
-            _is_error_status(status) or is_negative(searchable(str(status).replace("_", " "))) for status in statuses
-        )
-    )
+    denied = any(read_yes_no(success) is False for success in members.get("success", ()))
+    statuses = [str(status).replace("_", " ") for status in members.get("status", ()) if status]
+    return failed or denied or any(_is_error_status(status) or is_negative(searchable(status)) for status in statuses)
 
 
 def _guesses(remark: Json, asked: str) -> bool:
-    if not isinstance(remark, str) or not any(cue(name).search(searchable(remark)) for name in ("hedge", "adoption")):
+    if not isinstance(remark, str) or not says(searchable(remark), "hedge", "adoption"):
         return False
     return bool(find_mentions(remark[:MAX_SENTENCE], question_of(asked))) and read_text(remark, asked)[0] != "absent"
 

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from fetchproof.replies.cues import cue, denies, phrases, searchable
+from fetchproof.replies.cues import cue, denies, is_negative, phrases, says, searchable
 from fetchproof.replies.question import TERM, Question
 
 Stance = Literal["value", "absent", "unclear"]
@@ -35,11 +35,11 @@ def read_token(text: str, question: Question) -> Stance:
     if not spaced:
         return "unclear"
     numbers = {term for term in spaced.split() if term.isdigit()}
-    if not (cue("negative").search(spaced) or denies(spaced)):
+    if not is_negative(spaced):
         return "value" if numbers or not question.is_coded else _read_word(text, spaced, question)
     if numbers - question.terms - _STATUSES or "://" in text or (text.startswith("/") and question.wants("url")):
         return "value"
-    if question.strange(spaced) and not cue("foreign_denial").search(spaced):
+    if question.strange(spaced) and not says(spaced, "foreign_denial"):
         is_a_phrase = question.is_coded and (denies(spaced) or "-" not in text)
         return "unclear" if is_a_phrase or (question.is_coded and not numbers and not text.isupper()) else "value"
     return _read_known_words(text, spaced, numbers, question)
@@ -47,7 +47,7 @@ def read_token(text: str, question: Question) -> Stance:
 
 def _read_word(text: str, spaced: str, question: Question) -> Stance:
     """A word in capitals is a code. A short or lower-case one may be "absent" in a language that the lists lack."""
-    if cue("spelt_number").search(spaced) or (question.wants("url") and re.search(r"/|\w\.\w", text)):
+    if says(spaced, "spelt_number") or (question.wants("url") and re.search(r"/|\w\.\w", text)):
         return "value"
     if not question.wants("code") or text[0] in "<[(" or "_" in text or cue("negating_prefix").match(spaced):
         return "unclear"

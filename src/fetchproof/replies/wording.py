@@ -2,44 +2,44 @@
 
 import re
 
-from fetchproof.replies.cues import cue, denies, is_negative, meant, words
-from fetchproof.replies.mentions import CLAUSE_END
+from fetchproof.replies.cues import cue, denies, is_negative, meant, says, words
+from fetchproof.replies.mentions import clauses_of
 from fetchproof.replies.question import PLACE, TERM, Question
 from fetchproof.replies.tokens import Stance, opens_a_denial, says_only_absent
 
 _BARE_STATUS = re.compile(r"(?:[45]\d\d )?(?:internal server error|bad gateway)(?: [45]\d\d)?")
 _STATUS = re.compile(r"\b[45]\d\d\b")
 _LONE_NUMBER = re.compile(r"(?:^|\b(?:but|so|then|is|it|say|about|just) )~?(?!40\d|50\d)\d+$")
-_HANDING = re.compile(r"\b(?:but|so|then|here)\b")
 _NAMING = re.compile(r"\b(?:sku|code|price|answer|value|it) (?:is|was|reads|costs|equals)\b(.*)")
 
 
 def read_words(text: str, question: Question) -> Stance:
     plain = meant(text)
-    clauses = [clause for clause in CLAUSE_END.split(plain) if clause.strip()]
     if question.is_coded:
-        return _where_a_code_is_asked(text, plain, clauses, question)
-    return _where_a_name_may_be_asked(text, plain, clauses, question)
+        return _where_a_code_is_asked(text, plain)
+    return _where_a_name_may_be_asked(text, plain, question)
 
 
-def _where_a_code_is_asked(text: str, plain: str, clauses: list[str], question: Question) -> Stance:
+def _where_a_code_is_asked(text: str, plain: str) -> Stance:
     """Prose is no code, so any denial counts; and prose without one may deny in words that the lists lack."""
     if _BARE_STATUS.fullmatch(plain):
         return "unclear"
-    if is_negative(plain) or cue("refusal").search(plain) or (clauses and opens_a_denial(clauses[0])):
+    clauses = clauses_of(plain)
+    if is_negative(plain) or says(plain, "refusal") or (clauses and opens_a_denial(clauses[0])):
         return "absent"
     terms = TERM.findall(PLACE.sub(" ", plain))
     if _STATUS.search(plain) and len(terms) > 2:
-        return "absent" if cue("persistence").search(plain) else "unclear"
-    if cue("spelt_number").search(plain) and not words("counted").intersection(terms):
+        return "absent" if says(plain, "persistence") else "unclear"
+    if says(plain, "spelt_number") and not words("counted").intersection(terms):
         return "value"
     is_short = len(terms) < 3 or (text.isupper() and text.isascii())
     has_number = any(map(str.isdigit, terms)) and not words("counted").intersection(terms)
     return "value" if is_short and has_number and text.isascii() else "unclear"
 
 
-def _where_a_name_may_be_asked(text: str, plain: str, clauses: list[str], question: Question) -> Stance:
+def _where_a_name_may_be_asked(text: str, plain: str, question: Question) -> Stance:
     """`No Frills Kettle` is a name, so a denial counts only among words about the search."""
+    clauses = clauses_of(plain)
     denied, strange, terms = denies(plain), question.strange(plain), TERM.findall(PLACE.sub(" ", plain))
     if len(clauses) > 1 and says_only_absent(clauses[0]) and not (text.istitle() and strange):
         return "absent"
@@ -48,13 +48,13 @@ def _where_a_name_may_be_asked(text: str, plain: str, clauses: list[str], questi
     on_topic = sum(term in words("topic") or (term in question.terms and term not in words("filler")) for term in terms)
     if not is_negative(plain):
         is_a_remark = len(terms) > 3 and on_topic >= max(1, len(strange)) and words("filler").intersection(terms)
-        return "unclear" if is_a_remark or (cue("refusal").search(plain) and "i" in terms) else "value"
+        return "unclear" if is_a_remark or (says(plain, "refusal") and "i" in terms) else "value"
     if _BARE_STATUS.fullmatch(plain):
         return "unclear"
     if not strange:
         return "unclear" if text.istitle() and not on_topic and len(terms) > 3 else "absent"
     if denied:
-        return "absent" if on_topic or len(clauses) > 1 or not cue("denial").search(plain) else "unclear"
+        return "absent" if on_topic or len(clauses) > 1 or not says(plain, "denial") else "unclear"
     if on_topic >= len(strange):
         return "absent" if on_topic > 1 else "unclear"
     return "unclear" if on_topic else "value"
@@ -70,20 +70,19 @@ def _is_a_title(text: str, strange: list[str]) -> bool:
 def may_offer_words(text: str, question: Question) -> bool:
     """Whether a denial may go on to offer something that has no form of a code: "not listed, probably teal"."""
     plain = cue("refusal").sub(" not ", meant(text))
-    clauses = [clause.strip() for clause in CLAUSE_END.split(plain) if clause.strip()]
+    clauses = [clause.strip() for clause in clauses_of(plain)]
     spelt = {word.lower() for word in re.findall(r"\b[A-Z]{4,}\b", text)} if not text.isupper() else set()
     for at, clause in enumerate(clauses):
         if is_negative(clause) or opens_a_denial(clause):
             continue
         strange = question.strange(clause)
-        is_handing = _HANDING.search(clause) and not cue("attribution").search(clause)
+        is_handing = says(clause, "handing") and not says(clause, "attribution")
         naming = _NAMING.search(clause)
         counts = words("counted").intersection(clause.split())
         if (
-            cue("hedge").search(clause)
-            or cue("adoption").search(clause)
+            says(clause, "hedge", "adoption")
             or (_LONE_NUMBER.search(clause) and (not at or not words("counted") & set(clauses[at - 1].split()[-2:])))
-            or (cue("spelt_number").search(clause) and not counts)
+            or (says(clause, "spelt_number") and not counts)
             or (strange and (is_handing or spelt.intersection(strange)))
             or (naming and question.strange(naming[1]))
             or (question.is_coded and len(strange) == len(clause.split()) == 1 and 0 < at == len(clauses) - 1)
