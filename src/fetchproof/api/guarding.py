@@ -9,11 +9,10 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
-from fetchproof.api.verifying import Options, check_options, verify_file
+from fetchproof.api.verifying import Options, read_checks, verify_by
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import encode
 from fetchproof.formats.verification import Verification
-from fetchproof.text import StrPath
 from fetchproof.verification.guard.folder import GuardFolder
 from fetchproof.verification.guard.recorder import Recorded, check_set_up, record
 from fetchproof.verification.report.page import render
@@ -26,47 +25,36 @@ _WHY_NOTHING = (
 
 
 def guard(
-    command: Sequence[str],
-    out: StrPath,
-    *,
-    claim: StrPath | None = None,
-    browser_trust: bool = True,
-    **options: Unpack[Options],
+    command: Sequence[str], out: Path, claim: Path | None, *, browser_trust: bool, **options: Unpack[Options]
 ) -> Verification:
     """Run `command`, and verify its standard output, or the file `claim` that it writes, against its own traffic.
 
     `out` gets the traffic, the claim, result.json and report.html. Raises FetchproofError where the command fails,
     gives no claim, or sends nothing through the recorder.
     """
-    folder, claim_file = GuardFolder(Path(out)), Path(claim) if claim else None
-    sites = options.get("sites", ())
-    options["sites"] = sites = (sites,) if isinstance(sites, str) else tuple(sites)
-    check_options(**options)
+    folder, checks, sites = GuardFolder(out), read_checks(options), tuple(options.get("sites", ()))
     check_set_up(sites)
-    _check_call(command, claim_file, folder)
+    _check_call(command, claim, folder)
     with folder.taken() as earlier:
-        before = _fingerprint(claim_file)
+        before = _fingerprint(claim)
         # The output waits in a file with no name, until its secrets are known.
         with tempfile.TemporaryFile() as stdout:
-            recorded = record(
-                command, folder.traffic, _STDERR if claim_file else stdout, sites, browser_trust=browser_trust
-            )
+            recorded = record(command, folder.traffic, _STDERR if claim else stdout, sites, browser_trust=browser_trust)
             stdout.seek(0)
-            is_written = claim_file and _fingerprint(claim_file) not in (None, before)
-            output = claim_file.read_bytes() if claim_file and is_written else stdout.read()
+            is_written = claim and _fingerprint(claim) not in (None, before)
+            output = claim.read_bytes() if claim and is_written else stdout.read()
         kept = recorded.capture.redactor.claim(output)
         folder.write(folder.claim, kept)
         _check_run(command[0], recorded, folder)
-        if claim_file and not is_written:
-            raise FetchproofError(_not_written(claim_file, folder))
-        if not claim_file and not output:
+        if claim and not is_written:
+            raise FetchproofError(_not_written(claim, folder))
+        if not claim and not output:
             raise FetchproofError(
                 f"the command {command[0]} printed nothing; have it print its JSON or CSV, or name the file that it"
                 " writes with --claim"
             )
-        verification = verify_file(
-            claim_file if claim_file and kept == output else folder.claim, [folder.traffic], **options
-        )
+        judged = claim if claim and kept == output else folder.claim
+        verification = verify_by(checks, judged, folder.traffic, sites)
         moved = (f"Moved the files of the run before to {earlier}.",) if earlier else ()
         verification = replace(verification, notes=(*verification.notes, *recorded.capture.notes, *moved))
         folder.write(folder.report, render(verification).encode())
@@ -74,13 +62,11 @@ def guard(
     return verification
 
 
-def _check_call(command: Sequence[str], claim_file: Path | None, folder: GuardFolder) -> None:
-    if isinstance(command, str) or not command:
-        raise FetchproofError("give the command as a list of its arguments, like ['python', 'scrape.py']")
+def _check_call(command: Sequence[str], claim: Path | None, folder: GuardFolder) -> None:
     if not shutil.which(command[0]):
         raise FetchproofError(f"cannot run {command[0]}: no such program, or it is not executable")
-    if claim_file and claim_file.resolve() in [file.resolve() for file in folder.files]:
-        raise FetchproofError(f"guard writes {claim_file} itself; have the command write its claim to another file")
+    if claim and claim.resolve() in [file.resolve() for file in folder.files]:
+        raise FetchproofError(f"guard writes {claim} itself; have the command write its claim to another file")
 
 
 def _check_run(program: str, recorded: Recorded, folder: GuardFolder) -> None:
@@ -100,7 +86,7 @@ def _fingerprint(path: Path | None) -> tuple[int, ...] | None:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def _not_written(claim_file: Path, folder: GuardFolder) -> str:
-    anyway = f"fetchproof verify {claim_file} --evidence {folder.traffic}"
-    stale = f", which is left from before; to check it anyway: {anyway}" if claim_file.is_file() else ""
-    return f"the command did not write the claim file {claim_file}{stale}"
+def _not_written(claim: Path, folder: GuardFolder) -> str:
+    anyway = f"fetchproof verify {claim} --evidence {folder.traffic}"
+    stale = f", which is left from before; to check it anyway: {anyway}" if claim.is_file() else ""
+    return f"the command did not write the claim file {claim}{stale}"

@@ -1,9 +1,9 @@
 """Check a real extraction against its evidence."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import Json
@@ -49,60 +49,35 @@ def verify(
     `claim` is parsed JSON, the text of a claim (JSON, JSON Lines, CSV or a model's reply), or the `Path` of one.
     Never touches the network. Raises FetchproofError where the claim, the evidence or an option is unusable.
     """
-    if isinstance(claim, os.PathLike):
-        return verify_file(claim, evidence, **options)
-    return _verify(_from_string(claim) if isinstance(claim, str) else ParsedClaim(claim), evidence, options)
+    return verify_by(read_checks(options), claim, evidence, options.get("sites", ()))
 
 
-def verify_file(path: StrPath, evidence: StrPath | Iterable[StrPath], **options: Unpack[Options]) -> Verification:
-    """As `verify`, for a claim in a file."""
-    return _verify(read_claim_file(Path(path)), evidence, options, Path(path))
+def read_checks(options: Options) -> Checks:
+    """Refuses unusable options. Call it once: an iterator, or a schema in a pipe, cannot be read again."""
+    if unknown := sorted(options.keys() - Options.__annotations__.keys()):
+        raise TypeError(f"unknown option {unknown[0]!r}; the options are {', '.join(Options.__annotations__)}")
+    given: dict[str, Any] = {name: value for name, value in options.items() if name != "sites"}
+    readers: dict[str, Callable[[Any], Any]] = {"sentinels": _texts, "derived": _texts, "schema": _schema, "seed": str}
+    return Checks(**given | {name: read(given[name]) for name, read in readers.items() if name in given})
 
 
-def check_options(**options: Unpack[Options]) -> None:
-    """Refuse unusable options now, before work that would be lost."""
-    _checks(options)
-
-
-def _from_string(claim: str) -> ParsedClaim:
-    if "\n" in claim or "{" in claim or claim.lstrip().startswith("["):
-        return parse_claim(claim, "the claim")
-    if claim.lower().endswith(_CLAIM_SUFFIXES):
-        raise FetchproofError(f"the claim {claim!r} is a file's name; pass Path({claim!r}), or the parsed JSON")
-    return ParsedClaim(claim)
-
-
-def _local(path: StrPath) -> Path:
-    if os.fspath(path).startswith(("http:/", "https:/")):
-        raise FetchproofError("the evidence is a URL, and verify never fetches; save the page first, or use guard")
-    return Path(path)
-
-
-def _verify(
-    claim: ParsedClaim, evidence: StrPath | Iterable[StrPath], options: Options, *claim_files: Path
-) -> Verification:
-    checks = _checks(options)
-    paths = [evidence] if isinstance(evidence, str | os.PathLike) else evidence
-    documents = Evidence(list(map(_local, paths)), sites=_texts(options.get("sites", ())), exclude=claim_files)
-    verification = judge(claim, documents, checks, lambda: documents.notes)
+def verify_by(checks: Checks, claim: Json, evidence: StrPath | Iterable[StrPath], sites: Iterable[str]) -> Verification:
+    """As `verify`, with options that were read before."""
+    parsed = _parsed(claim)
+    documents = Evidence(evidence, sites, exclude=[claim] if isinstance(claim, os.PathLike) else [])
+    verification = judge(parsed, documents, checks, lambda: documents.notes)
     documents.refuse_if_incomplete(verification)
     return verification
 
 
-def _checks(options: Options) -> Checks:
-    if unknown := sorted(options.keys() - Options.__annotations__.keys()):
-        raise TypeError(f"unknown option {unknown[0]!r}; the options are {', '.join(Options.__annotations__)}")
-    return Checks(
-        sentinels=_texts(options.get("sentinels", ())),
-        derived=_texts(options.get("derived", ())),
-        schema=_schema(options.get("schema")),
-        require_complete=options.get("require_complete", False),
-        require_citations=options.get("require_citations", False),
-        max_unsupported=options.get("max_unsupported", 0.0),
-        min_supported=options.get("min_supported", 1),
-        sample=options.get("sample", 0),
-        seed=str(options.get("seed", "0")),
-    )
+def _parsed(claim: Json) -> ParsedClaim:
+    if isinstance(claim, os.PathLike):
+        return read_claim_file(Path(claim))
+    if isinstance(claim, str) and ("\n" in claim or "{" in claim or claim.lstrip().startswith("[")):
+        return parse_claim(claim, "the claim")
+    if isinstance(claim, str) and claim.lower().endswith(_CLAIM_SUFFIXES):
+        raise FetchproofError(f"the claim {claim!r} is a file's name; pass Path({claim!r}), or the parsed JSON")
+    return ParsedClaim(claim)
 
 
 def _schema(given: Json) -> Json:

@@ -24,10 +24,7 @@ from fetchproof.cli.verify_options import finish, verification_options
     help="Make Chromium trust the recorder, through a substitute for XDG_DATA_HOME or HOME (the default).",
 )
 @verification_options
-@click.pass_context
-def command(
-    ctx: click.Context, /, argv: tuple[str, ...], out: Path, as_json: bool, html: Path | None, **options: Any
-) -> None:
+def command(argv: tuple[str, ...], out: Path, as_json: bool, html: Path | None, **options: Any) -> None:
     """Run COMMAND, record its HTTP and HTTPS traffic, and verify its output against that traffic.
 
     Exits 1 on a fault, and 2 where COMMAND fails or nothing was recorded.
@@ -36,4 +33,4 @@ def command(
 
     # So that a job's timeout ends the command and the recorder before guard is gone.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    finish(ctx, guard(argv, out, **options), as_json=as_json, html=html)
+    finish(guard(argv, out, **options), as_json=as_json, html=html)

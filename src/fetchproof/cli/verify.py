@@ -18,17 +18,14 @@ from fetchproof.cli.verify_options import finish, verification_options
     help="A saved page or document, a folder of them, a HAR, a WARC or an agent's log. Repeat for more.",
 )
 @verification_options
-@click.pass_context
-def command(
-    ctx: click.Context, /, claim: Path, evidence: tuple[Path, ...], as_json: bool, html: Path | None, **options: Any
-) -> None:
+def command(claim: Path, evidence: tuple[Path, ...], as_json: bool, html: Path | None, **options: Any) -> None:
     """Check that each value of CLAIM is what the fetched pages give for that field of that record.
 
     CLAIM is JSON, JSON Lines, CSV or a model's raw reply; - reads standard input.
     """
-    from fetchproof.api.verifying import verify_file
+    from fetchproof.api.verifying import verify
 
     # Pages make many short-lived objects, and looking for cycles among them this seldom saves a sixth of the time.
     gc.set_threshold(100_000)
     source = Path("/dev/stdin") if claim == Path("-") else claim
-    finish(ctx, verify_file(source, evidence, **options), as_json=as_json, html=html)
+    finish(verify(source, evidence, **options), as_json=as_json, html=html)

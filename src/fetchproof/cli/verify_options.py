@@ -1,5 +1,6 @@
 """The options and the output that `verify` and `guard` share."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -50,7 +51,7 @@ def verification_options(command: _Command) -> _Command:
     return command
 
 
-def finish(ctx: click.Context, verification: "Verification", *, as_json: bool, html: Path | None) -> None:
+def finish(verification: "Verification", *, as_json: bool, html: Path | None) -> None:
     """Show the result, and exit 1 on a fault."""
     from fetchproof.formats.storage import encode, write_whole
 
@@ -65,4 +66,4 @@ def finish(ctx: click.Context, verification: "Verification", *, as_json: bool, h
 
         print_verification(verification)
     if not verification.ok:
-        ctx.exit(1)
+        sys.exit(1)

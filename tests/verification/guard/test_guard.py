@@ -246,6 +246,13 @@ def test_downloaded_documents_are_evidence(bench):
     assert verdicts(done) == ["supported", "supported"]
 
 
+def test_a_schema_may_come_through_a_pipe(bench):
+    options = ("--json", "--out", bench.out, "--schema", "/dev/stdin")
+    line = f"{CURL} {bench.shop.url}/; {CLAIM}"
+    done = fetchproof("guard", *options, "--", "sh", "-ec", line, env=bench.env, input='{"type": "object"}')
+    assert verdicts(done) == ["supported"]
+
+
 def test_a_second_run_uses_nothing_of_the_first_and_keeps_it(bench):
     options = ("--claim", "items.json", "--site", f"127.0.0.1:{bench.shop.server_port}")
     assert bench.guard(f"{CURL} {bench.shop.url}/; echo chatter; {CLAIM} > items.json", options=options).returncode == 0

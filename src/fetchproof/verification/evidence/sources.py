@@ -54,6 +54,10 @@ class Evidence:
         self.gaps: tuple[str, ...] = ()
         """The notes on what could not be read and may hold values."""
         for path in self._paths:
+            if str(path).startswith(("http:/", "https:/")):
+                raise FetchproofError(
+                    "the evidence is a URL, and verify never fetches; save the page first, or use guard"
+                )
             if not path.exists():
                 raise FetchproofError(f"the evidence {path} does not exist; give a saved page, a folder, HAR or WARC")
 
