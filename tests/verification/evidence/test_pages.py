@@ -4,6 +4,8 @@ import gzip
 import json
 import os
 import shutil
+import subprocess
+import sys
 import threading
 import zipfile
 
@@ -194,3 +196,10 @@ def test_evidence_that_is_missing_or_holds_no_text_is_refused(read, tmp_path):
         Evidence(tmp_path / "missing")
     with pytest.raises(FetchproofError, match="holds no text"):
         read(PNG)
+
+
+def test_a_saved_page_loads_none_of_the_readers_of_captures(tmp_path):
+    (page := tmp_path / "page.html.gz").write_bytes(gzip.compress(b"<html><h1>Kettle</h1></html>"))
+    code = f"import sys, {Evidence.__module__} as m; assert list(m.Evidence(sys.argv[1])); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code, page], text=True)
+    assert not [name for name in ("agent_logs", "brotli", "selectolax", "warcio", "zstandard") if name in loaded]

@@ -6,9 +6,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 
-import brotli
-import zstandard
-
 from fetchproof.verification.evidence.limits import MAX_DOCUMENT_BYTES, too_large
 from fetchproof.verification.evidence.media import is_binary
 
@@ -62,6 +59,9 @@ def join_chunks(body: bytes) -> tuple[bytes, bool]:
 
 
 def _undo(coding: str, body: bytes) -> tuple[bytes, bool]:
+    import brotli
+    import zstandard
+
     payload = io.BytesIO()
     try:
         for piece in _brotli(body) if coding == "br" else _frames(coding, body):
@@ -78,7 +78,9 @@ def _undo(coding: str, body: bytes) -> tuple[bytes, bool]:
 
 
 def _brotli(body: bytes) -> Iterator[bytes]:
-    decoder = brotli.Decompressor()
+    from brotli import Decompressor
+
+    decoder = Decompressor()
     for start in range(0, len(body), _STEPS["br"]):
         yield decoder.process(body[start : start + _STEPS["br"]])
     if not decoder.is_finished():
@@ -86,11 +88,13 @@ def _brotli(body: bytes) -> Iterator[bytes]:
 
 
 def _frames(coding: str, body: bytes) -> Iterator[bytes]:
+    from zstandard import ZstdDecompressor
+
     # Servers send deflate with and without zlib's header.
     is_raw = coding == "deflate" and int.from_bytes(body[:2]) % 31 != 0
     stream, window = io.BytesIO(body), -zlib.MAX_WBITS if is_raw else zlib.MAX_WBITS | 32
     while not stream.tell() or body.startswith(_MAGIC, stream.tell()):
-        frame = zstandard.ZstdDecompressor().decompressobj() if coding == "zstd" else zlib.decompressobj(window)
+        frame = ZstdDecompressor().decompressobj() if coding == "zstd" else zlib.decompressobj(window)
         while not frame.eof:
             if not (step := stream.read(_STEPS[coding])):
                 raise EOFError

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from msgspec.structs import replace
-from selectolax.lexbor import LexborHTMLParser
 
 from fetchproof.formats.storage import Json
 from fetchproof.text import decode_text
@@ -116,6 +115,8 @@ def _read_text(exchange: Exchange, text: str, sites: Sites) -> Iterator[Document
 
 
 def _picture(exchange: Exchange, svg: str) -> Document | LeftOut:
+    from selectolax.lexbor import LexborHTMLParser
+
     check_markup_depth(svg, is_xml=True)
     words = "\n".join(" ".join(node.text().split()) for node in LexborHTMLParser(svg).css("text, foreignObject"))
     picture = Document(url=exchange.url, media="text", text=words, status=exchange.status, is_picture=True)

@@ -7,11 +7,13 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple, cast
 from urllib.parse import quote
 
 from fetchproof.errors import FetchproofError
+from fetchproof.text import MEBIBYTE
 from fetchproof.verification.evidence.codings import GZIP_MAGIC
 from fetchproof.verification.evidence.limits import MAX_DOCUMENT_BYTES, Refusal, cut_off
 
@@ -46,9 +48,9 @@ class File(NamedTuple):
                 f"cannot read the evidence {self.name}: {getattr(error, 'strerror', None) or error}"
             ) from error
 
-    def read(self, size: int = MAX_DOCUMENT_BYTES + 1, *, unpack: bool = True) -> bytes:
+    def read(self, size: int | None = None, *, unpack: bool = True) -> bytes:
         with self.open(unpack=unpack) as stream:
-            return stream.read(size)
+            return read_document(stream) if size is None else stream.read(size)
 
     def beside(self, name: str) -> "File | None":
         """The file of that name in this one's folder or below. A capture cannot point anywhere else."""
@@ -59,6 +61,12 @@ class File(NamedTuple):
         folder = self.path.parent.resolve()
         path = (folder / name).resolve()
         return disk_file(path) if path.is_relative_to(folder) and path.is_file() else None
+
+
+def read_document(stream: IO[bytes]) -> bytes:
+    """To its end, or past the limit. In steps, since allocating the limit takes half as long as unpacking a page."""
+    steps = iter(lambda: stream.read(MEBIBYTE), b"")
+    return b"".join(islice(steps, MAX_DOCUMENT_BYTES // MEBIBYTE + 1))
 
 
 def disk_file(path: Path) -> File:

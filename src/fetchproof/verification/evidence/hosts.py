@@ -12,7 +12,7 @@ def address(url: str) -> tuple[str, int | None]:
     """The URL's host, in lower case and in ASCII, and its port. An unreadable URL has neither."""
     try:
         parts = urlsplit(url)
-        host = (parts.hostname or "").rstrip(".").encode("idna").decode()
+        host = parts.hostname.rstrip(".").encode("idna").decode() if parts.hostname else ""
         return host, parts.port or _DEFAULT_PORTS.get(parts.scheme)
     except ValueError:
         return "", None

@@ -33,10 +33,11 @@ _TOKEN_COUNTS = frozenset(
 
 
 def is_model_url(url: str) -> bool:
-    host, _ = address(url)
+    if not (host := address(url)[0]):
+        return False
     path = _PATH.search(url)
     hosts, routes = _known_addresses()
-    return bool(host and (hosts.match(host) or routes.match(host + unquote(path[1] if path else "").rstrip("/"))))
+    return bool(hosts.match(host) or routes.match(host + unquote(path[1] if path else "").rstrip("/")))
 
 
 def is_prompt(sent: str) -> bool:

@@ -1,6 +1,5 @@
 """All the evidence that a user names, as one stream of documents."""
 
-import io
 import json
 import os
 import re
@@ -9,21 +8,17 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import cast
 
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.verification import Verification
 from fetchproof.text import StrPath
 from fetchproof.verification.evidence import media
-from fetchproof.verification.evidence.agent_logs.exchanges import exchanges_of
-from fetchproof.verification.evidence.agent_logs.reading import is_log, read_log
 from fetchproof.verification.evidence.document import Document
 from fetchproof.verification.evidence.documents import Flaw, read_exchange
 from fetchproof.verification.evidence.exchange import NOT_TEXT, Exchange, LeftOut, Tally
-from fetchproof.verification.evidence.files import File, disk_file, files_under, zip_members
-from fetchproof.verification.evidence.har import is_har, read_har
+from fetchproof.verification.evidence.files import File, disk_file, files_under, read_document, zip_members
 from fetchproof.verification.evidence.hosts import Sites
-from fetchproof.verification.evidence.limits import MAX_DOCUMENT_BYTES, Refusal, cut_off
+from fetchproof.verification.evidence.limits import Refusal, cut_off
 from fetchproof.verification.evidence.ranges import with_ranges_joined
 from fetchproof.verification.evidence.warc import Warcs
 from fetchproof.verification.evidence.warc_records import is_warc
@@ -33,7 +28,6 @@ _OWN_RESULT = "fetchproof's own results, which repeat a claim"
 _RESULT_START = re.compile(
     r'\s*\{\s*"format":\s*\d+,\s*"ok":\s*(?:true|false),\s*"faults":|<!doctype html>.*?· fetchproof</title>', re.S
 )
-_HEAD_BYTES = 65536
 
 
 class Evidence:
@@ -95,39 +89,41 @@ class _Pass:
 
     def everything(self, files: list[File]) -> Iterator[Document | LeftOut]:
         """Captures come first: a HAR's side file may hold an error page, and must not pass for a saved one."""
-        pages, warcs = [], Warcs()
+        pages, warcs = {}, Warcs()
         for file in files:
             if file.url in self._excluded:
                 yield LeftOut(_THE_CLAIM, file.name)
-            elif file.url not in self._done:
-                # Only JSON takes a long look to tell a capture from a page.
-                head = file.read(media.SNIFFED)
-                head = file.read(_HEAD_BYTES) if head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in b"{[" else head
-                if media.is_archive(head) and not file.member:
-                    with zip_members(file) as members:
-                        yield from self.everything(members)
-                elif is_warc(head) or is_har(head, file.name) or is_log(head):
-                    self.has_captures = True
-                    read = warcs.read if is_warc(head) else self._read_log if is_log(head) else self._read_har
-                    yield from self._documents(file.name, with_ranges_joined(read(file)))
-                else:
-                    pages.append(file)
-                    continue
+            elif file.url in self._done:
+                continue
+            elif media.is_archive(head := file.read(media.SNIFFED)) and not file.member:
+                with zip_members(file) as members:
+                    yield from self.everything(members)
                 self._done.add(file.url)
+            elif capture := warcs.read(file) if is_warc(head) else self._json_capture(file, head):
+                self.has_captures = True
+                yield from self._documents(file.name, with_ranges_joined(capture))
+                self._done.add(file.url)
+            else:
+                pages[file.url] = file
         for name, exchanges in warcs.put_together():
             yield from self._documents(name, exchanges)
-        for url, file in {page.url: page for page in pages}.items():
+        for url, file in pages.items():
             if url not in self._done:
                 yield from self._documents(file.name, _saved_page(file), is_saved=True)
 
-    def _read_har(self, file: File) -> Iterator[Exchange | LeftOut]:
-        return read_har(file, self._done)
+    def _json_capture(self, file: File, head: bytes) -> Iterator[Exchange | LeftOut] | None:
+        """A HAR or an agent's log. Only JSON takes a long look, and their readers, to tell a capture from a page."""
+        if head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] not in b"{[":
+            return None
+        from fetchproof.verification.evidence import har
+        from fetchproof.verification.evidence.agent_logs import exchanges, reading
 
-    def _read_log(self, file: File) -> Iterator[Exchange | LeftOut]:
+        if not reading.is_log(head := file.read(reading.HEAD_BYTES)):
+            return har.read_har(file, self._done) if har.is_har(head, file.name) else None
         with file.open() as stream:
-            log = read_log(io.BufferedReader(cast(io.RawIOBase, stream), _HEAD_BYTES), Path(file.name))
+            log = reading.read_log(stream, Path(file.name))
         self._done.update(disk_file(path).url for path in (*log.side_files, *log.subagent_logs))
-        return exchanges_of(log, file.name)
+        return exchanges.exchanges_of(log, file.name)
 
     def _documents(
         self, name: str, items: Iterable[Exchange | LeftOut], *, is_saved: bool = False
@@ -167,5 +163,6 @@ def _saved_page(file: File) -> Iterator[Exchange | LeftOut]:
         elif _RESULT_START.match(head.decode(json.detect_encoding(head), "ignore")):
             yield LeftOut(_OWN_RESULT, file.url)
         else:
-            body = head + stream.read(MAX_DOCUMENT_BYTES)
-            yield Exchange(url=file.url, body=body, headers={"content-type": media.type_by_name(file.name)})
+            stream.seek(0)
+            kind = {"content-type": media.type_by_name(file.name)}
+            yield Exchange(url=file.url, body=read_document(stream), headers=kind)
