@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from fetchproof.errors import FetchproofError
 from fetchproof.verification.claim_files.reading import read_claim_file
 from fetchproof.verification.claim_files.tables import read_table
-from fetchproof.verification.tables import table_rows
+from fetchproof.verification.evidence.kinds.delimited import table_rows
 
 ROWS = "Kettle,19.99\nTeapot,5.01\n"
 RECORDS = [{"name": "Kettle", "price": "19.99"}, {"name": "Teapot", "price": "5.01"}]

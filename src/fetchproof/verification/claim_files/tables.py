@@ -2,7 +2,6 @@
 
 import re
 from decimal import Decimal
-from functools import cache
 from itertools import islice, zip_longest
 
 from fetchproof.data_files import lines_of
@@ -11,7 +10,7 @@ from fetchproof.replies.stance import is_plain_absence
 from fetchproof.values.codes import is_code
 from fetchproof.values.scanning import magnitude, read
 from fetchproof.values.urls import is_url
-from fetchproof.verification.tables import Row, table_rows
+from fetchproof.verification.evidence.kinds.delimited import Row, table_rows
 from fetchproof.verification.vocabulary import meaning_of, words_of
 
 Record = dict[str, str | None]
@@ -19,6 +18,7 @@ Record = dict[str, str | None]
 # How far down the header may be, and how many rows show what a column holds.
 _TOP_ROWS = 12
 _LONGEST_NAME = 60
+_COLUMN_WORDS = frozenset(word for line in lines_of(__package__, "column_words.txt") for word in line.split())
 _UNIT = re.compile(r"[^\d]{1,12}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # `address2` and `co2` are names of columns; `KT-204` is a code.
@@ -124,13 +124,8 @@ def _is_a_name(cell: str, column: list[str]) -> bool:
         return False
     values = [value for value in column if not is_plain_absence(value)]
     is_unlike = _kind(cell) not in map(_kind, values) or (_is_key(cell) and not any(map(_is_key, values)))
-    is_known = meaning_of(cell, is_key=True).is_exact or not _column_words().isdisjoint(words_of(cell)[-1:])
+    is_known = meaning_of(cell, is_key=True).is_exact or not _COLUMN_WORDS.isdisjoint(words_of(cell)[-1:])
     return (is_unlike and bool(values)) or is_known
-
-
-@cache
-def _column_words() -> frozenset[str]:
-    return frozenset(word for line in lines_of(__package__, "column_words.txt") for word in line.split())
 
 
 def _is_key(cell: str) -> bool:

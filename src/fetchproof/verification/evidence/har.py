@@ -86,18 +86,8 @@ def read_har(file: File, side_files: set[str]) -> Iterator[Exchange | LeftOut]:
 
 def _entries(source: IO[bytes], encoding: str) -> Iterator[Json]:
     stream = JsonStream(io.TextIOWrapper(source, encoding, "replace", newline=""))
-    found = False
-    for outer in stream.keys():  # noqa: SIM118
-        if outer != "log":
-            stream.value()
-            continue
-        for inner in stream.keys():  # noqa: SIM118
-            if inner == "entries":
-                found = True
-                yield from stream.items()
-            else:
-                stream.value()
-    if not found:
+    yield from stream.items("log", "entries")
+    if not stream.has_found_items:
         raise Refusal("is not a HAR: it has no log.entries; export it again, or give it another ending")
     if stream.peek():
         raise Refusal("goes on after its JSON ends; give each HAR as a file of its own")

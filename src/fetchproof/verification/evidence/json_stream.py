@@ -25,20 +25,23 @@ class JsonStream:
         self._decoder = json.JSONDecoder(strict=False)
         self._text = ""
         self._position = self._dropped = 0
+        self.has_found_items = False
 
-    def keys(self) -> Iterator[Json]:
-        """The keys of the next object. The caller takes each key's value before it asks for another."""
+    def items(self, *keys: str) -> Iterator[Json]:
+        """The items of the array that `keys` lead to, from the next value. All else in that value is passed over."""
+        if not keys:
+            self.has_found_items = True
+            yield from (self._value() for _ in self._members("[", "]"))
+            return
         for _ in self._members("{", "}"):
-            key = self.value()
+            key = self._value()
             self._take(":")
-            yield key
+            if key == keys[0]:
+                yield from self.items(*keys[1:])
+            else:
+                self._value()
 
-    def items(self) -> Iterator[Json]:
-        """The items of the next array."""
-        for _ in self._members("[", "]"):
-            yield self.value()
-
-    def value(self) -> Json:
+    def _value(self) -> Json:
         self.peek()
         while True:
             try:

@@ -28,9 +28,7 @@ def read(entries: Iterable[Entry], path: Path) -> Log:
                     calls[call] = Call(tool, as_arguments(block.get("input")), time=str(entry.get("timestamp", "")))
                     reply = ""
                 case {"type": "tool_result", "tool_use_id": str(call)} if call in calls:
-                    output = text_of(block.get("content"))
-                    preview = _PREVIEW.match(output)
-                    output = whole_output(output, preview and preview[1], side_files)
+                    output = whole_output(text_of(block.get("content")), _PREVIEW, side_files)
                     calls[call] = calls[call]._replace(output=output, failed=bool(block.get("is_error")))
                 case {"type": "text", "text": str(text)} if entry["type"] == "assistant":
                     reply = f"{reply}\n{text}" if reply else text

@@ -49,7 +49,6 @@ def _call(call: Entry, side_files: tuple[Path, ...]) -> Call:
     output = ""
     match call.get("result"):
         case [{"functionResponse": {"response": {"output": str(output)}}}, *_]:
-            preview = _PREVIEW.match(output)
-            output = whole_output(output, preview and preview[1], side_files)
+            output = whole_output(output, _PREVIEW, side_files)
     failed = call.get("status") == "error"
     return Call(str(call.get("name")), as_arguments(call.get("args")), output, failed, str(call.get("timestamp", "")))

@@ -1,6 +1,7 @@
 """What the logs of all agents have in common."""
 
 import json
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
@@ -62,9 +63,10 @@ def as_arguments(given: object) -> dict[str, Any]:
     return given if isinstance(given, dict) else {"input": given}
 
 
-def whole_output(preview: str, named: str | None, side_files: tuple[Path, ...]) -> str:
+def whole_output(output: str, preview: re.Pattern[str], side_files: tuple[Path, ...]) -> str:
     """The side file that a preview names. Only the log's own can be, since a page may pose as a preview."""
+    named = preview.match(output)
     for path in side_files:
-        if named and path.name == Path(named).name:
+        if named and path.name == Path(named[1]).name:
             return path.read_text("utf-8", "replace")
-    return preview
+    return output
