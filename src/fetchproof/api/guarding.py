@@ -13,8 +13,9 @@ from fetchproof.api.verifying import Options, read_checks, verify_by
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import encode
 from fetchproof.formats.verification import Verification
+from fetchproof.verification.guard.capture import Capture
 from fetchproof.verification.guard.folder import GuardFolder
-from fetchproof.verification.guard.recorder import Recorded, check_set_up, record
+from fetchproof.verification.guard.recorder import check_set_up, recording
 from fetchproof.verification.report.page import render
 
 _STDERR = 2
@@ -39,13 +40,14 @@ def guard(
         before = _fingerprint(claim)
         # The output waits in a file with no name, until its secrets are known.
         with tempfile.TemporaryFile() as stdout:
-            recorded = record(command, folder.traffic, _STDERR if claim else stdout, sites, browser_trust=browser_trust)
+            with recording(folder.traffic, sites, browser_trust=browser_trust) as running:
+                status = running.run(command, _STDERR if claim else stdout)
             stdout.seek(0)
             is_written = claim and _fingerprint(claim) not in (None, before)
             output = claim.read_bytes() if claim and is_written else stdout.read()
-        kept = recorded.capture.redactor.claim(output)
+        kept = running.capture.redactor.claim(output)
         folder.write(folder.claim, kept)
-        _check_run(command[0], recorded, folder)
+        _check_run(command[0], status, running.capture, folder)
         if claim and not is_written:
             raise FetchproofError(_not_written(claim, folder))
         if not claim and not output:
@@ -56,7 +58,7 @@ def guard(
         judged = claim if claim and kept == output else folder.claim
         verification = verify_by(checks, judged, folder.traffic, sites)
         moved = (f"Moved the files of the run before to {earlier}.",) if earlier else ()
-        verification = replace(verification, notes=(*verification.notes, *recorded.capture.notes, *moved))
+        verification = replace(verification, notes=(*verification.notes, *running.capture.notes, *moved))
         folder.write(folder.report, render(verification).encode())
         folder.write(folder.result, encode(verification))
     return verification
@@ -69,13 +71,13 @@ def _check_call(command: Sequence[str], claim: Path | None, folder: GuardFolder)
         raise FetchproofError(f"guard writes {claim} itself; have the command write its claim to another file")
 
 
-def _check_run(program: str, recorded: Recorded, folder: GuardFolder) -> None:
-    status, problems = recorded.status, " ".join(recorded.capture.problems)
+def _check_run(program: str, status: int, capture: Capture, folder: GuardFolder) -> None:
+    problems = " ".join(capture.problems)
     if status:
         how = f"exit status {status}" if status > 0 else f"signal {-status} ({signal.strsignal(-status)})"
-        kept = f"its traffic is in {folder.traffic}" if recorded.capture.exchanges else "no traffic was recorded"
+        kept = f"its traffic is in {folder.traffic}" if capture.exchanges else "no traffic was recorded"
         raise FetchproofError(f"the command {program} failed with {how}; {kept}. {problems}".strip())
-    if not recorded.capture.exchanges:
+    if not capture.exchanges:
         raise FetchproofError(f"no traffic was recorded, so nothing can be verified. {problems or _WHY_NOTHING}")
 
 

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from fetchproof.errors import FetchproofError
 from fetchproof.integrations.hooks.session import Session, read_if_there, write_at_once
-from fetchproof.verification.guard.recorder import WENT_ROUND, check_set_up, recording
+from fetchproof.verification.guard.recorder import check_set_up, recording
 
 _POLL_SECONDS = 0.25
 _POLLS_BETWEEN_PROBES = 8
@@ -28,13 +28,11 @@ def serve(session: Session, agent_pid: int) -> None:
         plain = {name: value for name, value in running.variables.items() if name not in _BROWSER_VARIABLES}
         write_at_once(session.browser_shell_file, _shell_text(running.variables, port))
         write_at_once(session.shell_file, _shell_text(plain, port))
-        polls, noted = 0, set[str]()
+        polls = 0
         while _is_needed(session, agent_pid, traffic):
             time.sleep(_POLL_SECONDS)
-            are_wanted = session.notes_wanted.exists()
-            for url in set(running.direct.found()) - noted if are_wanted else ():
-                running.capture.note_gap(WENT_ROUND, url)
-                noted.add(url)
+            if are_wanted := session.notes_wanted.exists():
+                running.direct.note_gaps()
             if (problems := " ".join(running.capture.problems)) != read_if_there(session.problems):
                 write_at_once(session.problems, problems)
             if are_wanted:

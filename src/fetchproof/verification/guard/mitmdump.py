@@ -39,10 +39,8 @@ def find_mitmdump(environment: Mapping[str, str]) -> str:
 
 
 @contextmanager
-def running_mitmdump(
-    capture: Capture, folder: Path, watchdog: Watchdog, environment: Mapping[str, str]
-) -> Iterator[Mitmdump]:
-    roots = upstream.trusted_certificates(environment)
+def running_mitmdump(capture: Capture, folder: Path, watchdog: Watchdog) -> Iterator[Mitmdump]:
+    roots = upstream.trusted_certificates()
     (folder / "roots.pem").write_bytes(roots)
     ours, theirs = socket.socketpair()
     listener = _Listener(ours, capture)
@@ -50,7 +48,7 @@ def running_mitmdump(
     with ExitStack() as stack:
         stack.callback(listener.join)
         with theirs, (folder / "log").open("wb") as log:
-            process = stack.enter_context(_start(folder, theirs, log, watchdog, environment))
+            process = stack.enter_context(_start(folder, theirs, log, watchdog))
         if not (listener.ready.wait(_START_SECONDS) and listener.port):
             raise FetchproofError(f"mitmdump did not start: {_last_words(folder)}")
         # mitmdump has loaded its key, which need not stay on any disk.
@@ -66,9 +64,9 @@ def running_mitmdump(
 
 
 def _start(
-    folder: Path, channel: socket.socket, log: IO[bytes], watchdog: Watchdog, environment: Mapping[str, str]
+    folder: Path, channel: socket.socket, log: IO[bytes], watchdog: Watchdog
 ) -> AbstractContextManager[subprocess.Popen[bytes]]:
-    proxies = upstream.proxies(environment)
+    proxies = upstream.proxies()
     options = {
         "confdir": folder,
         "listen_host": "127.0.0.1",
@@ -85,22 +83,22 @@ def _start(
     # Without this, mitmdump trusts its own copy of Mozilla's list.
     if (folder / "roots.pem").stat().st_size:
         options["ssl_verify_upstream_trusted_ca"] = folder / "roots.pem"
-    if directory := environment.get(CA_FOLDER):
+    if directory := os.environ.get(CA_FOLDER):
         options["ssl_verify_upstream_trusted_confdir"] = directory
     settings = {
         "channel": channel.fileno(),
         "proxies": {scheme: proxy._asdict() for scheme, proxy in proxies.items()},
-        "no_proxy": no_proxy(environment),
+        "no_proxy": no_proxy(os.environ),
         "limit": MAX_DOCUMENT_BYTES,
     }
     # A copy, since mitmdump puts a script's folder first on its import path, and reloads a script that changes.
     addon = shutil.copy(Path(__file__).with_name("addon.py"), folder)
     shutil.copy(Path(__file__).parents[2] / "proxies.py", folder)
-    argv = [find_mitmdump(environment), "--scripts", str(addon)]
+    argv = [find_mitmdump(os.environ), "--scripts", str(addon)]
     return watchdog.process_group(
         [*argv, *(f"--set={name}={value}" for name, value in options.items())],
         # In the environment, since anyone can read a command line and a proxy may have a password.
-        env={**environment, "FETCHPROOF_RECORDER": msgspec.json.encode(settings).decode()},
+        env={**os.environ, "FETCHPROOF_RECORDER": msgspec.json.encode(settings).decode()},
         stdin=subprocess.DEVNULL,
         stdout=log,
         stderr=log,

@@ -1,10 +1,10 @@
-"""Record the traffic of commands. `recording` starts the recorder; `record` also runs one command through it."""
+"""Record the traffic of commands. `recording` starts the recorder."""
 
 import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -27,7 +27,6 @@ _SAMPLE_SECONDS = 0.05
 """Less than a request to a remote site takes."""
 _SAMPLING_SHARE = 0.1
 """Of one core, however many processes a browser has."""
-WENT_ROUND = "traffic that went round the recorder (make each client use HTTP_PROXY and HTTPS_PROXY)"
 
 
 class Recording(NamedTuple):
@@ -37,10 +36,17 @@ class Recording(NamedTuple):
     watchdog: Watchdog
     direct: DirectConnections
 
-
-class Recorded(NamedTuple):
-    status: int
-    capture: Capture
+    def run(self, command: Sequence[str], stdout: IO[bytes] | int) -> int:
+        """Returns the command's exit status."""
+        try:
+            with self.watchdog.process_group(command, stdout=stdout, env=os.environ | self.variables) as process:
+                while process.poll() is None:
+                    started = time.thread_time()
+                    self.direct.sample(process.pid)
+                    time.sleep(max(_SAMPLE_SECONDS, (time.thread_time() - started) / _SAMPLING_SHARE))
+                return process.returncode
+        except OSError as error:
+            raise FetchproofError(f"cannot run {command[0]}: {error.strerror}") from error
 
 
 def check_set_up(sites: Iterable[str]) -> None:
@@ -49,8 +55,8 @@ def check_set_up(sites: Iterable[str]) -> None:
         raise FetchproofError("guard runs on Linux and macOS; on Windows, use WSL, or verify a HAR")
     Sites(sites)
     find_mitmdump(os.environ)
-    upstream.proxies(os.environ)
-    upstream.trusted_certificates(os.environ)
+    upstream.proxies()
+    upstream.trusted_certificates()
 
 
 @contextmanager
@@ -60,46 +66,29 @@ def recording(traffic: Path, sites: Iterable[str] = (), *, browser_trust: bool =
         scratch = Path(tempfile.mkdtemp(prefix="fetchproof-"))
         watchdog.at_end(shutil.rmtree, scratch, True)
         capture = Capture(traffic.absolute(), Sites(sites), secrets_in(os.environ), watchdog)
-        with running_mitmdump(capture, scratch, watchdog, os.environ) as proxy:
+        with running_mitmdump(capture, scratch, watchdog) as proxy:
             trust = _browser_trust(proxy, scratch, watchdog) if browser_trust else {}
-            direct = DirectConnections(scratch, proxy.url)
-            yield Recording(
-                _variables(proxy, os.environ) | direct.variables(os.environ) | trust, capture, watchdog, direct
-            )
-            for url in direct.found():
-                capture.note_gap(WENT_ROUND, url)
+            direct = DirectConnections(scratch, proxy.url, capture)
+            yield Recording(_variables(proxy) | direct.variables() | trust, capture, watchdog, direct)
+            direct.note_gaps()
 
 
-def record(
-    command: Sequence[str], traffic: Path, stdout: IO[bytes] | int, sites: Iterable[str], *, browser_trust: bool
-) -> Recorded:
-    with recording(traffic, sites, browser_trust=browser_trust) as (variables, capture, watchdog, direct):
-        try:
-            with watchdog.process_group(command, stdout=stdout, env=os.environ | variables) as process:
-                while process.poll() is None:
-                    started = time.thread_time()
-                    direct.sample(process.pid)
-                    time.sleep(max(_SAMPLE_SECONDS, (time.thread_time() - started) / _SAMPLING_SHARE))
-                return Recorded(process.returncode, capture)
-        except OSError as error:
-            raise FetchproofError(f"cannot run {command[0]}: {error.strerror}") from error
-
-
-def _variables(proxy: Mitmdump, own: Mapping[str, str]) -> dict[str, str]:
+def _variables(proxy: Mitmdump) -> dict[str, str]:
+    own_flags = os.environ.get("CHROME_EXTRA_FLAGS", "")
     return {
         **dict.fromkeys(PROXY_VARIABLES, proxy.url),
         **dict.fromkeys(_BUNDLE_VARIABLES, str(proxy.bundle)),
         **dict.fromkeys(("no_proxy", "NO_PROXY"), _NO_EXCEPTIONS),
         # Given --proxy-server, Chromium reads no NO_PROXY and would go round the recorder to loopback.
-        "CHROME_EXTRA_FLAGS": f"{own.get('CHROME_EXTRA_FLAGS', '')} --proxy-bypass-list={_NO_EXCEPTIONS}".strip(),
+        "CHROME_EXTRA_FLAGS": f"{own_flags} --proxy-bypass-list={_NO_EXCEPTIONS}".strip(),
         "NODE_USE_ENV_PROXY": "1",
-        "SYSTEM_WGETRC": str(_wget_settings(proxy, own)),
+        "SYSTEM_WGETRC": str(_wget_settings(proxy)),
     }
 
 
-def _wget_settings(proxy: Mitmdump, own: Mapping[str, str]) -> Path:
+def _wget_settings(proxy: Mitmdump) -> Path:
     """Wget with GnuTLS reads no variable for certificates."""
-    system, copy = Path(own.get("SYSTEM_WGETRC") or "/etc/wgetrc"), proxy.bundle.with_name("wgetrc")
+    system, copy = Path(os.environ.get("SYSTEM_WGETRC") or "/etc/wgetrc"), proxy.bundle.with_name("wgetrc")
     settings = system.read_bytes() if os.access(system, os.R_OK) else b""
     copy.write_bytes(settings + b"\nca_certificate = " + os.fsencode(proxy.bundle) + b"\n")
     return copy

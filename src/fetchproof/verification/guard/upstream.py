@@ -1,7 +1,7 @@
 """The proxies and certificates that the command would have used, and that the recorder must use in its place."""
 
+import os
 import ssl
-from collections.abc import Mapping
 from pathlib import Path
 
 from fetchproof.errors import FetchproofError
@@ -16,19 +16,19 @@ _SYSTEM_BUNDLES = (
 )
 
 
-def proxies(environment: Mapping[str, str]) -> dict[str, Proxy]:
+def proxies() -> dict[str, Proxy]:
     """The user's proxy for each scheme that has one."""
     found = {}
     for scheme in ("http", "https"):
         names = (f"{scheme}_proxy", f"{scheme.upper()}_PROXY", "all_proxy", "ALL_PROXY")
-        if name := next(filter(environment.get, names), None):
-            found[scheme] = _usable_proxy(name, environment[name])
+        if name := next(filter(os.environ.get, names), None):
+            found[scheme] = _usable_proxy(name)
     return found
 
 
-def trusted_certificates(environment: Mapping[str, str]) -> bytes:
+def trusted_certificates() -> bytes:
     """The certificates that the command would trust by itself, as PEM. Empty on a system that keeps none."""
-    named = {name: Path(environment[name]) for name in CA_FILES if environment.get(name)}
+    named = {name: Path(os.environ[name]) for name in CA_FILES if os.environ.get(name)}
     bundles = [
         read_bytes(path, f"certificate file that {name} names,", 16 * MEBIBYTE)
         for name, path in named.items()
@@ -40,7 +40,7 @@ def trusted_certificates(environment: Mapping[str, str]) -> bytes:
     return b"\n".join(dict.fromkeys(bundles))
 
 
-def _usable_proxy(name: str, address: str) -> Proxy:
-    if proxy := read_proxy(address):
+def _usable_proxy(name: str) -> Proxy:
+    if proxy := read_proxy(os.environ[name]):
         return proxy
     raise FetchproofError(f"{name} does not name an http:// or https:// proxy, and guard can use no other kind")
