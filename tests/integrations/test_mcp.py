@@ -1,3 +1,4 @@
+import socket
 import sys
 import threading
 from contextlib import asynccontextmanager, contextmanager
@@ -7,6 +8,8 @@ import pytest
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
+from fetchproof.errors import FetchproofError
+from fetchproof.integrations import public_web
 from fetchproof.integrations.public_web import is_public
 
 PAGE = (
@@ -74,6 +77,13 @@ async def test_a_private_address_is_refused_by_number_by_name_and_after_a_redire
                 assert "--allow-host" in result.content[0].text
             assert "http://" in (await session.call_tool("fetch", {"url": "file:///nothing"})).content[0].text
     assert (len(allowed.seen), private.seen) == (1, [])
+
+
+async def test_a_site_that_never_answers_is_given_as_the_cause(monkeypatch):
+    monkeypatch.setattr(public_web, "_SECONDS", 0.1)
+    monkeypatch.setenv("no_proxy", "*")
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(FetchproofError, match="no answer in"):
+        await public_web.fetch(f"http://127.0.0.1:{silent.getsockname()[1]}/", public_web.Allowed(True, ()))
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ async def fetch(address: str, allowed: Allowed) -> Response:
                 return reached
             url = reached
     except (aiohttp.ClientError, OSError, ValueError) as error:
-        raise FetchproofError(f"cannot fetch the page: {error or f'no answer in {_SECONDS} seconds'}") from error
+        raise FetchproofError(f"cannot fetch the page: {str(error) or f'no answer in {_SECONDS} seconds'}") from error
     raise FetchproofError(f"the page redirects more than {_MOST_REDIRECTS} times")
 
 
