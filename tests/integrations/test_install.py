@@ -59,6 +59,13 @@ def test_later_changes_survive_and_an_old_install_is_replaced(tmp_path):
     assert json.loads(path.read_text()) == {"hooks": {"Stop": [THEIRS]}, "model": "m"}
 
 
+def test_each_of_our_hooks_is_taken_out_of_a_shared_group(tmp_path):
+    path, ours = tmp_path / "settings.json", {"type": "command", "command": "python -m fetchproof hook claude"}
+    path.write_text(json.dumps({"hooks": {"Stop": [{"hooks": [ours, *THEIRS["hooks"], ours]}]}}))
+    assert uninstall(path)
+    assert json.loads(path.read_text()) == {"hooks": {"Stop": [THEIRS]}}
+
+
 @pytest.mark.parametrize("text", ['{"a": ', "[]", '{"hooks": []}', '{"hooks": {"Stop": 1}}'])
 def test_unusable_settings_are_named_and_left_alone(text, tmp_path):
     (path := tmp_path / ".claude/settings.json").parent.mkdir()

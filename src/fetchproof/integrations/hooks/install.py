@@ -69,8 +69,9 @@ def _without_ours(text: str, path: Path) -> str:
             ]
             if ours and len(ours) == len(hooks):
                 text = json_text.remove(text, ["hooks", event, index])
-            elif ours:
-                text = json_text.remove(text, ["hooks", event, index, "hooks", ours[0]])
+            else:
+                for at in reversed(ours):
+                    text = json_text.remove(text, ["hooks", event, index, "hooks", at])
     return text
 
 
