@@ -142,10 +142,11 @@ def _may_be_translated(field: Field, scope: Scope) -> bool:
     is_a_category = field.typed.kind == "text" and not field.in_list and _CATEGORY.fullmatch(field.typed.text)
     is_a_name = field is field.record.name or field.key.is_a("name", "author", "brand", "location", "email")
     page = scope.view.page
-    if not is_a_category or is_a_name or page.locale.language in ("", "en") or not (scope.is_firm or scope.has_name):
+    is_placed = scope.is_firm or scope.has_name or field.record.name is None
+    if not is_a_category or is_a_name or page.locale.language in ("", "en") or not is_placed:
         return False
     # Whoever takes a key from the page takes its value as it is.
-    return not any(copies(field.key.name, page.main, scope.spans(page.main)))
+    return not any(at.start == at.piece.start for at in copies(field.key.name, page.main, scope.spans(page.main)))
 
 
 def _finding(field: Field, offers: Offers, scope: Scope) -> Finding:

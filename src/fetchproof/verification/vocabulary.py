@@ -18,6 +18,7 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _POWER = re.compile(
     r"(?<![A-Za-z])(k?m|ft)[2²](?![A-Za-z\d])|(?i:sq(?:uare)?[_ .]*(f(?:ee|oo)?t|m(?:et[er]+s?)?)(?![a-z]))"
 )
+_OF_A_CURRENCY = {"m": "millions", "mm": "millions", "b": "billions"}
 _UMLAUT = re.compile("([aou])e")
 _LONGEST_PHRASE = 6
 _SCALES = ("thousands", "millions", "billions")
@@ -41,7 +42,10 @@ class Meaning(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """`salePrice_EUR` has sale, price and eur."""
-    return [word for word in map(squash, _WORD.findall(_HUMP.sub(" ", text))) if word]
+    words = [word for word in map(squash, _WORD.findall(_HUMP.sub(" ", text))) if word]
+    if len(words) > 1 and words[-1] in _OF_A_CURRENCY and _is_currency(words[-2]):
+        words[-1] = _OF_A_CURRENCY[words[-1]]  # `usd_m` is no length.
+    return words
 
 
 def singular(word: str) -> str:
@@ -116,7 +120,12 @@ def meaning_of(text: str, *, is_key: bool = False) -> Meaning:
             unit = named
         else:
             rest.append(word)
-    stems = frozenset(map(singular, _telling(words[low:high]) + rest)) or stems_of(text)
+    # `bid_count` says no more than "bids".
+    named = [word for word in rest if word not in listed("counting")]
+    stems = frozenset(map(singular, _telling(words[low:high]) + named)) or stems_of(text)
+    if concept and concept.family in ("votes", "price"):
+        # "Price excl. VAT" says no more than "excl. VAT".
+        rest = [word for word in named if concept.family == "votes" or word not in phrases_of(concept_named("price"))]
     return Meaning(stems, concept, concept is not None and not rest, unit)
 
 

@@ -33,9 +33,10 @@ def label_fit(key: Key, label: Label) -> Fit:
         return Fit.OTHER if is_another else Fit.UNKNOWN
     if is_same or (is_exact and concept == key.concept):
         # A class is shared by a group of fields, and `price` is not yet `shipping.price`.
-        is_partial = label.form == "markup" or (bool(key.outer) and words == key.words and not key.concept)
+        is_partial = label.form == "markup" or (key.needs_outer and words == key.words and not key.concept)
         return Fit.PARTLY if is_partial else Fit.EXACTLY
-    return Fit.PARTLY if (concept and concept == key.near) or (key.words and key.words <= words) else Fit.UNKNOWN
+    is_akin = (concept and concept == key.near) or (key.words and key.words <= words) or words == key.outer
+    return Fit.PARTLY if is_akin else Fit.UNKNOWN
 
 
 def labels_at(place: Place, scope: Scope) -> list[Label]:

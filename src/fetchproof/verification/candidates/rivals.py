@@ -50,9 +50,9 @@ def with_rival(field: Field, scope: Scope, claimed: Offer | None, mentioned: Ite
         elif not _is_no_rival(field, offer.place):
             is_beside = claimed is not None and _is_beside(claimed.place, offer.place, scope)
             rivals.append(offer if is_beside else offer._replace(right=_right_of_rival(field, offer, shown, scope)))
-    if claimed and field.key.outer and claimed.right <= Right.SHOWN:
+    if claimed and field.key.needs_outer and claimed.right <= Right.SHOWN:
         # "Nylon" is not yet `composition.nylon`, but in "27% nylon, 23% wool" it is.
-        inner = replace(field, key=field.key._replace(outer=frozenset()))
+        inner = replace(field, key=field.key._replace(needs_outer=False))
         near = (offer for offer, _ in labelled_values(inner, scope) if offer.place.line == claimed.place.line)
         rivals += [offer for offer in near if not any(map(offer.place.overlaps, mentioned))]
     if claimed and claimed.right is Right.DECLARED and field.typed.kind == "code":

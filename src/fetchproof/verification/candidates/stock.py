@@ -28,8 +28,9 @@ def stock(_field: Field, scope: Scope) -> Iterator[Statement]:
     button = next((place for place in lines if _sells(place) and scope.shows(place)), None)
     is_on_sale = button is not None and "in_stock" in stated
     plain = [state for place, state in shown if _is_plain_status(place, scope, is_on_sale=is_on_sale)]
-    # A page often holds the words for each state, and its style sheet shows one. Metadata then tells which.
-    lead = next((state for state in plain if state in stated), next(iter(plain), None))
+    # A page often holds the words for each state, and its style sheet shows one. Metadata or the button tells which.
+    likely = stated or ({"in_stock"} if button else set())
+    lead = next((state for state in plain if state in likely), next(iter(plain), None))
     yield from ((Offer(at, Right.LABELLED if state == lead else Right.NEARBY), {state}) for at, state in shown)
     yield from ((Offer(at, Right.DECLARED), {state}) for at, state in declared)
     if button:

@@ -39,7 +39,7 @@ def identify(records: Sequence[Record]) -> None:
             positions[record.parent] += 1
             for field in record.fields:
                 field.is_computed = _is_computed(field, positions[record.parent], counts)
-            _qualify_prices(record)
+            _qualify(record)
 
 
 def _weigh(fellows: Sequence[Record]) -> None:
@@ -115,9 +115,14 @@ def _results(field: Field) -> Iterator[Decimal]:
             yield 100 * (high - low) / high if field.key.unit == "%" else high - low
 
 
-def _qualify_prices(record: Record) -> None:
-    """Beside a `sale_price`, a plain `price` may be the price before the sale."""
-    if any(field.key.is_a("sale_price") and field.typed.readings for field in record.fields):
-        for field in record.fields:
-            if field.key.concept and field.key.concept.name == "price":
-                field.key = field.key._replace(concept=None)
+def _qualify(record: Record) -> None:
+    """Of `stars` and `rating` only one is the rating, and beside a `sale_price` the `price` may be the former one."""
+    figures = [(f, f.key.concept.name) for f in record.fields if f.key.concept and f.typed.readings and not f.in_list]
+    ratings = {field.key.words for field, name in figures if name == "rating"}
+    is_on_sale = any(name == "sale_price" for _, name in figures)
+    outers = Counter(words for words, _ in {(field.key.words, field.key.outer) for field in record.fields})
+    for field in record.fields:
+        if field.key.outer and outers[field.key.words] > 1:
+            field.key = field.key._replace(needs_outer=True)
+        if (name := field.key.concept and field.key.concept.name) == "price" and is_on_sale or (name == "rating" and len(ratings) > 1):
+            field.key = field.key._replace(concept=None)

@@ -21,6 +21,8 @@ class Key(NamedTuple):
     scale: int
     range_end: str | None
     declared: Declared
+    needs_outer: bool
+    """Its own name would as well fit another field: a common one, or one more of its record."""
 
     @property
     def kind(self) -> str:
@@ -69,6 +71,7 @@ def key_of(name: str, above: str, declared: Declared) -> Key:
         scale=next(scales, 1),
         range_end=next(iter(ends), None),
         declared=declared,
+        needs_outer=is_nested and own.is_exact,
     )
 
 

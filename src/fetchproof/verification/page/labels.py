@@ -132,7 +132,8 @@ class Labels:
             before = ""  # Those words end the element of the last value, and this one has its own.
         # In "(8 ratings) 54 students" the brackets hold a value with its label.
         before = before.rpartition(")")[2] if earlier and "(" not in before else before
-        is_in_brackets = text[start - 1] == "(" and ")" in after
+        # Words before a break are this value's, not the next one's.
+        is_closed = not later or _BREAK.search(after) or (text[start - 1] == "(" and ")" in after)
         before, after = _BREAK.split(before)[-1].strip(), _BREAK.split(after)[0].strip()
         before = "" if squash(before) in listed("hedge") else _HEDGE.sub(":", before)
         has_colon = before.endswith((":", "：", "#"))
@@ -146,7 +147,7 @@ class Labels:
             before = before[max(0, piece.start - at) :] if has_colon else before
             is_pair = has_colon or (not earlier and piece.end <= start and len(before) < _LONGEST_LABEL)
             yield _label(" ".join(before.split()[-_WORDS_BESIDE:]), "pair" if is_pair else "before")
-        if _LETTER.search(after) and (labels_follow or is_in_brackets or not later) and ":" not in after:
+        if _LETTER.search(after) and (labels_follow or is_closed) and ":" not in after:
             yield _label(" ".join(after.split()[:_WORDS_BESIDE]), "after")
 
     def _in_neighbour(self, line: Place, node: Node) -> Iterator[Label]:

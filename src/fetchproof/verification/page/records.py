@@ -256,7 +256,9 @@ class Records:
         if parent not in self._turns:
             looks = list(map(self._look, parent.children))
             periods = range(2, min(_LONGEST_PERIOD, len(looks) // 2) + 1) if _repeats(looks, 1) < 0.5 else ()
-            period = next((period for period in periods if _repeats(looks, period) >= _PERIODIC), 1)
+            # A head and a foot take no turn.
+            runs = ((period, run) for period in periods for run in (looks, looks[1:-1]) if len(run) >= 2 * period)
+            period = next((period for period, run in runs if _repeats(run, period) >= _PERIODIC), 1)
             self._turns[parent] = {child: at for at, child in enumerate(parent.children)}, looks, period
         return self._turns[parent]
 
