@@ -117,24 +117,24 @@ class Prices:
             return True
         if price.currencies and lead.currencies and price.currencies.isdisjoint(lead.currencies):
             return True
-        is_lead_declared = self._is_declared(lead)
-        is_a_part = price.amount < lead.amount * _DEEPEST_CUT and not price.label
-        if (is_a_part and is_lead_declared) or (
-            self._former and self._former.is_struck and price.amount == self._former.amount
-        ):
+        is_lead_declared, is_together = self._is_declared(lead), _together(price, lead)
+        is_a_part = price.amount < lead.amount * _DEEPEST_CUT and not price.is_named
+        is_former = self._former and self._former.is_struck and price.amount == self._former.amount
+        if is_former or (is_a_part and is_lead_declared):
             return False
-        if not _together(price, lead):
-            return price.is_plain and not is_lead_declared and (bool(price.label) or not lead.label)
-        # Of two amounts with no word between them the higher is the former price, unless a label says what it is.
-        is_apart = not _adjoin(price, lead)
-        is_explained = bool(price.label and lead.label) or (
-            not is_lead_declared and (bool(price.label) or not price.is_plain or is_apart or not lead.is_alone)
-        )
-        return price.amount < lead.amount or is_explained
+        if not (lead.is_alone or lead.is_named or is_lead_declared) or lead.range_end:
+            # Words that we do not know may as well make the lead another amount.
+            return price.is_plain or is_together
+        if not is_together:
+            return price.is_named and not (lead.label or is_lead_declared)
+        # Of two amounts with no word between them the higher is the former price.
+        is_first = price.place.start < lead.place.start
+        is_offer = price.amount < lead.amount and (is_first or (price.is_plain and _adjoin(price, lead)))
+        return price.is_named or (is_offer and not is_a_part)
 
     def _role(self, price: Price) -> str:
         """An amount has a role beside the plain price. With none beside it, it is the price."""
-        if price.role == CURRENT or price.role in _NEVER_THE_PRICE or price.is_struck or price.role == "high_price":
+        if price.role in (CURRENT, *_NEVER_THE_PRICE) or price.is_struck or price.role in ("high_price", "extra"):
             return price.role
         plain = (other for other in self._shown if other.role == CURRENT and other.amount != price.amount)
         if price.role == FORMER:

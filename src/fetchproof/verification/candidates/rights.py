@@ -49,7 +49,8 @@ def offer_of(field: Field, mention: Mention, scope: Scope) -> Offer | None:
     elif fit is Fit.OTHER and label:
         offer = _of_another_field(field, offer, label)
     else:
-        offer = _by_layer(field, offer, max(fit, Fit.PARTLY) if key.range_end and shown_end else fit, scope)
+        fit = max(fit, Fit.PARTLY) if key.range_end and shown_end else fit
+        offer = _by_layer(field, offer, fit, scope, is_a_class=label is not None and label.form == "markup")
     return by_region(field, offer, scope)
 
 
@@ -70,6 +71,14 @@ def by_region(field: Field, offer: Offer, scope: Scope) -> Offer:
     heading = offer.place.node.within(*HEADINGS[1:]) if owner == "the page" and field.weight and scope.units else None
     if heading and not scope.record.is_alone and not scope.is_under(heading):
         return offer.barred("is the heading of other records", is_decisive=True)
+    if (
+        owner == "chrome"
+        and scope.is_firm
+        and field.value
+        and key.is_a("code", "price")
+        and offer.right < Right.LABELLED
+    ):
+        return offer.barred("is from the site's menu or footer", is_decisive=True)
     if owner not in _REGION_CAUSES or field.in_list:
         return Offer(offer.place, Right.NEARBY, offer.match, "is from outside its record")
     # Related items share a brand or a category with the page's own, but not a figure or a name.
@@ -118,7 +127,7 @@ def _of_another_field(field: Field, offer: Offer, label: Label) -> Offer:
     return offer.barred(f"is the page's {concept.name.replace('_', ' ')}", is_decisive=is_decisive)
 
 
-def _by_layer(field: Field, offer: Offer, fit: Fit, scope: Scope) -> Offer:
+def _by_layer(field: Field, offer: Offer, fit: Fit, scope: Scope, *, is_a_class: bool) -> Offer:
     place = offer.place
     if place.layer.origin == "metadata":
         return offer._replace(right=Right.DECLARED if fit >= Fit.PARTLY else Right.UNSEEN, cause=IN_METADATA)
@@ -127,7 +136,8 @@ def _by_layer(field: Field, offer: Offer, fit: Fit, scope: Scope) -> Offer:
     if scope.view.regions.is_struck(place) and not has_word(field.key.name, "struck") and field.key.kind != "money":
         return offer._replace(right=Right.UNSEEN, cause="is struck out")
     if fit >= Fit.PARTLY:
-        return offer._replace(right=Right.EXACT if fit is Fit.EXACTLY else Right.LABELLED, cause="is another field's")
+        right = Right.EXACT if fit is Fit.EXACTLY else Right.SHOWN if is_a_class else Right.LABELLED
+        return offer._replace(right=right, cause="is another field's")
     is_labelled = any(label.form == "pair" for label in labels_at(place, scope))
     # The people whom a text is about are named in it more often than its author.
     is_a_subject = field.key.is_a("author") and _words_around(place) > _WORDS_OF_A_BYLINE

@@ -11,6 +11,7 @@ from ahocorasick_rs import AhoCorasick
 from fetchproof.formats.verification import Match
 from fetchproof.replies.stance import is_plain_absence
 from fetchproof.values.booleans import read_boolean
+from fetchproof.values.codes import is_code
 from fetchproof.values.dates import Date
 from fetchproof.values.folding import UNSPACED_LETTER
 from fetchproof.verification.candidates.labels import Fit, fit_at, is_in_prose, label_fit, labels_at
@@ -41,7 +42,7 @@ def with_rival(field: Field, scope: Scope, claimed: Offer | None, mentioned: Ite
     mentioned = [*mentioned, *([claimed.place] if claimed else [])]
     seen = claimed if claimed and claimed.right is Right.SHOWN else None
     rivals = []
-    for offer, shown in labelled_values(field, scope):
+    for offer, shown in labelled_values(field, scope, claimed):
         is_mentioned = any(map(offer.place.overlaps, mentioned))
         if match := "normalised" if is_mentioned else _agrees(field, offer.place, shown, scope, claimed is not None):
             # What metadata names and a reader sees has as good a right as what is labelled.
@@ -60,7 +61,31 @@ def with_rival(field: Field, scope: Scope, claimed: Offer | None, mentioned: Ite
         kinds = {rival.place.node.tag for rival in rivals if rival.place.layer.origin == "metadata"}
         rivals = [] if kinds - {claimed.place.node.tag} else rivals
     rivals += filter(None, [_in_heading(field, scope, claimed, mentioned)])
-    return Offers(claimed, best(rivals) or _in_byline(field, scope, claimed) or _chosen(field, scope, claimed))
+    rival = best(rivals)
+    if claimed and claimed.right < Right.SHOWN and not (rival and rival.right > claimed.right):
+        rival = _akin(field, scope, claimed, mentioned) or rival
+    return Offers(claimed, rival or _in_byline(field, scope, claimed) or _chosen(field, scope, claimed))
+
+
+def _akin(field: Field, scope: Scope, claimed: Offer, mentioned: list[Place]) -> Offer | None:
+    """A code or a byline under a like label or class, which outweighs a value that is only there in passing."""
+    page, key = scope.view.page, field.key
+    if not (key.concept and key.concept.name in ("sku", "author") and scope.is_whole_page):
+        return None
+    is_named = fit_at(key, claimed.place, scope)[0] is Fit.EXACTLY
+    marked = page.elements(f"[class*={key.concept.name} i]")[:_MOST_LABELS]
+    spans = [page.main.trimmed(node.start, node.end) for node in marked]
+    if (is_named and (claimed.right is Right.DECLARED or key.kind != "code")) or any(
+        span.overlaps(place) for span in spans for place in mentioned
+    ):
+        return None
+    labelled = map(_after, labels_in(key, page.main, (0, page.main.length)))
+    for place in (*labelled, *spans):
+        text = place.text
+        is_of_kind = is_code(text) if key.kind == "code" else text.istitle() and 0 < text.count(" ") < 3
+        if is_of_kind and fit_at(key, place, scope)[0] >= Fit.PARTLY and scope.shows(place):
+            return None if any(map(place.overlaps, mentioned)) else Offer(place, Right.SHOWN)
+    return None
 
 
 def _is_no_rival(field: Field, place: Place) -> bool:
@@ -96,7 +121,7 @@ def _chosen(field: Field, scope: Scope, claimed: Offer | None) -> Offer | None:
     return Offer(scope.view.page.main.trimmed(node.start, node.end), Right.SHOWN) if node else None
 
 
-def labelled_values(field: Field, scope: Scope) -> Iterator[tuple[Offer, Shown | None]]:
+def labelled_values(field: Field, scope: Scope, near: Offer | None = None) -> Iterator[tuple[Offer, Shown | None]]:
     """The record's own places that have the field's label, and a value of its type."""
     page, key = scope.view.page, field.key
     is_typed = field.typed.readings or (
@@ -104,7 +129,9 @@ def labelled_values(field: Field, scope: Scope) -> Iterator[tuple[Offer, Shown |
     )
     for layer in (scope.home, page.metadata):
         for span in scope.spans(layer):
-            for place, shown in _values(field, scope, layer, span) if is_typed else _texts(key, scope, layer, span):
+            for place, shown in (
+                _values(field, scope, layer, span, near) if is_typed else _texts(key, scope, layer, span)
+            ):
                 if (
                     fit_at(key, place, scope)[0] is Fit.EXACTLY
                     and scope.shows(place)
@@ -113,12 +140,17 @@ def labelled_values(field: Field, scope: Scope) -> Iterator[tuple[Offer, Shown |
                     yield Offer(place, Right.EXACT if layer is scope.home else Right.DECLARED), shown
 
 
-def _values(field: Field, scope: Scope, layer: Layer, span: Span) -> Iterator[tuple[Place, Shown | None]]:
+def _values(
+    field: Field, scope: Scope, layer: Layer, span: Span, near: Offer | None
+) -> Iterator[tuple[Place, Shown | None]]:
     windows = [span]
     if layer.is_data:
         windows = [(piece.start, piece.end) for piece in _named_pieces(field.key, layer, span)]
     elif span[1] - span[0] > _SMALL_RECORD:
         windows = [(at.start - _BEFORE_LABEL, at.end + _AFTER_LABEL) for at in labels_in(field.key, layer, span)]
+        # Initials may label the values around the claimed one: W x H.
+        if near and near.place.layer is layer and field.key.is_a("size"):
+            windows.append((near.place.start - _BEFORE_LABEL, near.place.end + _BEFORE_LABEL))
     found = {shown.place: shown for window in windows for shown in scope.view.page.values(layer, window)}
     ends = (None, field.key.range_end) if field.key.range_end else (None, "low", "high")
     values = (shown for shown in found.values() if shown.range_end in ends and not _is_in_a_label(shown.place))

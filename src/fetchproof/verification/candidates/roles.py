@@ -45,16 +45,21 @@ class Price(NamedTuple):
     """It is called a price, by a label or a class, or it has a line to itself."""
     is_alone: bool
     is_struck: bool
+    is_named: bool
+    """Its label calls it the price, and says no more."""
+    range_end: str | None
 
 
 def price_at(shown: Shown, scope: Scope) -> Price:
     place, value = shown.place, shown.readings[0]
     roles, label, is_named = _evident_roles(shown, scope), "", False
+    seen = (found.meaning for found in labels_at(place, scope) if found.form != "markup")
+    names = {one.concept.name for one in seen if one.is_exact and one.concept}
     for found in labels_at(place, scope):
         concept = found.meaning.concept
         if role := _labelled_role(found, place):
             roles += [role] if found.form == "markup" or not label else []
-        elif concept and concept.family == "price" and concept.name not in (*ROLE_CAUSES, "net_price", "gross_price"):
+        elif concept and concept.family == "price" and concept.name not in (*ROLE_CAUSES, "net_price"):
             is_named, label = True, label or (found.text if found.form in ("pair", "before") else "")
     line = place.line.text[:200]
     # "Without tax:" is a price too, but not the plain one.
@@ -70,6 +75,8 @@ def price_at(shown: Shown, scope: Scope) -> Price:
         is_plain=(is_named and not is_qualified) or is_alone,
         is_alone=is_alone,
         is_struck=is_struck,
+        is_named=not names.isdisjoint(("price", "sale_price", "low_price", "gross_price")),
+        range_end=shown.range_end,
     )
 
 
@@ -114,7 +121,7 @@ def _evident_roles(shown: Shown, scope: Scope) -> list[str]:
         "saving": (magnitude(shown.readings[0]) or 0) < 0,
         "unit_price": (unit and _is_a_measure(Quantity(Decimal(1), unit)))
         or (is_equated and _is_a_measure(earlier[-1].readings[0])),
-        "extra": (text[place.start - 1] == "+" and not earlier)
+        "extra": (text[place.start - 1] == "+" and (not earlier or place.node.tag == "option"))
         or ((box := place.node.within("label")) and box.select("input[type=checkbox]:not([checked])")),
         "instalment": unit in ("year", "month", "week") or _TIMES.search(text, max(0, place.start - 8), place.start),
         "high_price": shown.range_end == "high",

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import chain, islice
 
 from fetchproof.verification.candidates.columns import Columns
+from fetchproof.verification.candidates.labels import Fit, fit_at
 from fetchproof.verification.candidates.offers import Offers, Right, best
 from fetchproof.verification.candidates.other_words import in_other_words
 from fetchproof.verification.candidates.prices import Prices
-from fetchproof.verification.candidates.rights import offer_of
+from fetchproof.verification.candidates.rights import is_small, offer_of
 from fetchproof.verification.candidates.rivals import with_rival
 from fetchproof.verification.candidates.states import READERS, state_offers
 from fetchproof.verification.claim.fields import Field
@@ -87,4 +88,15 @@ def _offers(field: Field, scope: Scope, mentions: list[Mention], prices: Prices)
     offers = with_rival(field, scope, claimed, (mention.place for mention in mentions))
     if offers.claimed and offers.rival and offers.rival.right > offers.claimed.right:
         return offers._replace(claimed=best(chain([offers.claimed], found), enough=offers.rival.right))
-    return offers
+    return _explained(field, scope, mentions, offers)
+
+
+def _explained(field: Field, scope: Scope, mentions: list[Mention], offers: Offers) -> Offers:
+    """Where the record labels the value as another field, a copy with no label is that field's too."""
+    claimed, rival, _ = offers
+    if not (claimed and field.key.near and Right.NONE < claimed.right <= (Right.SHOWN if rival else Right.UNSEEN)):
+        return offers
+    fits = [(fit_at(field.key, m.place, scope)[0], m) for m in mentions[:_MOST_OUTSIDE] if not is_small(m.place)]
+    others = (offer_of(field, m, scope) for fit, m in fits if fit is Fit.OTHER and scope.shows(m.place))
+    other = None if any(fit is Fit.EXACTLY for fit, _ in fits) else next(others, None)
+    return offers._replace(claimed=other) if other and (rival or other.is_decisive) else offers

@@ -124,5 +124,9 @@ def _qualify(record: Record) -> None:
     for field in record.fields:
         if field.key.outer and outers[field.key.words] > 1:
             field.key = field.key._replace(needs_outer=True)
-        if (name := field.key.concept and field.key.concept.name) == "price" and is_on_sale or (name == "rating" and len(ratings) > 1):
+        if (
+            (name := field.key.concept and field.key.concept.name) == "price"
+            and is_on_sale
+            or (name == "rating" and len(ratings) > 1)
+        ):
             field.key = field.key._replace(concept=None)

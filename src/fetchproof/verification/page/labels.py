@@ -20,10 +20,10 @@ _OPENS = re.compile(r"[(（][^)）]*$")
 _LETTER = re.compile(r"[^\W\d_]")
 _OUT_OF = re.compile(r"\s*(?:/|out of|of|von|sur|de|su|van|av|z|из)\s*", re.IGNORECASE)
 _HEDGE = re.compile(r":\s*(?:[^\W\d]{2,6}\.|~|≈|about|approx)$", re.IGNORECASE)
-_INITIALS = re.compile(r"\b[WBHDTLP](?: ?[x×] ?[WBHDTLP]){1,2}\b")
+_INITIALS = re.compile(r"\b[WBHDTLP](?: ?[x×/] ?[WBHDTLP]){1,2}\b")
 _SIDES = {"W": "width", "B": "width", "H": "height", "D": "depth", "T": "depth", "P": "depth"}
 """L is a length in English and a width in French."""
-_AFTER_A_SIDE = re.compile(r"[\d.,]+ ?\w{0,2}? ?[x×]")
+_AFTER_A_SIDE = re.compile(r"[\d.,]+ ?\w{0,2}? ?[x×/]")
 _LINE = re.compile(r"[^\n]*\w[^\n]*")
 
 

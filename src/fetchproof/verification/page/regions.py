@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 
 from ahocorasick_rs import AhoCorasick
 
+from fetchproof.values.money import Money
 from fetchproof.verification.page.model import Page
 from fetchproof.verification.page.records import signature
 from fetchproof.verification.page.tree import HEADINGS, ITEM, Node, Place, Span
@@ -88,15 +89,20 @@ class Regions:
         return node.tag == "aside" or sum(map(self._leads_elsewhere, kin[:3])) > 1
 
     def _leads_elsewhere(self, card: Node) -> bool:
-        """It names or pictures something, and links to that thing's page."""
+        """It names, pictures or prices something, and links to that thing's page."""
         links = [link for link in card.select("a") if link.attribute("href")[:1] not in "#?"]
-        is_pictured = bool(links) and (card.tag == "aside" or card.select("img"))
+        is_pictured = bool(links) and (card.tag == "aside" or card.select("img") or self._is_priced(card, links[0]))
         return card.tag not in ("tr", "table", "tbody") and any(
             link.within(*HEADINGS)
             or link.select(", ".join(HEADINGS))
             or (is_pictured and " " in self._page.text_of(link) and link.start - card.start < _LONGEST_HEADING)
             for link in links
         )
+
+    def _is_priced(self, card: Node, link: Node) -> bool:
+        main = self._page.main
+        values = () if main.text[card.start : link.start].strip() else self._page.values(main, (card.start, card.end))
+        return any(isinstance(shown.readings[0], Money) for shown in values)
 
     @cached_property
     def _related_spans(self) -> list[Span]:
