@@ -2,8 +2,8 @@
 
 import html
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -45,33 +45,22 @@ def text_as_markup(text: str, *, is_numbered: bool = True) -> str:
 
 
 class Element(Node):
-    """Most elements of a page are never looked at, so each of its properties is worked out on first use."""
+    """Most elements of a page are never looked at, so each is made when it, or one inside it, is asked for."""
 
-    __slots__ = ("_dom",)
+    element: LexborNode
 
-    def __init__(self, dom: "Dom", element: LexborNode, start: int) -> None:
-        self._dom, self.element, self.tag, self.start, self.step = dom, element, element.tag or "", start, ""
+    def __init__(self, dom: "Dom", element: LexborNode, parent: Node | None) -> None:
+        self._dom, self.element, self.tag, self.step = dom, element, element.tag or "", ""
+        self.parent, self.attributes, self.start = parent, element.attributes, dom.offsets[element.mem_id]
+        after = parent and element.next
+        self.end = dom.offsets[after.mem_id] if after else parent.end if parent else dom.text.length
+
+    @cached_property
+    def children(self) -> list[Node]:  # type: ignore[override]
+        return [self._dom.node(child) for child in self.element.iter() if child.is_element_node]
 
     def select(self, selector: str) -> list[Node]:
-        return list(map(self._dom.node, self.element.css(selector))) if self.element else []
-
-    def __getattr__(self, name: str) -> Any:
-        element, dom = self.element, self._dom
-        assert element is not None
-        found: object
-        if name == "parent":
-            found = dom.node(element.parent) if element.parent and self.tag != "html" else None
-        elif name == "attributes":
-            found = element.attributes
-        elif name == "children":
-            found = [dom.node(child) for child in element.iter() if child.is_element_node]
-        elif name == "end":
-            last = next((node for node in self.lineage() if node.parent and node.element and node.element.next), None)
-            found = dom.offset_of(last.element.next if last and last.element else None)
-        else:
-            raise AttributeError(name)
-        setattr(self, name, found)
-        return found
+        return list(map(self._dom.node, self.element.css(selector)))
 
 
 class Dom:
@@ -82,7 +71,7 @@ class Dom:
         for block in reversed(self._tree.tags("pre")):
             block.inner_html = text_as_markup(block.text(), is_numbered=False)
         assert self._tree.root is not None
-        self._offsets: dict[int, int] = {}
+        self.offsets: dict[int, int] = {}
         self._nodes: dict[int, Node] = {}
         self._indexed: dict[str, list[LexborNode]] = {tag: [] for tag in _NOTED}
         self.text = Layer("main", is_data=False)
@@ -90,13 +79,15 @@ class Dom:
         self.root = self.node(self._tree.root)
 
     def node(self, element: LexborNode | None) -> Node:
-        assert element is not None
-        if (node := self._nodes.get(key := element.mem_id)) is None:
-            node = self._nodes[key] = Element(self, element, self._offsets[key])
+        node, unknown = None, []
+        while element and not (node := self._nodes.get(element.mem_id)):
+            unknown.append(element)
+            element = None if element.tag == "html" else element.parent
+        while unknown:
+            element = unknown.pop()
+            node = self._nodes[element.mem_id] = Element(self, element, node)
+        assert node is not None
         return node
-
-    def offset_of(self, node: LexborNode | None) -> int:
-        return self._offsets[node.mem_id] if node else self.text.length
 
     def select(self, selector: str) -> list[Node]:
         if selector in _INDEXED:
@@ -104,15 +95,15 @@ class Dom:
         found = self._tree.tags(selector) if selector.isalnum() else dict.fromkeys(self._tree.css(selector))
         return list(map(self.node, found))
 
-    def attributes(self, is_wanted: Mapping[str, bool]) -> Iterator[tuple[LexborNode, str, str]]:
+    def attributes(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[LexborNode, str, str]]:
         for node in self.root.element.traverse() if self.root.element else ():
             for name, text in node.attributes.items():
-                if is_wanted[name] and text:
+                if text and is_wanted(name):
                     yield node, name, text
 
     def place_of(self, element: LexborNode) -> int:
         """An empty element that ends a record has no room in its text, so it is placed just before."""
-        offset = self._offsets[element.mem_id]
+        offset = self.offsets[element.mem_id]
         if element.first_child is not None or element.tag not in _INLINE:
             return offset
         after, has_room = element.next, element.tag == "img" and self.text.text[offset - 1] == "\n"
@@ -121,13 +112,12 @@ class Dom:
 
     def close(self) -> None:
         """Nodes refer to each other, so they would otherwise wait for the garbage collector."""
-        nothing: list[Node] = []
         for node in self._nodes.values():
-            node.parent, node.children = None, nothing
+            node.parent = node.element = None
         self.__dict__.clear()
 
     def _read(self, top: LexborNode) -> None:
-        layer, offsets = self.text, self._offsets
+        layer, offsets = self.text, self.offsets
         write, holders = layer.parts.append, list[LexborNode]()
         size = 0
         gap = "\n"  # What separates the next text from the last: a line feed, a space or nothing.
@@ -169,7 +159,7 @@ def _joint(pieces: list[str], last_node: LexborNode, node: LexborNode, text: str
     """
     last, before, holder = pieces[-1], last_node.parent, node.parent
     assert before is not None and holder is not None
-    if _block_of(before) != _block_of(holder):
+    if before.mem_id != holder.mem_id and _block_of(before) != _block_of(holder):
         return "\n"
     if last[-1].isdigit():
         if _REST_OF_NUMBER.match(text) and (not spaced or len(text) < 6):
@@ -198,8 +188,8 @@ def _joint(pieces: list[str], last_node: LexborNode, node: LexborNode, text: str
 
 
 def _block_of(element: LexborNode) -> int:
-    while element.tag in _INLINE and element.parent:
-        element = element.parent
+    while element.tag in _INLINE and (parent := element.parent):
+        element = parent
     return element.mem_id
 
 

@@ -20,7 +20,7 @@ from fetchproof.values.dates import Date, Time
 from fetchproof.values.locales import Locale, page_locale
 from fetchproof.values.money import Money
 from fetchproof.values.numbers import FRACTIONS, Number
-from fetchproof.values.scanning import Value, magnitude, scan
+from fetchproof.values.scanning import Found, Value, magnitude, scan
 from fetchproof.values.urls import resolve_url
 from fetchproof.verification.evidence.document import Document
 from fetchproof.verification.page.data import read_literals, read_xml, without_markup, wrapped_markup
@@ -148,15 +148,16 @@ class Page:
             is_long = layer.origin in ("script", "attribute") and len(text) > _LONGEST_HIDDEN_VALUE
             is_skipped = is_long or (layer.is_data and text.startswith(LINK_STARTS))
             locale = _MACHINE_LOCALE if layer.is_data and _MACHINE_NUMBER.fullmatch(text) else self.locale
+            signs = (1, -1) if not is_skipped and _IN_BRACKETS.fullmatch(text) else (1,)  # A loss, in accounts.
             known = self._values[layer, start] = [
-                self._shown(Place(layer, start + found.start, start + found.end), found.readings, found.range_end)
+                self._shown(Place(layer, start + found.start, start + found.end), found, signs)
                 for found in (() if is_skipped else scan(text, locale))
             ]
         return known
 
-    def _shown(self, place: Place, readings: tuple[Value, ...], range_end: str | None) -> Shown:
+    def _shown(self, place: Place, value: Found, signs: tuple[int, ...]) -> Shown:
         """With the further readings that its surroundings give it."""
-        text, number = place.layer.text, magnitude(readings[0])
+        readings, number = value.readings, magnitude(value.readings[0])
         if self.elements("data") and place.node.tag == "data":  # <data value="0.15">15%</data>
             readings += tuple(
                 r for found in scan(place.node.attribute("value"), _MACHINE_LOCALE) for r in found.readings
@@ -165,18 +166,16 @@ class Page:
             at = datetime.fromtimestamp(int(place.text[:10]), UTC)
             readings += (Date(at.year, at.month, at.day, Time(at.hour, at.minute, at.second), 0),)
         if number and isinstance(readings[0], Number | Money):
-            factors = [Decimal(1), *self._factors(place)]
-            if _IN_BRACKETS.fullmatch(text, place.line.start, place.line.end):  # A loss, in accounts.
-                factors += [-factor for factor in factors]
+            factors = [sign * factor for sign in signs for factor in (Decimal(1), *self._factors(place))]
             if _ENGLISH_THOUSANDS.fullmatch(place.text) and number % 1 and self._has_english_commas:
                 factors.append(Decimal(1000))
             readings += tuple(Number(number * factor) for factor in factors[1:])
-        return Shown(place, readings, range_end)
+        return Shown(place, readings, value.range_end)
 
     def _factors(self, place: Place) -> list[Decimal]:
         """Data may keep prices in cents, and a table its figures in thousands."""
         if not place.layer.is_data:
-            is_covered = self.main.length < _SHORT_PAGE or place.node.within("td", "dd")
+            is_covered = self._stated_scales and (self.main.length < _SHORT_PAGE or place.node.within("td", "dd"))
             return self._stated_scales if is_covered else []
         tag = place.node.tag
         in_cents = place.text.isdecimal() and (
@@ -211,7 +210,7 @@ class Page:
         """The addresses that the elements in a span of the main text lead to, or that data in it holds."""
         layer = self.attributes if self._dom else self.main
         pieces = map(layer.piece, range(*(bisect_left(layer.anchors or layer.starts, offset) for offset in span)))
-        return (at for at in pieces if at.node.tag in LINKS or at.text.startswith(LINK_STARTS))
+        return (at for at in pieces if at.text.startswith(LINK_STARTS) or at.node.tag in LINKS)
 
     @cached_property
     def metadata(self) -> Layer:
@@ -238,7 +237,7 @@ class Page:
         names, holders = [ADDRESS] * len(layer.pieces), list[LexborNode | None]([None] * len(layer.pieces))
         layer.anchors = [0] * len(names)
         if dom := self._dom:
-            for element, name, text in dom.attributes(Lazy(_holds_content)):
+            for element, name, text in dom.attributes(_holds_content):
                 if name == "name" and "-" not in str(element.tag):
                     continue
                 if text[0] in "{[":
