@@ -106,7 +106,7 @@ class Sought:
         self.runs = {run for typed in self.all for reading in typed.readings for run in _runs(reading)}
         self.has_dates = any(typed.kind == "date" for typed in self.all)
         self.texts, self.digits = list(self.by_text), list(self.by_digits)
-        self.text_finder = AhoCorasick(self.texts)
+        self.text_finder = AhoCorasick(self.texts, store_patterns=True)
 
     @cached_property
     def run_finder(self) -> AhoCorasick:
@@ -240,10 +240,10 @@ class _LayerMentions:
                 continue  # "Okafor, Grace" is Grace Okafor, but "Kettle Alder" is no Alder Kettle.
             place = whole_phone(place) if typed.kind == "phone" else place
             piece = place.piece.text if self.layer.is_data else ""
-            in_link = bool(piece) and (place.node.tag in LINKS or piece.startswith(LINK_STARTS))
+            in_link = bool(piece) and (piece.startswith(LINK_STARTS) or place.node.tag in LINKS)
             if in_link and not piece.startswith(("mailto:", "tel:")) and "//schema.org/" not in piece:
                 is_id = typed.kind == "code" or (typed.kind == "text" and "-" in typed.text and " " not in typed.text)
-                is_own = place.node.tag == ADDRESS and piece.endswith(("/" + place.text, "=" + place.text))
+                is_own = is_id and place.node.tag == ADDRESS and piece.endswith(("/" + place.text, "=" + place.text))
                 if not is_id or "src" in place.node.tag or (len(typed.squashed) < _SHORTEST_IN_LINK and not is_own):
                     continue
             if match := text_match(typed, place, in_link=in_link):
@@ -317,15 +317,13 @@ class Mentions:
 
     def _holds_a_missing_value(self, source: str) -> bool:
         sought = self._sought
-        plain = unescaped(source.replace('"', "/")) if self._misses_text and _ESCAPED.search(source) else source
-        hits = sought.text_finder.find_matches_as_indexes(squash(plain), overlapping=True) if self._misses_text else ()
-        found = {text for text, _, _ in hits}
-        if any(self._is_missing(typed) for text in found for typed in sought.by_text[sought.texts[text]]):
-            return True
-        missing: dict[int, bool] = {}
+        if self._misses_text:
+            plain = unescaped(source.replace('"', "/")) if _ESCAPED.search(source) else source
+            found = set(sought.text_finder.find_matches_as_strings(squash(plain), overlapping=True))
+            if any(self._is_missing(typed) for text in found for typed in sought.by_text[text]):
+                return True
+        missing = Lazy[int, bool](lambda at: any(map(self._is_missing, sought.by_digits[sought.digits[at]])))
         for digits, start, end in sought.digit_finder.find_matches_as_indexes(source, overlapping=True):
-            if digits not in missing:
-                missing[digits] = any(map(self._is_missing, sought.by_digits[sought.digits[digits]]))
             is_whole = missing[digits] and (_AFTER_LITERAL.match(source, end) or source[end : end + 1] == "T")
             if is_whole and _BEFORE_LITERAL.search(source, max(0, start - 5), start):
                 return True

@@ -43,8 +43,7 @@ class Echoes:
             )
 
     def repeats(self, place: Place) -> bool:
-        node = place.node
-        box = node.parent if node.tag == "value" else None
+        box = place.node.parent if place.layer is not self._main and place.node.tag == "value" else None
         if (
             box
             and box.tag == "input"
@@ -55,7 +54,7 @@ class Echoes:
             return True
         if not self._asked or (text := squash(place.text)) not in self._asked:
             return False
-        is_searched = text in self._searched
+        node, is_searched = place.node, text in self._searched
         if node.tag == ADDRESS:
             return is_searched or self._is_denied
         if place.layer.is_data:
