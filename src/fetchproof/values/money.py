@@ -66,7 +66,10 @@ def _shared(codes: frozenset[str]) -> frozenset[str]:
 
 @cache
 def _cldr_words(source: "babel.Locale") -> set[tuple[str, str]]:
-    signs, names, plurals = (source._data[f"currency_{kind}"] for kind in ("symbols", "names", "names_plural"))
+    from babel.localedata import load
+
+    # The plain tables: a locale would wrap and keep each one that is looked into.
+    signs, names, plurals = (load(str(source))[f"currency_{kind}"] for kind in ("symbols", "names", "names_plural"))
     return {
         (word_key(word), code)
         for code in _codes()
