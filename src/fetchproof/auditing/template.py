@@ -4,7 +4,7 @@ from functools import partial
 from traceback import walk_tb
 from typing import Any, NoReturn
 
-from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError, Undefined
+from jinja2 import StrictUndefined, TemplateSyntaxError, Undefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from fetchproof.auditing.writeup.measures import MEASURES, OF_TRIALS, figure_of
@@ -18,11 +18,21 @@ from fetchproof.formats.summary import Summary
 class _Reference(str):
     """One figure. Its attributes are the other forms that it has."""
 
-    def __lt__(self, other: object) -> NoReturn:
-        # As text, "9 of 10" is more than "10 of 10".
-        raise FetchproofError("compare figures by their .k or .percent")
+    def _refuse(self, *_: object) -> NoReturn:
+        # As text, "9 of 10" is more than "10 of 10", and 12 + 12 is 1212.
+        raise FetchproofError("add and compare figures by their .k or .percent")
 
-    __le__ = __gt__ = __ge__ = __lt__
+    __lt__ = __le__ = __gt__ = __ge__ = __add__ = __mul__ = __rmul__ = __float__ = _refuse
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return str(self) == str(other) if isinstance(other, str) else self._refuse()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __bool__(self) -> bool:
+        return bool(vars(self).get("k"))
 
 
 class _Shown:
@@ -49,7 +59,7 @@ def _shown(value: float, text: str) -> _Shown:
 class _Unknown(StrictUndefined):
     def __init__(self, hint: str | None = None, **where: Any) -> None:
         if not hint and isinstance(figure := where.get("obj"), _Reference):
-            hint = f"this figure has no .{where['name']}. It has: {', '.join(vars(figure))}"
+            hint = f"this figure has no .{where['name']}. It has: {', '.join(vars(figure)) or 'none, being n/a'}"
         super().__init__(hint, **where)
 
 
@@ -63,7 +73,7 @@ def _figure(
     check_known("style", filter(None, [style]), summary.styles)
     figure = figure_of(measure, summary, summary.subject(subject).name, task, style)
     if not figure or (measure == "recall" and not figure.of):
-        return NOTHING
+        return _Reference(NOTHING)
     amounts = {"k": figure.total, "n": figure.of, "mean": figure.mean, "median": figure.median}
     unit = "$" * (measure == "usd")
     forms: dict[str, object] = {
@@ -97,7 +107,7 @@ def _table(summary: Summary, *measures: str, task: str | None = None, style: str
     measures = measures or ("passed", "unanchored", "recall")
     scope = {heading: name for heading, name in (("task", task), ("style", style)) if name}
     rows = (
-        [each.name, *scope.values(), *(_figure(summary, measure, each.name, task, style) for measure in measures)]
+        [each.name, *scope.values(), *(str(_figure(summary, name, each.name, task, style)) for name in measures)]
         for each in summary.subjects
     )
     return markdown.table(["subject", *scope, *map(spaced, measures)], rows, names=1 + len(scope))
@@ -121,7 +131,8 @@ def render_template(template: str, summary: Summary, name: str) -> str:
         return environment.from_string(template).render(known)
     except TemplateSyntaxError as error:
         raise FetchproofError(f"{name}, line {error.lineno}: {error.message}") from error
-    except (FetchproofError, TemplateError, ArithmeticError, TypeError, ValueError, RecursionError) as error:
+    except Exception as error:
+        # A template is the user's code, and can raise anything.
         lines = [line for frame, line in walk_tb(error.__traceback__) if frame.f_code.co_filename == "<template>"]
         raise FetchproofError(f"{name}{f', line {lines[-1]}' if lines else ''}: {error}") from error
 
