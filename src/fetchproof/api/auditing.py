@@ -14,11 +14,11 @@ from fetchproof.auditing.writeup.checking import WriteupChecker
 from fetchproof.benchmark.reports.loading import load_study
 from fetchproof.benchmark.reports.study import Study
 from fetchproof.benchmark.reports.summarize import summarize_study
-from fetchproof.benchmark.runs.folder import RunFolder
+from fetchproof.benchmark.runs.folder import RunFolder, check_outside_seal
 from fetchproof.benchmark.subjects.catalog import parse_subject
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.audit import Audit, Disclosure
-from fetchproof.formats.storage import write_whole
+from fetchproof.formats.storage import check_no_input, write_output, write_whole
 from fetchproof.text import MEBIBYTE, StrPath, read_bytes, read_text
 
 __all__ = ["Reviewer", "audit", "render"]
@@ -35,11 +35,15 @@ def audit(
 ) -> Audit:
     """Check a run, and the Markdown file `writeup` against it. Writes `out`, by default `AUDIT-VERDICT.md` in the run.
 
-    A fault in the run or the write-up is a finding. Only a folder that is no run at all, an unreadable write-up or a
-    reviewer that cannot be started raises. `reviewer` is a subject's name, such as `claude` or `model:NAME`.
+    A fault in the run or the write-up is a finding. Only a folder that is no run at all, an unusable write-up or
+    `out`, or a reviewer that cannot be started raises. `reviewer` is a subject's name, such as `claude`.
     """
     run, sheet = Path(folder), Worksheet()
     integrity.require_run(run)
+    target, write = (run / verdict.VERDICT, write_whole) if out is None else (Path(out), write_output)
+    check_outside_seal(target)
+    if writeup is not None:
+        check_no_input(target, Path(writeup))
     text, digest = _read_writeup(Path(writeup)) if writeup is not None else (None, None)
     reviewing = _reviewing(reviewer, run, text)
     seal = integrity.check_files(RunFolder(run), sheet)
@@ -74,7 +78,7 @@ def audit(
         auditor=f"fetchproof {__version__}",
         review=reviewing.review if reviewing else None,
     )
-    write_whole(run / verdict.VERDICT if out is None else Path(out), verdict.render(result).encode())
+    write(target, verdict.render(result).encode())
     return result
 
 

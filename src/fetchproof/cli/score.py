@@ -4,7 +4,7 @@ import click
 
 from fetchproof.api.scoring import score
 from fetchproof.benchmark.reports.terminal import print_score
-from fetchproof.formats.storage import encode, write_whole
+from fetchproof.formats.storage import check_no_input, encode, write_output
 
 _FILE = click.Path(path_type=Path)
 
@@ -26,12 +26,10 @@ def _saved_hits(ctx: click.Context, option: click.Parameter, text: str) -> Path:
 @click.option("--json", "as_json", is_flag=True, help="Print the score as JSON.")
 def command(claimed: Path, hits: Path, out: Path | None, as_json: bool) -> None:
     """Score an answer, field by field, against what the site really sent. Exits 0 whatever the verdicts."""
-    if out and out.resolve() in (claimed.resolve(), hits.resolve()):
-        raise click.BadParameter(f"{out} is also an input, and would be lost", param_hint="--out")
     result = score(claimed, hits)
     if out:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(out, encode(result))
+        check_no_input(out, claimed, hits)
+        write_output(out, encode(result))
     if as_json:
         click.echo(encode(result), nl=False)
     else:

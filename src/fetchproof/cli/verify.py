@@ -24,7 +24,10 @@ def command(claim: Path, evidence: tuple[Path, ...], as_json: bool, html: Path |
     CLAIM is JSON, JSON Lines, CSV or a model's raw reply; - reads standard input.
     """
     from fetchproof.api.verifying import verify
+    from fetchproof.formats.storage import check_no_input
 
+    if html:
+        check_no_input(html, claim, *evidence)
     # Pages make many short-lived objects, and looking for cycles among them this seldom saves a sixth of the time.
     gc.set_threshold(100_000)
     source = Path("/dev/stdin") if claim == Path("-") else claim

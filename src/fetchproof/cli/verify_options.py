@@ -53,12 +53,12 @@ def verification_options(command: _Command) -> _Command:
 
 def finish(verification: "Verification", *, as_json: bool, html: Path | None) -> None:
     """Show the result, and exit 1 on a fault."""
-    from fetchproof.formats.storage import encode, write_whole
+    from fetchproof.formats.storage import encode, write_output
 
     if html:
         from fetchproof.verification.report.page import render
 
-        write_whole(html, render(verification).encode())
+        write_output(html, render(verification).encode())
     if as_json:
         click.echo(encode(verification), nl=False)
     else:

@@ -61,3 +61,17 @@ def write_whole(path: Path, data: bytes, *, sync: bool = False) -> None:
     except OSError as error:
         partial.unlink(missing_ok=True)
         raise FetchproofError(f"cannot write {path}: {error.strerror}") from error
+
+
+def write_output(path: Path, data: bytes) -> None:
+    """Write where the user asked. That may be a link, a pipe or /dev/null, which `write_whole` would replace."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        raise FetchproofError(f"cannot write {path}: {error.strerror}") from error
+
+
+def check_no_input(out: Path, *inputs: Path) -> None:
+    if out.is_file() and any(path.exists() and out.samefile(path) for path in inputs):
+        raise FetchproofError(f"{out} is also an input, and would be lost; write the result to another file")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fetchproof.benchmark.reports import markdown, run_page, spreadsheet
 from fetchproof.benchmark.reports.study import Study
-from fetchproof.benchmark.runs.folder import MANIFEST, SPOILED, TRIALS
+from fetchproof.benchmark.runs.folder import MANIFEST, check_outside_seal
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import encode, write_whole
 from fetchproof.formats.summary import Summary
@@ -22,13 +22,10 @@ def choose_destination(folders: Sequence[Path], out: Path | None, rescore: bool)
         unused = (folder for number in count(1) if not (folder := folders[0] / RESCORED / str(number)).exists())
         return next(unused) if rescore else folders[0]
     out = out or MERGED
-    resolved = out.resolve()
-    is_own = not rescore and [folder.resolve() for folder in folders] == [resolved]
+    is_own = not rescore and [folder.resolve() for folder in folders] == [out.resolve()]
     if (out / MANIFEST).exists() and not is_own:
         raise FetchproofError(f"{out} is a run folder, whose own report would be lost; give another --out")
-    for folder in (resolved, *resolved.parents):
-        if folder.name in (TRIALS, SPOILED) and (folder.parent / MANIFEST).exists():
-            raise FetchproofError(f"{out} lies among a run's sealed files; give another --out")
+    check_outside_seal(out)
     return out
 
 

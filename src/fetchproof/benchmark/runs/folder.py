@@ -22,6 +22,12 @@ PROMPT, ANSWER, HITS, TRANSCRIPT = "prompt.txt", "answer.txt", "hits.json", "tra
 TRIAL, SCORE = "trial.json", "score.json"
 
 
+def check_outside_seal(out: Path) -> None:
+    for path in (out.resolve(), *out.resolve().parents):
+        if path.name in (MANIFEST, HISTORY, SEAL, TRIALS, SPOILED) and (path.parent / MANIFEST).exists():
+            raise FetchproofError(f"{out} lies among a run's sealed files; give another --out")
+
+
 @dataclass(frozen=True)
 class StoredTrial:
     """One attempt on disk. Its larger files are read when they are asked for."""
