@@ -186,6 +186,11 @@ def _ends_here(text: str, amount: Amount, joined_word: str, end: int, words: Lex
     return is_counted or not text[amount.start].isalnum()  # $39each
 
 
+def _opens_with_percent(text: str, dash: int) -> bool:
+    """Turkish writes %-0,21. In 5%-10% the sign ends another number."""
+    return text[dash - 1] == "%" and not text[max(0, dash - 3) : dash - 1].strip()[-1:].isdigit()
+
+
 def take_minus(text: str, reversed_text: str, amount: Amount, floor: int, words: Lexicon) -> None:
     """A dash against a number is a minus where it opens a token. After a word it joins a code: QL-20417."""
     dash = amount.start - 1
@@ -194,7 +199,7 @@ def take_minus(text: str, reversed_text: str, amount: Amount, floor: int, words:
     currencies = words.currencies.get(word) if start >= floor and not amount.currencies else None
     if currencies and not (word.isalpha() and previous != " "):
         amount.currencies, dash = currencies, start
-    elif previous.strip() and previous not in ",;|([:=~≈<>\"'":
+    elif previous.strip() and previous not in ",;|([:=~≈<>\"'" and not _opens_with_percent(text, dash):
         is_told_apart = not text[amount.start].isalnum() or (amount.unit and word.islower())  # Kettle-$39, tea-50g
         if not is_told_apart and (previous.isalnum() or previous == "_"):
             amount.numbers = ()

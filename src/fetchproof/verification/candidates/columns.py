@@ -6,6 +6,7 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
+from fetchproof.verification.candidates.labels import is_in_prose
 from fetchproof.verification.candidates.offers import Offer, Offers, Right
 from fetchproof.verification.candidates.rights import is_small
 from fetchproof.verification.claim.fields import Field
@@ -100,7 +101,9 @@ class Columns:
         if claimed.right is not Right.SHOWN or own is None or usual is None or own == usual:
             return False
         is_in_grid = claimed.place.layer.is_data or claimed.place.node.tag in CELLS
-        if own[0] != usual[0] and (is_in_grid or field.column in self._plain) and field is not field.record.name:
+        is_in_passing = bool(field.typed.readings) and is_in_prose(claimed.place)
+        is_fixed = is_in_grid or is_in_passing or field.column in self._plain
+        if own[0] != usual[0] and is_fixed and field is not field.record.name:
             return True
         others = (other for other in field.record.fields if other.typed.text != field.typed.text)
         return any(self._usual.get(other.column) == own and self._positions.get(other) == usual for other in others)

@@ -61,6 +61,9 @@ def is_in_prose(place: Place) -> bool:
 def fit_at(key: Key, place: Place, scope: Scope) -> tuple[Fit, Label | None]:
     """That of the best label. A label that a reader sees outweighs a class."""
     fits = [(label_fit(key, label), label) for label in labels_at(place, scope)]
+    if key.outer and any(label.form == "pair" and label.meaning.words > key.words for _, label in fits):
+        # Under `departure`, `gate` is not yet `arrival.gate`.
+        fits = [(min(fit, Fit.PARTLY) if at.meaning.words == key.words else fit, at) for fit, at in fits]
     best = max(fits, key=lambda found: (found[0], found[1].form != "markup"), default=None)
     if best and best[0] >= Fit.PARTLY and (best[1].form != "markup" or place.layer.is_data):
         return best

@@ -1,10 +1,11 @@
-"""Where a record gives a value of which the page has no copy: restated, in words, as a range, a score or stars."""
+"""Where a record gives a value of which the page has no copy: restated, in words, as a range, a size or stars."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from fetchproof.values.dates import Date
+from fetchproof.values.found import Found
 from fetchproof.values.locales import UNKNOWN, Locale
 from fetchproof.values.numbers import FRACTIONS, spelt_number
 from fetchproof.values.scanning import Value, magnitude, scan
@@ -12,13 +13,15 @@ from fetchproof.verification.candidates.offers import Offer, Right
 from fetchproof.verification.candidates.rights import by_region
 from fetchproof.verification.candidates.rivals import labels_in
 from fetchproof.verification.claim.fields import Field
+from fetchproof.verification.comparing import value_match
 from fetchproof.verification.page.model import stated
 from fetchproof.verification.page.tree import Place
 from fetchproof.verification.rewording import copies, inflected, restated
 from fetchproof.verification.scope import Scope
 from fetchproof.verification.vocabulary import entries, has_word, meaning_of
 
-_LONGEST_RANGE = 40
+_LONGEST_RUN = 50
+_BY = re.compile(r" ?(?:[xX×х*]|by) ?")
 _BESIDE_LABEL = 12
 """In characters: room for one word, as in "seven turnovers" and "serves four"."""
 _MOST_PIECES, _MOST_ELEMENTS = 20, 300
@@ -39,10 +42,10 @@ def _places(field: Field, scope: Scope) -> Iterator[Place]:
     typed, page = field.typed, scope.view.page
     main, spans = page.main, scope.spans(page.main)
     yield from _in_markup(field, scope) if field.key.near and field.key.near.name == "id" else ()
-    if typed.kind in ("text", "code") and (ends := _range_of(typed.text)):
-        pairs = (pair for pair in pairwise(scope.values()) if pair[0].range_end == "low")
-        ranges = (Place(scope.home, low.place.start, high.place.end) for low, high in pairs)
-        yield from (place for place in ranges if _range_of(place.text, page.locale) == ends)
+    if typed.kind in ("text", "code") and (run := _run_of(typed.text)):
+        values = [shown.place for shown in scope.values()]
+        rows = (Place(scope.home, a.start, b.end) for a, b in zip(values, values[len(run) - 1 :], strict=False))
+        yield from (row for row in rows if _is_same_run(run, _run_of(row.text, page.locale)))
     elif typed.kind in ("text", "code") and not typed.squashed:  # Signs alone, such as ££.
         signs = re.escape(typed.text)
         yield from _matches(rf"(?<![\d{signs}]){signs}(?![\d{signs}])", scope)
@@ -112,11 +115,19 @@ def _matches(pattern: str, scope: Scope) -> Iterator[Place]:
     return (Place(main, *found.span()) for span in scope.spans(main) for found in finder.finditer(main.text, *span))
 
 
-def _range_of(text: str, locale: Locale = UNKNOWN) -> list[Value]:
-    """Its two ends, if the text is a range and no more."""
-    found = list(scan(text, locale)) if len(text) < _LONGEST_RANGE else []
-    is_range = [one.range_end for one in found] == ["low", "high"] and (found[0].start, found[1].end) == (0, len(text))
-    return [one.readings[0] for one in found] if is_range else []
+def _run_of(text: str, locale: Locale = UNKNOWN) -> list[Found]:
+    """Its values, if the text is a range or a size (20 x 30 cm) and no more."""
+    found = list(scan(text, locale)) if len(text) < _LONGEST_RUN else []
+    is_joined = all(b.range_end == "high" or _BY.fullmatch(text, a.end, b.start) for a, b in pairwise(found))
+    is_run = len(found) > 1 and is_joined and (found[0].start, found[-1].end) == (0, len(text))
+    return found if is_run else []
+
+
+def _is_same_run(claimed: list[Found], shown: list[Found]) -> bool:
+    return len(claimed) == len(shown) and all(
+        a.range_end == b.range_end and value_match(a.readings[0], None, b.readings[0])
+        for a, b in zip(claimed, shown, strict=True)
+    )
 
 
 def _is_free(field: Field, word: Place, scope: Scope) -> bool:

@@ -122,8 +122,10 @@ class Prices:
         is_former = self._former and self._former.is_struck and price.amount == self._former.amount
         if is_former or (is_a_part and is_lead_declared):
             return False
-        if not (lead.is_alone or lead.is_named or is_lead_declared) or lead.range_end:
-            # Words that we do not know may as well make the lead another amount.
+        record = self._scope.record
+        is_a_variant = record.parent and record.parent.name and not record.is_alone
+        if not (lead.is_alone or lead.is_named or is_lead_declared) or lead.range_end or is_a_variant:
+            # Words that we do not know, or a variant, may as well make the lead another amount.
             return price.is_plain or is_together
         if not is_together:
             return price.is_named and not (lead.label or is_lead_declared)

@@ -1,11 +1,11 @@
 """With what right a mention of the claimed value could be the field's: by its label, its layer and its region."""
 
 from fetchproof.values.money import Money
-from fetchproof.verification.candidates.labels import Fit, fit_at, is_in_prose, labels_at
+from fetchproof.verification.candidates.labels import Fit, fit_at, is_in_prose, label_fit, labels_at
 from fetchproof.verification.candidates.offers import HIDDEN, IN_METADATA, Offer, Right
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.match import Mention
-from fetchproof.verification.page.labels import Label
+from fetchproof.verification.page.labels import SCALE, Label
 from fetchproof.verification.page.tree import HEADINGS, ITEM, Place
 from fetchproof.verification.scope import Scope
 from fetchproof.verification.squashing import squash
@@ -46,6 +46,8 @@ def offer_of(field: Field, mention: Mention, scope: Scope) -> Offer | None:
         and all(isinstance(r, Money) for r in mention.shown.readings)
     ):
         offer = offer.barred("is an amount of money", is_decisive=True)
+    elif key.is_a("rating") and SCALE in labels_at(place, scope):
+        offer = offer.barred("is the top of the scale", is_decisive=True)
     elif fit is Fit.OTHER and label:
         offer = _of_another_field(field, offer, label)
     else:
@@ -68,7 +70,8 @@ def by_region(field: Field, offer: Offer, scope: Scope) -> Offer:
         return offer.barred(_REGION_CAUSES[owner], is_decisive=True)
     if owner == "the page" and scope.refers_to(offer.place):
         return offer._replace(right=Right.LABELLED)
-    heading = offer.place.node.within(*HEADINGS[1:]) if owner == "the page" and field.weight and scope.units else None
+    is_outside = owner in ("the page", "chrome")
+    heading = offer.place.node.within(*HEADINGS[1:]) if is_outside and field.weight and scope.units else None
     if heading and not scope.record.is_alone and not scope.is_under(heading):
         return offer.barred("is the heading of other records", is_decisive=True)
     if (
@@ -138,6 +141,9 @@ def _by_layer(field: Field, offer: Offer, fit: Fit, scope: Scope, *, is_a_class:
     if fit >= Fit.PARTLY:
         right = Right.EXACT if fit is Fit.EXACTLY else Right.SHOWN if is_a_class else Right.LABELLED
         return offer._replace(right=right, cause="is another field's")
+    counted = (label for label in scope.view.labels.of(place) if label.form == "after" and not field.key.near)
+    if any(label_fit(field.key, label) is Fit.EXACTLY for label in counted):
+        return offer._replace(right=Right.LABELLED)  # A sentence may count what the key names.
     is_labelled = any(label.form == "pair" for label in labels_at(place, scope))
     # The people whom a text is about are named in it more often than its author.
     is_a_subject = field.key.is_a("author") and _words_around(place) > _WORDS_OF_A_BYLINE

@@ -1,7 +1,7 @@
 """The values that a record has under a field's label: the claimed one, or its rivals."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -14,6 +14,7 @@ from fetchproof.values.booleans import read_boolean
 from fetchproof.values.codes import is_code
 from fetchproof.values.dates import Date
 from fetchproof.values.folding import UNSPACED_LETTER
+from fetchproof.values.scanning import magnitude
 from fetchproof.verification.candidates.labels import Fit, fit_at, is_in_prose, label_fit, labels_at
 from fetchproof.verification.candidates.offers import Offer, Offers, Right, best
 from fetchproof.verification.candidates.rights import LONGEST_TEXT, is_small
@@ -34,6 +35,8 @@ _MOST_LABELS = 40
 _LONGEST_PLACEHOLDER = 50
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _UNIT_AND_BRACKET = re.compile(r" \w+\)")
+_TOP_RATING = 10
+_NEXT_FIELD = re.compile(r" [|·•] |[.,;] (?=[^\W\d]+: )")
 _BYLINE = 200
 """In characters after the main heading: a date there with no label is the date of publication."""
 
@@ -42,7 +45,7 @@ def with_rival(field: Field, scope: Scope, claimed: Offer | None, mentioned: Ite
     mentioned = [*mentioned, *([claimed.place] if claimed else [])]
     seen = claimed if claimed and claimed.right is Right.SHOWN else None
     rivals = []
-    for offer, shown in labelled_values(field, scope, claimed):
+    for offer, shown in labelled_values(field, scope, mentioned):
         is_mentioned = any(map(offer.place.overlaps, mentioned))
         if match := "normalised" if is_mentioned else _agrees(field, offer.place, shown, scope, claimed is not None):
             # What metadata names and a reader sees has as good a right as what is labelled.
@@ -89,7 +92,9 @@ def _akin(field: Field, scope: Scope, claimed: Offer, mentioned: list[Place]) ->
 
 
 def _is_no_rival(field: Field, place: Place) -> bool:
-    """ "2024 estimate" dates a figure, and a rating of 0 is none."""
+    """ "2024 estimate" dates a figure, a rating of 0 is none, and "412 rating" is a count."""
+    if field.key.is_a("rating") and place.text.isdecimal() and int(place.text[:9]) > _TOP_RATING:
+        return not any((magnitude(reading) or 0) > _TOP_RATING for reading in field.typed.readings)
     if field.typed.kind == "null":
         return (field.key.is_a("rating") and not place.text.strip("0.,")) or _is_a_placeholder(place.text)
     if field.typed.kind == "url" and "." not in place.text and "/" not in place.text:
@@ -121,7 +126,7 @@ def _chosen(field: Field, scope: Scope, claimed: Offer | None) -> Offer | None:
     return Offer(scope.view.page.main.trimmed(node.start, node.end), Right.SHOWN) if node else None
 
 
-def labelled_values(field: Field, scope: Scope, near: Offer | None = None) -> Iterator[tuple[Offer, Shown | None]]:
+def labelled_values(field: Field, scope: Scope, near: Sequence[Place] = ()) -> Iterator[tuple[Offer, Shown | None]]:
     """The record's own places that have the field's label, and a value of its type."""
     page, key = scope.view.page, field.key
     is_typed = field.typed.readings or (
@@ -141,7 +146,7 @@ def labelled_values(field: Field, scope: Scope, near: Offer | None = None) -> It
 
 
 def _values(
-    field: Field, scope: Scope, layer: Layer, span: Span, near: Offer | None
+    field: Field, scope: Scope, layer: Layer, span: Span, near: Sequence[Place]
 ) -> Iterator[tuple[Place, Shown | None]]:
     windows = [span]
     if layer.is_data:
@@ -149,8 +154,8 @@ def _values(
     elif span[1] - span[0] > _SMALL_RECORD:
         windows = [(at.start - _BEFORE_LABEL, at.end + _AFTER_LABEL) for at in labels_in(field.key, layer, span)]
         # Initials may label the values around the claimed one: W x H.
-        if near and near.place.layer is layer and field.key.is_a("size"):
-            windows.append((near.place.start - _BEFORE_LABEL, near.place.end + _BEFORE_LABEL))
+        sides = (at for at in near if at.layer is layer and field.key.is_a("size"))
+        windows += [(at.start - _BEFORE_LABEL, at.end + _BEFORE_LABEL) for at in sides]
     found = {shown.place: shown for window in windows for shown in scope.view.page.values(layer, window)}
     ends = (None, field.key.range_end) if field.key.range_end else (None, "low", "high")
     values = (shown for shown in found.values() if shown.range_end in ends and not _is_in_a_label(shown.place))
@@ -215,7 +220,7 @@ def _after(label: Place) -> Place:
     while start < layer.length and not layer.text[start].isalnum() and start - label.end < _AFTER_LABEL:
         start += 1
     rest = layer.text[start : Place(layer, start, start).line.end]
-    return layer.trimmed(start, start + min((rest + mark).find(mark) for mark in (" | ", " · ", " • ")))
+    return layer.trimmed(start, start + len(_NEXT_FIELD.split(rest, 1)[0]))
 
 
 @lru_cache(maxsize=256)
@@ -296,8 +301,5 @@ def _in_byline(field: Field, scope: Scope, claimed: Offer | None) -> Offer | Non
     bare = (s for s in dates if fit_at(field.key, s.place, scope)[0] is not Fit.OTHER and not is_in_prose(s.place))
     shown = next((s for s in bare if scope.shows(s.place)), None)
     is_other = shown and not _agrees(field, shown.place, shown, scope, claimed is not None)
-    return (
-        Offer(shown.place, Right.LABELLED if field.typed.kind == "null" else Right.DECLARED)
-        if shown and is_other
-        else None
-    )
+    is_sure = claimed is None or abs(claimed.place.position - heading.start) > _BYLINE
+    return Offer(shown.place, Right.LABELLED if is_sure else Right.DECLARED) if shown and is_other else None

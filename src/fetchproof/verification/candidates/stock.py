@@ -27,7 +27,8 @@ def stock(_field: Field, scope: Scope) -> Iterator[Statement]:
     stated = {state for _, state in declared}
     button = next((place for place in lines if _sells(place) and scope.shows(place)), None)
     is_on_sale = button is not None and "in_stock" in stated
-    plain = [state for place, state in shown if _is_plain_status(place, scope, is_on_sale=is_on_sale)]
+    clear = ((at, state) for at, state in shown if state == "in_stock" or not _is_of_a_part(at, scope, button))
+    plain = [state for place, state in clear if _is_plain_status(place, scope, is_on_sale=is_on_sale)]
     # A page often holds the words for each state, and its style sheet shows one. Metadata or the button tells which.
     likely = stated or ({"in_stock"} if button else set())
     lead = next((state for state in plain if state in likely), next(iter(plain), None))
@@ -46,6 +47,13 @@ def _short_lines(scope: Scope, layer: Layer) -> Iterator[Place]:
             pieces = pieces[max(0, first - _PIECES_BEFORE) : first + _PIECES_AFTER]
         lines = dict.fromkeys(layer.piece(at).line for at in pieces)
         yield from (layer.trimmed(line.start, line.end) for line in lines if len(line.text) <= _LONGEST_STATUS)
+
+
+def _is_of_a_part(status: Place, scope: Scope, button: Place | None) -> bool:
+    """ "38 sold out" is said of one size. Beside a button that sells, one of several badges is likely to be hidden."""
+    if not scope.is_whole_page or ":" in status.text:
+        return False
+    return status.text[0] in "123456789" or (button is not None and status.piece.end < status.end)
 
 
 def _sells(place: Place) -> bool:

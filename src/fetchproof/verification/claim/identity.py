@@ -116,17 +116,14 @@ def _results(field: Field) -> Iterator[Decimal]:
 
 
 def _qualify(record: Record) -> None:
-    """Of `stars` and `rating` only one is the rating, and beside a `sale_price` the `price` may be the former one."""
-    figures = [(f, f.key.concept.name) for f in record.fields if f.key.concept and f.typed.readings and not f.in_list]
-    ratings = {field.key.words for field, name in figures if name == "rating"}
-    is_on_sale = any(name == "sale_price" for _, name in figures)
+    """A key says less where another key of its record has as good a right to its meaning."""
+    figures = {(f.key.concept.name, f.key.words) for f in record.fields if f.key.concept and f.typed.readings}
+    named = Counter(name for name, _ in figures)
+    # Beside a `sale_price` the `price` may be the former one, and of `stars` and `score` only one is the rating.
+    is_shared = {"price": named["sale_price"] > 0, "rating": named["rating"] > 1}
     outers = Counter(words for words, _ in {(field.key.words, field.key.outer) for field in record.fields})
     for field in record.fields:
         if field.key.outer and outers[field.key.words] > 1:
             field.key = field.key._replace(needs_outer=True)
-        if (
-            (name := field.key.concept and field.key.concept.name) == "price"
-            and is_on_sale
-            or (name == "rating" and len(ratings) > 1)
-        ):
+        if field.key.concept and is_shared.get(field.key.concept.name):
             field.key = field.key._replace(concept=None)

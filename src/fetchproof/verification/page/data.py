@@ -24,7 +24,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 _MARKUP = re.compile(r"<(style|svg|script)\b.*?(?:</\1>|\Z)|</?[a-zA-Z][^<>]*>", re.DOTALL)
 _STYLE_OR_PATH = re.compile(r":(?<=[a-z-]:)\s*-?[\d.]+(?:px|r?em|vh|vw)\b|^[Mm]\s*-?[\d.]+[\s,-][-\d\s.,a-zA-Z]{12,}$")
-_TELLING_KEY = re.compile(r"\w \w|\d{3}|\A[A-Z](?:[A-Z]+|[a-z]+)\Z")
+_TELLING_KEY = re.compile(r"\w \w|\d{3}|\d\.\d|\A[A-Z](?:[A-Z]+|[a-z]+)\Z")
 _JSON = json.JSONDecoder(strict=False)
 _DEEPEST = 600
 """Above the limit for JSON evidence. A script that opens more brackets than this is not data."""

@@ -38,6 +38,10 @@ def _label(text: str, form: Literal["pair", "before", "after", "markup"], *, is_
     return Label(text.strip(" :："), meaning_of(text, is_key=is_key), form)
 
 
+SCALE = _label("scale", "before")
+"""Of the 5 in "4 out of 5"."""
+
+
 class Labels:
     def __init__(self, page: Page, records: Records) -> None:
         self._page, self._records = page, records
@@ -125,7 +129,7 @@ class Labels:
         before = text[max(earlier[-1].place.end if earlier else line.start, start - 80) : start]
         after = text[end : min(later[0].place.start if later else line.end, end + 80)]
         if earlier and _OUT_OF.fullmatch(before):
-            yield _label("scale", "before")
+            yield SCALE
             return
         is_next_element = earlier and 0 < start - earlier[-1].place.piece.end < 3
         if is_next_element and ":" not in before and place.piece.end > end:
@@ -140,7 +144,7 @@ class Labels:
         first = earlier[0].place.start if earlier else start
         # In "4 servings 30 minutes" each label follows its value.
         labels_follow = not _LETTER.search(text, line.start, first) and not _OPENS.match(before if earlier else after)
-        if _LETTER.search(before) and (has_colon or not labels_follow or not _LETTER.search(after)):
+        if _LETTER.search(before) and (has_colon or not labels_follow or not _LETTER.search(place.text + after)):
             # A label that has an element of its own is all that counts.
             at = text.rfind(before.rstrip(" :：#"), 0, start)
             piece = Place(place.layer, at + len(before.rstrip(" :：#")) - 1, start).piece

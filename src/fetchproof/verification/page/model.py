@@ -187,7 +187,7 @@ class Page:
     def _has_english_commas(self) -> bool:
         """Software keeps its commas in any language. Several counts with three decimals are too unlikely."""
         decimals = Counter(map(len, _AFTER_COMMA.findall(self.main.text)))
-        return decimals[3] > max(1, decimals[1] + decimals[2])
+        return decimals[3] > max(1, decimals[1] + decimals[2]) or self.locale.language == "en"
 
     @cached_property
     def _has_cents(self) -> bool:
