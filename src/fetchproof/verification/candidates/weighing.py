@@ -96,7 +96,9 @@ def _explained(field: Field, scope: Scope, mentions: list[Mention], offers: Offe
     claimed, rival, _ = offers
     if not (claimed and field.key.near and Right.NONE < claimed.right <= (Right.SHOWN if rival else Right.UNSEEN)):
         return offers
-    fits = [(fit_at(field.key, m.place, scope)[0], m) for m in mentions[:_MOST_OUTSIDE] if not is_small(m.place)]
+    # A key of data names its whole value, and not a name that a headline has in it.
+    whole = (m for m in mentions[:_MOST_OUTSIDE] if not m.place.layer.is_data or m.place == m.place.piece)
+    fits = [(fit_at(field.key, m.place, scope)[0], m) for m in whole if not is_small(m.place)]
     others = (offer_of(field, m, scope) for fit, m in fits if fit is Fit.OTHER and scope.shows(m.place))
     other = None if any(fit is Fit.EXACTLY for fit, _ in fits) else next(others, None)
     return offers._replace(claimed=other) if other and (rival or other.is_decisive) else offers
