@@ -14,8 +14,9 @@ from fetchproof.verification.candidates.roles import CURRENT, FORMER, ROLE_CAUSE
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.match import Mention
 from fetchproof.verification.page.model import Shown
-from fetchproof.verification.page.tree import Lazy
+from fetchproof.verification.page.tree import Lazy, Place
 from fetchproof.verification.scope import Scope
+from fetchproof.verification.squashing import squash
 from fetchproof.verification.vocabulary import has_word, meaning_of
 
 _NEVER_THE_PRICE = ("shipping", "threshold", "saving", "deposit")
@@ -122,11 +123,15 @@ class Prices:
         is_former = self._former and self._former.is_struck and price.amount == self._former.amount
         if is_former or (is_a_part and is_lead_declared):
             return False
-        record = self._scope.record
+        record, cards = self._scope.record, () if self._scope.is_whole_page else self._scope.units
         is_a_variant = record.parent and record.parent.name and not record.is_alone
         if not (lead.is_alone or lead.is_named or is_lead_declared) or lead.range_end or is_a_variant:
             # Words that we do not know, or a variant, may as well make the lead another amount.
             return price.is_plain or is_together
+        if any(
+            unit.listing.index_of(price.place) == unit.number != unit.listing.index_of(lead.place) for unit in cards
+        ):
+            return price.is_plain  # Each card of one thing has a price of its own.
         if not is_together:
             return price.is_named and not (lead.label or is_lead_declared)
         # Of two amounts with no word between them the higher is the former price.
@@ -190,7 +195,8 @@ class Prices:
         bare = (shown for shown in values if isinstance(shown.readings[0], Number) and not money)
         chosen = {*money[max(0, at - _AMOUNTS_BEFORE) : at + _AMOUNTS_AFTER], *islice(bare, _MOST_BARE_NUMBERS)}
         chosen.update(islice((shown for shown in values if magnitude(shown.readings[0]) in declared), 10))
-        prices = [self._at[shown] for shown in sorted(chosen, key=lambda s: s.place.start) if scope.shows(shown.place)]
+        seen = (shown for shown in chosen if scope.shows(shown.place) and not _is_in_the_name(shown.place, scope))
+        prices = [self._at[shown] for shown in sorted(seen, key=lambda shown: shown.place.start)]
         return [
             p for p in prices if p.amount > 0 and (p.currencies or p.label or (p.is_plain and p.amount in declared))
         ]
@@ -224,6 +230,16 @@ class Prices:
         lead = self.current
         former = (price for price in self._shown if price.role == FORMER)
         return next((p for p in former if p.amount > lead.amount and _together(p, lead, 3)), None) if lead else None
+
+
+def _is_in_the_name(place: Place, scope: Scope) -> bool:
+    """As in "$50 Gift Card", or a model called CLP 535."""
+    name = scope.record.name
+    return (
+        name is not None
+        and place.text in name.typed.text
+        and squash(place.piece.text) == name.typed.squashed != squash(place.text)
+    )
 
 
 def _first_copy(shown: Shown, scope: Scope) -> Shown:

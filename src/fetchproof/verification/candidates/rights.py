@@ -58,7 +58,10 @@ def offer_of(field: Field, mention: Mention, scope: Scope) -> Offer | None:
 
 def by_region(field: Field, offer: Offer, scope: Scope) -> Offer:
     owner, key = scope.owner(offer.place), field.key
-    if owner == "own" or (owner in ("related", "comments") and has_word(field.column, owner)):
+    is_asked_for = owner in ("related", "comments") and (
+        has_word(field.column, owner) or has_word(field.column, "reply")
+    )
+    if owner == "own" or is_asked_for:
         return offer
     if owner == "comments" and key.near and key.near.family in ("rating", "votes"):
         # The summary of the reviews is among them, but is not one of a list.

@@ -289,7 +289,11 @@ def _in_heading(field: Field, scope: Scope, claimed: Offer | None, mentioned: li
     words, seen = stems_of(page.text_of(heading)[:LONGEST_TEXT]), [at for at in mentioned if at.layer is page.main]
     is_titled = 2 * len(words & stems_of(page.title)) > len(words) > 1
     is_linked = seen and all(at.node.within("a") and not at.node.within("h1") for at in seen)
-    is_another = is_titled and is_linked and not stems_of(field.typed.text) <= words | stems_of(page.title)
+    is_another = (
+        is_titled
+        and (is_linked or "headline" in field.key.words)
+        and not stems_of(field.typed.text) <= words | stems_of(page.title)
+    )
     return Offer(page.main.trimmed(heading.start, heading.end), Right.EXACT) if is_another else None
 
 

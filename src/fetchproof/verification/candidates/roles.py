@@ -93,7 +93,8 @@ def _labelled_role(label: Label, place: Place) -> str | None:
     if label.form == "after":
         is_last = not any(map(str.isdigit, place.layer.text[place.end : place.line.end]))
         # Other words that follow an amount, in an element of their own, are about the next thing.
-        is_its_own = label.text[:3] in place.piece.text and (label.meaning.is_exact or role == "instalment")
+        is_beside = label.text[:3] in place.piece.text or place.line.text.split() == [*place.text.split(), label.text]
+        is_its_own = is_beside and (label.meaning.is_exact or role == "instalment")
         return role if (is_its_own and (role != FORMER or is_last)) or role == "member_price" else None
     is_beside = label.text[-8:] in place.layer.text[place.piece.start : place.start] or (
         role in ("threshold", "used_price", "instalment") and label.text[-8:] in place.line.text
