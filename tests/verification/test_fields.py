@@ -568,3 +568,62 @@ def test_a_claim_s_only_key_may_name_a_part_of_the_page_s_thing():
 
 def test_a_class_for_layout_is_no_id():
     assert not verified(NAME | {"id": 100}, '<div class="w-100"><h1>Elm Tray</h1></div>').ok
+
+
+@pytest.mark.parametrize(
+    ("body", "key", "right", "wrong"),
+    [
+        ("<p>1 available / 4 sold</p>", "quantity_sold", 4, 1),
+        ("<p>38 Reviews</p><p>5 bids</p>", "bidCount", 5, 38),
+        (
+            "<p>Shell 47% polyester, 38% polyamide, 15% elastane</p>",
+            "composition",
+            {"polyester": 47},
+            {"polyester": 38},
+        ),
+        ("<p>Upper: leather. Sole: rubber, Lining: wool</p>", "materials", {"upper": "leather"}, {"upper": "rubber"}),
+        ("<p>Cena s DPH: 1 210 Kč</p><p>Cena bez DPH: 1 000 Kč</p>", "price_excl_vat", 1000, 1210),
+        ("<p>$40.00</p><p>Excl. VAT: $33.33</p>", "price", 40, 33.33),
+        ("<p>Excl. VAT: $33.33</p><p>Incl. VAT: $40.00</p><p>Shipping: $5</p>", "price", 33.33, 5),
+        ("<p>$124</p><div><b>$57</b> <i>off</i></div>", "price", 124, 57),
+        (f"<p>{'A tray of elm. ' * 30}</p><p>B/H/T ca. 50,1/38,3/34,7 cm</p>", "height_cm", 38.3, 34.7),
+        ("<p>2.0 out of 5</p>", "rating", 2, 5),
+        ("<p>4.6 / 5</p><p>(64 reviews)</p>", "reviews", {"average": 4.6}, {"average": 64}),
+        ("<p>Size: 11.5 Inches x 16.75 Inches</p>", "size", "11.5 x 16.75 inches", "16.75 x 11.5 inches"),
+        ("<p>Size: 20 × 30 cm</p>", "size", "20cm x 30cm", "20in x 30in"),
+        ("<p>Wash cold. Do not tumble dry.</p>", "tumble_dry", False, True),
+        ("<p>38 sold out</p><p>In stock</p>", "in_stock", True, False),
+        ("<p>%-0,21</p>", "change_pct", -0.21, 0.21),
+        (
+            '<p class="author">Ann Lee</p><p>The tray was first drawn by her teacher, Joe Park, who worked in elm for years.</p>',
+            "author",
+            "Ann Lee",
+            "Joe Park",
+        ),
+        (
+            '<p>Photo: Joe Park</p><img alt="A tray, taken by Joe Park in May"><p>Ann Lee</p>',
+            "author",
+            "Ann Lee",
+            "Joe Park",
+        ),
+    ],
+)
+def test_the_right_value_passes_and_its_neighbour_fails(body, key, right, wrong):
+    assert faults(NAME | {key: right}, product(body)) == {}
+    assert len(faults(NAME | {key: wrong}, product(body))) == 1
+
+
+def test_a_headline_is_the_main_heading_and_not_that_of_a_video():
+    article = product("<div><p>Watch the carving</p></div>")
+    assert [verified({"headline": text}, article).ok for text in ("Elm Tray", "Watch the carving")] == [True, False]
+
+
+def test_a_name_in_the_headline_may_be_the_authors():
+    article = product("<p>Ann Lee</p>", {"headline": "Elm Tray, a column of Ann Lee", "author": "The Wood Times"})
+    assert faults(NAME | {"author": "Ann Lee"}, article) == {}
+
+
+def test_an_amount_in_a_name_is_no_price():
+    cards = '<div class="card"><h2>{}</h2><p class="regular-price">{} €</p></div>'
+    shop = "<h1>Pianos</h1>" + cards.format("Alto CLP 535 White", "1.679,00") + cards.format("Alto Grand", "2.695,00")
+    assert faults([{"name": "Alto CLP 535 White", "price": 1679}, {"name": "Alto Grand", "price": 2695}], shop) == {}

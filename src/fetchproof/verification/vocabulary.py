@@ -120,12 +120,11 @@ def meaning_of(text: str, *, is_key: bool = False) -> Meaning:
             unit = named
         else:
             rest.append(word)
-    # `bid_count` says no more than "bids", and `show_time` no more than "Show".
-    told = [word for word in rest if word not in listed("typing")]
-    stems = frozenset(map(singular, _telling(words[low:high]) + told)) or stems_of(text)
+    stems = frozenset(map(singular, _telling(words[low:high]) + rest)) or stems_of(text)
     if concept and concept.family in ("votes", "price"):
         # "Price excl. VAT" says no more than "excl. VAT".
-        rest = [word for word in told if concept.family == "votes" or word not in phrases_of(concept_named("price"))]
+        implied = listed("counting") if concept.family == "votes" else phrases_of(concept_named("price"))
+        rest = [word for word in rest if word not in implied]
     return Meaning(stems, concept, concept is not None and not rest, unit)
 
 

@@ -7,6 +7,7 @@ from fetchproof.verification.page.labels import Label
 from fetchproof.verification.page.tree import Place
 from fetchproof.verification.scope import Scope
 from fetchproof.verification.squashing import squash
+from fetchproof.verification.vocabulary import listed
 
 _LONGEST_LABELLED_LINE = 120
 """Words beside a value in a longer line, or in a sentence, are prose and no label."""
@@ -25,7 +26,9 @@ def label_fit(key: Key, label: Label) -> Fit:
     words, concept, is_exact, _ = label.meaning
     if key.is_a("total_time") and concept and concept.name == "total":
         concept = key.concept
-    is_same = words in (key.words, key.words | key.outer) and len("".join(words)) > 1
+    # `bid_count` is the 5 in "5 bids".
+    own = key.words - listed("counting") if label.form == "after" else key.words
+    is_same = words in (own, key.words, key.words | key.outer) and len("".join(words)) > 1
     if concept and key.near and concept != key.near:
         # A cell under "Author" may hold a date too.
         is_comparable = concept.kind and (concept.kind != "text" or key.kind not in ("date", "number", "money"))

@@ -43,8 +43,10 @@ def _places(field: Field, scope: Scope) -> Iterator[Place]:
     main, spans = page.main, scope.spans(page.main)
     yield from _in_markup(field, scope) if field.key.near and field.key.near.name == "id" else ()
     if typed.kind in ("text", "code") and (run := _run_of(typed.text)):
-        values = [shown.place for shown in scope.values()]
-        rows = (Place(scope.home, a.start, b.end) for a, b in zip(values, values[len(run) - 1 :], strict=False))
+        values, ends = list(scope.values()), [magnitude(one.readings[0]) for one in (run[0], run[-1])]
+        pairs = zip(values, values[len(run) - 1 :], strict=False)
+        alike = (pair for pair in pairs if [magnitude(one.readings[0]) for one in pair] == ends)
+        rows = (Place(scope.home, first.place.start, last.place.end) for first, last in alike)
         yield from (row for row in rows if _is_same_run(run, _run_of(row.text, page.locale)))
     elif typed.kind in ("text", "code") and not typed.squashed:  # Signs alone, such as ££.
         signs = re.escape(typed.text)

@@ -1,5 +1,6 @@
 """Which of a record's amounts a reader takes for its price, and which for its former price."""
 
+import re
 from bisect import bisect_left
 from decimal import Decimal
 from functools import cached_property
@@ -27,6 +28,8 @@ _NEAR_HEADING = 1500
 _AMOUNTS_BEFORE, _AMOUNTS_AFTER = 3, 10
 """How many amounts around the main heading may be the price."""
 _MOST_BARE_NUMBERS = 40
+_PER_PIECE = re.compile(r"\A\W{0,2}/ ?\w+")
+_MOST_TAX = Decimal("1.3")
 _DEEPEST_CUT = Decimal("0.25")
 """Below this share of the price, an amount is a fee or an instalment sooner than an offer."""
 
@@ -109,39 +112,43 @@ class Prices:
         return lead.is_plain and self._is_near(lead)
 
     def _has_equal_right(self, price: Price) -> bool:
+        """Whether a reader could take it for the price as well as the lead."""
         lead = self.current
         if lead is None or price.amount == lead.amount:
             return True
         if self._is_afar(price):
             return False
-        if self._is_declared(price):
+        is_converted = price.currencies and lead.currencies and price.currencies.isdisjoint(lead.currencies)
+        if is_converted or self._is_declared(price):
             return True
-        if price.currencies and lead.currencies and price.currencies.isdisjoint(lead.currencies):
-            return True
-        is_lead_declared, is_together = self._is_declared(lead), _together(price, lead)
+        is_declared, is_together = self._is_declared(lead), _together(price, lead)
         is_a_part = price.amount < lead.amount * _DEEPEST_CUT and not price.is_named
         is_former = self._former and self._former.is_struck and price.amount == self._former.amount
-        if is_former or (is_a_part and is_lead_declared):
+        if is_former or (is_a_part and is_declared):
             return False
-        record, cards = self._scope.record, () if self._scope.is_whole_page else self._scope.units
-        is_a_variant = record.parent and record.parent.name and not record.is_alone
-        if not (lead.is_alone or lead.is_named or is_lead_declared) or lead.range_end or is_a_variant:
-            # Words that we do not know, or a variant, may as well make the lead another amount.
+        is_stated = is_declared or lead.is_named
+        if not (is_stated or lead.is_alone) or lead.range_end or self._may_differ(price, lead):
             return price.is_plain or is_together
-        if any(
-            unit.listing.index_of(price.place) == unit.number != unit.listing.index_of(lead.place) for unit in cards
-        ):
-            return price.is_plain  # Each card of one thing has a price of its own.
         if not is_together:
-            return price.is_named and not (lead.label or is_lead_declared)
-        # Of two amounts with no word between them the higher is the former price.
-        is_first = price.place.start < lead.place.start
-        is_offer = price.amount < lead.amount and (is_first or (price.is_plain and _adjoin(price, lead)))
-        return price.is_named or (is_offer and not is_a_part)
+            return price.is_named and not (lead.label or is_declared)
+        if price.amount < lead.amount:  # An offer, but not a table of prices by quantity.
+            is_offered = price.is_plain and (not price.place.node.within("td") or lead.place.node.within("td"))
+            return not is_a_part and bool(is_offered or not is_stated or price.place.start < lead.place.start)
+        # Of two amounts with no word between them the higher is the former price, unless a label says what it is.
+        is_apart = bool(price.label) or (price.is_plain and not _adjoin(price, lead))
+        return price.is_named or (is_apart and not is_stated)
+
+    def _may_differ(self, price: Price, lead: Price) -> bool:
+        """Each variant of a thing has a price of its own, and so has each of its cards."""
+        scope, record = self._scope, self._scope.record
+        if record.parent and record.parent.name and not record.is_alone:
+            return True
+        cards = ((unit.listing.index_of, unit.number) for unit in scope.units if not scope.is_whole_page)
+        return any(index_of(price.place) == number != index_of(lead.place) for index_of, number in cards)
 
     def _role(self, price: Price) -> str:
         """An amount has a role beside the plain price. With none beside it, it is the price."""
-        if price.role in (CURRENT, *_NEVER_THE_PRICE) or price.is_struck or price.role in ("high_price", "extra"):
+        if price.role in (CURRENT, *_NEVER_THE_PRICE, "high_price", "extra") or price.is_struck or not price.amount:
             return price.role
         plain = (other for other in self._shown if other.role == CURRENT and other.amount != price.amount)
         if price.role == FORMER:
@@ -151,6 +158,8 @@ class Prices:
                 if (other.is_plain or _adjoin(price, other) or not self._scope.is_whole_page)
                 and other.amount < price.amount
             )
+        elif price.role == "net_price":  # Shops for the trade lead with it.
+            plain = (p for p in plain if p.place.start < price.place.start and 1 < p.amount / price.amount < _MOST_TAX)
         elif price.role == "instalment":
             plain = (other for other in plain if other.amount > price.amount * _DEEPEST_CUT)
         is_anywhere = price.place.layer is not self._scope.home or (
@@ -252,11 +261,11 @@ def _first_copy(shown: Shown, scope: Scope) -> Shown:
 
 
 def _adjoin(one: Price, other: Price) -> bool:
-    """No word but the other's label, and no cell's border, is between them."""
+    """No word but a unit or the other's label, and no cell's border, is between them."""
     if not _together(one, other):
         return False
     first, second = sorted((one.place, other.place), key=lambda place: place.start)
-    between = first.layer.text[first.end : second.start].replace(other.label, "")
+    between = _PER_PIECE.sub("", first.layer.text[first.end : second.start].replace(other.label, ""))
     return not any(map(str.isalpha, between)) and first.node.within("td") is second.node.within("td")
 
 

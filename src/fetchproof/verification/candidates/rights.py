@@ -77,14 +77,6 @@ def by_region(field: Field, offer: Offer, scope: Scope) -> Offer:
     heading = offer.place.node.within(*HEADINGS[1:]) if is_outside and field.weight and scope.units else None
     if heading and not scope.record.is_alone and not scope.is_under(heading):
         return offer.barred("is the heading of other records", is_decisive=True)
-    if (
-        owner == "chrome"
-        and scope.is_firm
-        and field.value
-        and key.is_a("code", "price")
-        and offer.right < Right.LABELLED
-    ):
-        return offer.barred("is from the site's menu or footer", is_decisive=True)
     if owner not in _REGION_CAUSES or field.in_list:
         return Offer(offer.place, Right.NEARBY, offer.match, "is from outside its record")
     # Related items share a brand or a category with the page's own, but not a figure or a name.

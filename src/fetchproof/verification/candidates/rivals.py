@@ -86,14 +86,20 @@ def _akin(field: Field, scope: Scope, claimed: Offer, mentioned: list[Place]) ->
     for place in (*labelled, *spans):
         text = place.text
         is_of_kind = is_code(text) if key.kind == "code" else text.istitle() and 0 < text.count(" ") < 3
-        if is_of_kind and fit_at(key, place, scope)[0] >= Fit.PARTLY and scope.shows(place):
+        if (
+            is_of_kind
+            and not _is_a_placeholder(text)
+            and fit_at(key, place, scope)[0] >= Fit.PARTLY
+            and scope.shows(place)
+        ):
             return None if any(map(place.overlaps, mentioned)) else Offer(place, Right.SHOWN)
     return None
 
 
 def _is_no_rival(field: Field, place: Place) -> bool:
     """ "2024 estimate" dates a figure, a rating of 0 is none, and "412 rating" is a count."""
-    if field.key.is_a("rating") and place.text.isdecimal() and int(place.text[:9]) > _TOP_RATING:
+    is_a_count = place.text.isdecimal() and place.piece.end > place.end and int(place.text[:9]) > _TOP_RATING
+    if field.key.is_a("rating") and is_a_count:
         return not any((magnitude(reading) or 0) > _TOP_RATING for reading in field.typed.readings)
     if field.typed.kind == "null":
         return (field.key.is_a("rating") and not place.text.strip("0.,")) or _is_a_placeholder(place.text)
@@ -122,6 +128,8 @@ def _chosen(field: Field, scope: Scope, claimed: Offer | None) -> Offer | None:
         return None
     if field.typed.readings and field.key.near and not field.key.concept:
         return None  # `subscription_price` asks for another option on purpose.
+    if is_small(claimed.place) and claimed.place.start > claimed.place.piece.start + 1 and not field.key.near:
+        return None  # Some option has it by chance.
     node = scope.view.regions.chosen_instead(claimed.place.node)
     return Offer(scope.view.page.main.trimmed(node.start, node.end), Right.SHOWN) if node else None
 
@@ -303,7 +311,7 @@ def _in_byline(field: Field, scope: Scope, claimed: Offer | None) -> Offer | Non
         return None
     dates = (s for s in page.values(page.main, (heading.end, heading.end + _BYLINE)) if isinstance(s.readings[0], Date))
     bare = (s for s in dates if fit_at(field.key, s.place, scope)[0] is not Fit.OTHER and not is_in_prose(s.place))
-    shown = next((s for s in bare if scope.shows(s.place)), None)
+    shown = next((s for s in bare if scope.shows(s.place) and not s.place.node.within("figcaption")), None)
     is_other = shown and not _agrees(field, shown.place, shown, scope, claimed is not None)
-    is_sure = claimed is None or abs(claimed.place.position - heading.start) > _BYLINE
+    is_sure = claimed is None or claimed.place.position < heading.start - _BYLINE or is_in_prose(claimed.place)
     return Offer(shown.place, Right.LABELLED if is_sure else Right.DECLARED) if shown and is_other else None

@@ -24,6 +24,7 @@ ROLE_CAUSES = {
     "unit_price": "is the price per unit",
     "saving": "is the saving",
     "member_price": "is the price for members",
+    "net_price": "is the price without tax",
     "deposit": "is the deposit",
     "used_price": "is the price of a used one",
     "extra": "is the price of an optional extra",
@@ -59,7 +60,7 @@ def price_at(shown: Shown, scope: Scope) -> Price:
         concept = found.meaning.concept
         if role := _labelled_role(found, place):
             roles += [role] if found.form == "markup" or not label else []
-        elif concept and concept.family == "price" and concept.name not in (*ROLE_CAUSES, "net_price"):
+        elif concept and concept.family == "price" and concept.name not in ROLE_CAUSES:
             is_named, label = True, label or (found.text if found.form in ("pair", "before") else "")
     line = place.line.text[:200]
     # "Without tax:" is a price too, but not the plain one.
@@ -72,7 +73,7 @@ def price_at(shown: Shown, scope: Scope) -> Price:
         currencies=value.currencies if isinstance(value, Money) else frozenset(),
         role=FORMER if is_struck else next(iter(roles), CURRENT),
         label=label,
-        is_plain=(is_named and not is_qualified) or is_alone,
+        is_plain=(is_named and not is_qualified) or is_alone or "net_price" in names,
         is_alone=is_alone,
         is_struck=is_struck,
         is_named=not names.isdisjoint(("price", "sale_price", "low_price", "gross_price")),

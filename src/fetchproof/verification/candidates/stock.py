@@ -27,10 +27,9 @@ def stock(_field: Field, scope: Scope) -> Iterator[Statement]:
     stated = {state for _, state in declared}
     button = next((place for place in lines if _sells(place) and scope.shows(place)), None)
     is_on_sale = button is not None and "in_stock" in stated
-    clear = ((at, state) for at, state in shown if state == "in_stock" or not _is_of_a_part(at, scope, button))
-    plain = [state for place, state in clear if _is_plain_status(place, scope, is_on_sale=is_on_sale)]
+    plain = [state for place, state in shown if _is_plain_status(place, state, scope, is_on_sale=is_on_sale)]
     # A page often holds the words for each state, and its style sheet shows one. Metadata or the button tells which.
-    likely = stated or ({"in_stock"} if button else set())
+    likely = stated or {state for at, state in shown if button and state == "in_stock" and at.text.count(" ") < 2}
     lead = next((state for state in plain if state in likely), next(iter(plain), None))
     yield from ((Offer(at, Right.LABELLED if state == lead else Right.NEARBY), {state}) for at, state in shown)
     yield from ((Offer(at, Right.DECLARED), {state}) for at, state in declared)
@@ -49,13 +48,6 @@ def _short_lines(scope: Scope, layer: Layer) -> Iterator[Place]:
         yield from (layer.trimmed(line.start, line.end) for line in lines if len(line.text) <= _LONGEST_STATUS)
 
 
-def _is_of_a_part(status: Place, scope: Scope, button: Place | None) -> bool:
-    """ "38 sold out" is said of one size. Beside a button that sells, one of several badges is likely to be hidden."""
-    if not scope.is_whole_page or ":" in status.text:
-        return False
-    return status.text[0] in "123456789" or (button is not None and status.piece.end < status.end)
-
-
 def _sells(place: Place) -> bool:
     if squash(place.text) not in listed("buy"):
         return False
@@ -63,10 +55,12 @@ def _sells(place: Place) -> bool:
     return "disabled" not in button.attributes and "disabled" not in button.attribute("class")
 
 
-def _is_plain_status(place: Place, scope: Scope, *, is_on_sale: bool) -> bool:
-    """Not "Collection not available", nor a notice far from the product."""
+def _is_plain_status(place: Place, state: str, scope: Scope, *, is_on_sale: bool) -> bool:
+    """Not "Collection not available", "38 sold out" or a notice far from the product."""
     if place.layer.is_data or not scope.is_whole_page:
         return True
+    if state != "in_stock" and place.text[0] in "123456789":
+        return False
     heading = scope.view.regions.heading
     is_near = (abs(place.start - heading.end) if heading else place.layer.length) < _NEAR_HEADING
     concepts = (label.meaning.concept for label in scope.view.labels.of(place))

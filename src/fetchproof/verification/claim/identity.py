@@ -123,7 +123,7 @@ def _qualify(record: Record) -> None:
     is_shared = {"price": named["sale_price"] > 0, "rating": named["rating"] > 1}
     outers = Counter(words for words, _ in {(field.key.words, field.key.outer) for field in record.fields})
     for field in record.fields:
-        if field.key.outer and outers[field.key.words] > 1:
+        if field.key.outer and (outers[field.key.words] > 1 or field.typed.kind == "null"):
             field.key = field.key._replace(needs_outer=True)
         if field.key.concept and is_shared.get(field.key.concept.name):
             field.key = field.key._replace(concept=None)

@@ -19,11 +19,12 @@ _BREAK = re.compile(r"[|•·;!?]|,\s|(?<=[^\W\d]{5})\.\s|\s[-–—/]\s")
 _OPENS = re.compile(r"[(（][^)）]*$")
 _LETTER = re.compile(r"[^\W\d_]")
 _OUT_OF = re.compile(r"\s*(?:/|out of|of|von|sur|de|su|van|av|z|из)\s*", re.IGNORECASE)
+_RATED = re.compile(rf"\d[.,]\d\d?(?:{_OUT_OF.pattern})(?:5|10)\b", re.IGNORECASE)
 _HEDGE = re.compile(r":\s*(?:[^\W\d]{2,6}\.|~|≈|about|approx)$", re.IGNORECASE)
 _INITIALS = re.compile(r"\b[WBHDTLP](?: ?[x×/] ?[WBHDTLP]){1,2}\b")
 _SIDES = {"W": "width", "B": "width", "H": "height", "D": "depth", "T": "depth", "P": "depth"}
 """L is a length in English and a width in French."""
-_AFTER_A_SIDE = re.compile(r"[\d.,]+ ?\w{0,2}? ?[x×/]")
+_AFTER_A_SIDE = re.compile(r"[\d.,]+(?: \d/\d+)? ?\w{0,2}? ?[x×/]")
 _LINE = re.compile(r"[^\n]*\w[^\n]*")
 
 
@@ -38,7 +39,7 @@ def _label(text: str, form: Literal["pair", "before", "after", "markup"], *, is_
     return Label(text.strip(" :："), meaning_of(text, is_key=is_key), form)
 
 
-SCALE = _label("scale", "before")
+SCALE = Label("scale", Meaning(frozenset(["scale"])), "before")
 """Of the 5 in "4 out of 5"."""
 
 
@@ -131,6 +132,8 @@ class Labels:
         if earlier and _OUT_OF.fullmatch(before):
             yield SCALE
             return
+        if start == line.start and _RATED.match(text, start):
+            yield _label("rating", "after")
         is_next_element = earlier and 0 < start - earlier[-1].place.piece.end < 3
         if is_next_element and ":" not in before and place.piece.end > end:
             before = ""  # Those words end the element of the last value, and this one has its own.
@@ -144,7 +147,7 @@ class Labels:
         first = earlier[0].place.start if earlier else start
         # In "4 servings 30 minutes" each label follows its value.
         labels_follow = not _LETTER.search(text, line.start, first) and not _OPENS.match(before if earlier else after)
-        if _LETTER.search(before) and (has_colon or not labels_follow or not _LETTER.search(place.text + after)):
+        if _LETTER.search(before) and (has_colon or not labels_follow or not _LETTER.search(after)):
             # A label that has an element of its own is all that counts.
             at = text.rfind(before.rstrip(" :：#"), 0, start)
             piece = Place(place.layer, at + len(before.rstrip(" :：#")) - 1, start).piece

@@ -100,9 +100,12 @@ class Regions:
         )
 
     def _is_priced(self, card: Node, link: Node) -> bool:
-        main = self._page.main
-        values = () if main.text[card.start : link.start].strip() else self._page.values(main, (card.start, card.end))
-        return any(isinstance(shown.readings[0], Money) for shown in values)
+        """After a price of the page's own. Without one, these are its sizes or formats."""
+        main, start = self._page.main, self.heading.start if self.heading else 0
+        own = start, min(card.parent.start if card.parent else 0, start + _LONGEST_CARD)
+        amounts = (self._page.values(main, span) for span in ((card.start, card.end), own))
+        is_first = not main.text[card.start : link.start].strip()
+        return is_first and all(any(isinstance(one.readings[0], Money) for one in found) for found in amounts)
 
     @cached_property
     def _related_spans(self) -> list[Span]:
