@@ -121,6 +121,8 @@ def meaning_of(text: str, *, is_key: bool = False) -> Meaning:
         else:
             rest.append(word)
     stems = frozenset(map(singular, _telling(words[low:high]) + rest)) or stems_of(text)
+    if unit and words[1:2] == ["per"]:
+        stems |= {"per"}  # `kcal_per_serving` is not "Servings".
     if concept and concept.family in ("votes", "price"):
         # "Price excl. VAT" says no more than "excl. VAT".
         implied = listed("counting") if concept.family == "votes" else phrases_of(concept_named("price"))

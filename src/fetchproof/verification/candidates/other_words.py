@@ -28,6 +28,7 @@ _MOST_PIECES, _MOST_ELEMENTS = 20, 300
 _SCORE = re.compile(r"^(?![012]?\d:[0-5]\d$)(\d{1,3}):(\d{1,3})$", re.MULTILINE)
 """Two numbers that are no time of day."""
 _FRACTION = re.compile(rf"[{FRACTIONS}]|\d[/⁄]\d")
+_INITIALS = range(3, 6)
 _ROUNDED = 0.007
 """⅔ is written 0.66 or 0.67."""
 _STARS = re.compile("[★⭐]{1,5}")
@@ -53,6 +54,8 @@ def _places(field: Field, scope: Scope) -> Iterator[Place]:
         yield from _matches(rf"(?<![\d{signs}]){signs}(?![\d{signs}])", scope)
     elif typed.kind == "text":
         yield from filter(None, (restated(typed, layer, scope.spans(layer)) for layer in (main, page.metadata)))
+        if typed.text.isupper() and typed.text.isalpha() and len(typed.text) in _INITIALS:  # All-Wheel Drive
+            yield from _matches("^" + "[ -]".join(rf"{letter}[a-z]+" for letter in typed.text) + "$", scope)
         # "/month" is `monthly`. No other English ending is safe to ignore.
         if page.locale.language not in ("", "en") or typed.text.endswith("ly"):
             yield from filter(None, [inflected(typed, main, spans)])

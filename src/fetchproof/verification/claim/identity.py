@@ -117,10 +117,10 @@ def _results(field: Field) -> Iterator[Decimal]:
 
 def _qualify(record: Record) -> None:
     """A key says less where another key of its record has as good a right to its meaning."""
-    figures = {(f.key.concept.name, f.key.words) for f in record.fields if f.key.concept and f.typed.readings}
-    named = Counter(name for name, _ in figures)
-    # Beside a `sale_price` the `price` may be the former one, and of `stars` and `score` only one is the rating.
-    is_shared = {"price": named["sale_price"] > 0, "rating": named["rating"] > 1}
+    figures = [field.key for field in record.fields if field.typed.readings]
+    ratings = {key.words for key in figures if key.near and key.near.name == "rating"}
+    # Beside a `sale_price` the `price` may be the former one, and a hotel's `stars` are not its rating.
+    is_shared = {"price": any(key.is_a("sale_price") for key in figures), "rating": len(ratings) > 1 and {"star"} in ratings}
     outers = Counter(words for words, _ in {(field.key.words, field.key.outer) for field in record.fields})
     for field in record.fields:
         if field.key.outer and (outers[field.key.words] > 1 or field.typed.kind == "null"):
