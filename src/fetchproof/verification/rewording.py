@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from fetchproof.values.numbers import BEFORE_FRACTION, FRACTIONS, spelt_number
+from fetchproof.values.numbers import BEFORE_FRACTION, FRACTIONS, Number, spelt_number
 from fetchproof.values.quantities import unit_named
 from fetchproof.values.scanning import magnitude, read, scan
 from fetchproof.verification.claim.typing import Typed
@@ -123,6 +123,22 @@ def _in_one_line(typed: Typed, layer: Layer, spans: Sequence[Span]) -> Place | N
     return None
 
 
+def rearranged(typed: Typed, layer: Layer, spans: Sequence[Span]) -> Place | None:
+    """A line that has each of the text's words, and just its numbers: "Capacity of 2 litres" for "2 litre capacity"."""
+    words = _stems(typed.text)
+    for line in lines_like(typed, layer, spans) if 1 < words.total() <= _SHORTEST_PARAPHRASE else ():
+        more = (shown := _stems(line.text)) - words
+        is_plain = not any(word[:1].isdigit() or word in listed("negation") for word in more)
+        if words <= shown and is_plain and more.total() <= words.total() + 1:
+            return layer.trimmed(line.start, line.end)
+    return None
+
+
+def _stems(text: str) -> Counter[str]:
+    telling = (word for word in _words(text) if word not in listed("filler"))
+    return Counter(word[:_SHORTEST_STEM] if word.isalpha() else word for word in telling)
+
+
 def inflected(typed: Typed, layer: Layer, spans: Sequence[Span]) -> Place | None:
     """Where the page has a few plain words with other endings: `беременность` in "при беременности"."""
     words = typed.text.split()
@@ -194,14 +210,16 @@ def reworded(typed: Typed, page: Page, spans: Sequence[Span], *, is_summary: boo
     names = _NAME.findall(typed.text) if is_same_language and has_plain_capitals else []
     tokens = [token for token in _CODE.findall(typed.text) if not token[0].isdigit()] + names
     known = {magnitude(reading) for span in spans for found in page.values(main, span) for reading in found.readings}
-    known |= {spelt_number(word, page.locale) for word in set(shown.lower().split())}
+    known |= {spelt_number(word, page.locale) for word in set(_LETTERS.findall(shown))}
     numbers = [(typed.text[found.start : found.end], found.readings) for found in scan(typed.text)]
+    counts = ((word, spelt_number(word, page.locale)) for word in _LETTERS.findall(typed.text))
+    numbers += [(word, (Number(count),)) for word, count in counts if count and count > 2]
     spelt = set(numbers_in(shown))
     invented = [token for token in tokens if singular(squash(token)) not in squashed]
     invented += [
         text
         for text, read in numbers
-        if not (known - {None}) & set(map(magnitude, read)) and not spelt.issuperset(numbers_in(text))
+        if not (known - {None}) & set(map(magnitude, read)) and not spelt.issuperset(numbers_in(text) or [text])
     ]
     return Reworded(
         main.trimmed(lines[0].start, lines[0].end) if lines else None, len(tokens) + len(numbers), tuple(invented)

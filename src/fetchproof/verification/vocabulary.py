@@ -123,9 +123,9 @@ def meaning_of(text: str, *, is_key: bool = False) -> Meaning:
     stems = frozenset(map(singular, _telling(words[low:high]) + rest)) or stems_of(text)
     if unit and words[1:2] == ["per"]:
         stems |= {"per"}  # `kcal_per_serving` is not "Servings".
-    if concept and concept.family in ("votes", "price"):
-        # "Price excl. VAT" says no more than "excl. VAT".
-        implied = listed("counting") if concept.family == "votes" else phrases_of(concept_named("price"))
+    if concept and (concept.kind == "number" or concept.family == "price"):
+        # `staff_count` says no more than "staff", and "Price excl. VAT" no more than "excl. VAT".
+        implied = listed("counting") if concept.kind == "number" else phrases_of(concept_named("price"))
         rest = [word for word in rest if word not in implied]
     return Meaning(stems, concept, concept is not None and not rest, unit)
 

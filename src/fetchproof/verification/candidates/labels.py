@@ -26,8 +26,8 @@ def label_fit(key: Key, label: Label) -> Fit:
     words, concept, is_exact, _ = label.meaning
     if key.is_a("total_time") and concept and concept.name == "total":
         concept = key.concept
-    # `bid_count` is the 5 in "5 bids".
-    own = key.words - listed("counting") if label.form == "after" else key.words
+    # `bid_count` is the 5 in "5 bids" and in "Bids: 5".
+    own = key.words - listed("counting") if label.form == "after" or label.text.endswith("s") else key.words
     is_same = words in (own, key.words, key.words | key.outer) and len("".join(words)) > 1
     if concept and key.near and concept != key.near:
         # A cell under "Author" may hold a date too.

@@ -16,7 +16,7 @@ from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.comparing import value_match
 from fetchproof.verification.page.model import stated
 from fetchproof.verification.page.tree import Place
-from fetchproof.verification.rewording import copies, inflected, restated
+from fetchproof.verification.rewording import copies, inflected, rearranged, restated
 from fetchproof.verification.scope import Scope
 from fetchproof.verification.vocabulary import entries, has_word, meaning_of
 
@@ -29,6 +29,7 @@ _SCORE = re.compile(r"^(?![012]?\d:[0-5]\d$)(\d{1,3}):(\d{1,3})$", re.MULTILINE)
 """Two numbers that are no time of day."""
 _FRACTION = re.compile(rf"[{FRACTIONS}]|\d[/⁄]\d")
 _INITIALS = range(3, 6)
+_WORD_AND_NEXT = re.compile(r"(\w+)(?=(?:[ -]([^\W\d]+))?)")
 _ROUNDED = 0.007
 """⅔ is written 0.66 or 0.67."""
 _STARS = re.compile("[★⭐]{1,5}")
@@ -54,6 +55,7 @@ def _places(field: Field, scope: Scope) -> Iterator[Place]:
         yield from _matches(rf"(?<![\d{signs}]){signs}(?![\d{signs}])", scope)
     elif typed.kind == "text":
         yield from filter(None, (restated(typed, layer, scope.spans(layer)) for layer in (main, page.metadata)))
+        yield from filter(None, [rearranged(typed, main, spans)] if field.in_list else [])
         if typed.text.isupper() and typed.text.isalpha() and len(typed.text) in _INITIALS:  # All-Wheel Drive
             yield from _matches("^" + "[ -]".join(rf"{letter}[a-z]+" for letter in typed.text) + "$", scope)
         # "/month" is `monthly`. No other English ending is safe to ignore.
@@ -83,7 +85,12 @@ def _numbers(field: Field, scope: Scope) -> Iterator[Place]:
         if number in list(map(int, score.groups())) and field.key.kind != "money":
             yield Place(main, *score.span())
     for place in _may_spell(field, scope):
-        if number in (spelt_number(word, page.locale) for word in re.findall(r"\w+", place.text[:300])):
+        # "Two-year" is 2, or 24 months.
+        spelt = ((spelt_number(word, page.locale), rest) for word, rest in _WORD_AND_NEXT.findall(place.text[:300]))
+        values = (found.readings[0] for count, rest in spelt if count for found in scan(f"{count} {rest}", page.locale))
+        if any(
+            magnitude(one) == number or value_match(field.typed.readings[0], field.typed.unit, one) for one in values
+        ):
             yield place
 
 

@@ -26,7 +26,7 @@ from fetchproof.verification.page.tree import CELLS, Layer, Lazy, Place, Span
 from fetchproof.verification.rewording import copies
 from fetchproof.verification.scope import Scope
 from fetchproof.verification.squashing import squash
-from fetchproof.verification.vocabulary import entries, meaning_of, phrases_of, stems_of, words_of
+from fetchproof.verification.vocabulary import entries, has_word, meaning_of, phrases_of, stems_of, words_of
 
 _SMALL_RECORD = 400
 """In characters. Every value of such a record is looked at; in a larger one, only those near the field's label."""
@@ -35,6 +35,7 @@ _MOST_LABELS = 40
 _LONGEST_PLACEHOLDER = 50
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _UNIT_AND_BRACKET = re.compile(r" \w+\)")
+_OF_MORE = re.compile(r" ?(?:/|[^\W\d]{1,3}) ?\d")
 _TOP_RATING = 10
 _NEXT_FIELD = re.compile(r" [|·•] |[.,;] (?=[^\W\d]+: )")
 _BYLINE = 200
@@ -97,7 +98,9 @@ def _akin(field: Field, scope: Scope, claimed: Offer, mentioned: list[Place]) ->
 
 
 def _is_no_rival(field: Field, place: Place) -> bool:
-    """ "2024 estimate" dates a figure, a rating of 0 is none, and "412 rating" is a count."""
+    """ "2024 estimate" dates a figure, a rating of 0 is none, "412 rating" is a count, and "Page 1 of 9" no total."""
+    if has_word(field.key.name, "counting") and _OF_MORE.match(place.layer.text, place.end):
+        return True
     is_a_count = place.text.isdecimal() and place.piece.end > place.end and int(place.text[:9]) > _TOP_RATING
     if field.key.is_a("rating") and is_a_count:
         return not any((magnitude(reading) or 0) > _TOP_RATING for reading in field.typed.readings)

@@ -32,6 +32,7 @@ ROLE_CAUSES = {
     "high_price": "is the top of a range of prices",
 }
 _PER = re.compile(r"\s?(?:/|per |pro |je |par |por )\s?(?:\d+\s?)?([^\W\d_]+)")
+_DIGITS = re.compile(r"\d[\d.,]*")
 _TIMES = re.compile(r"\d ?[x×] ?(?:de )?\Z")
 
 
@@ -65,7 +66,9 @@ def price_at(shown: Shown, scope: Scope) -> Price:
     line = place.line.text[:200]
     # "Without tax:" is a price too, but not the plain one.
     is_qualified = not label and line[: place.start - place.line.start].rstrip().endswith(":")
-    is_alone = isinstance(value, Money) and sum(map(str.isalpha, line)) <= 2 * sum(map(str.isalpha, place.text)) + 2
+    is_alone = isinstance(value, Money) and _unknown_letters(line) <= 2 * sum(map(str.isalpha, place.text)) + 2
+    *earlier, last = _DIGITS.split(line[: place.start - place.line.start])
+    is_now = bool(earlier) and has_word(last, "now") and has_word(earlier[0], "once")
     is_struck = scope.view.regions.is_struck(place)
     return Price(
         place=place,
@@ -73,12 +76,23 @@ def price_at(shown: Shown, scope: Scope) -> Price:
         currencies=value.currencies if isinstance(value, Money) else frozenset(),
         role=FORMER if is_struck else next(iter(roles), CURRENT),
         label=label,
-        is_plain=(is_named and not is_qualified) or is_alone or "net_price" in names,
+        is_plain=(is_named and not is_qualified) or is_alone or is_now or "net_price" in names,
         is_alone=is_alone,
         is_struck=is_struck,
-        is_named=not names.isdisjoint(("price", "sale_price", "low_price", "gross_price")),
+        is_named=is_now or not names.isdisjoint(("price", "sale_price", "low_price", "gross_price")),
         range_end=shown.range_end,
     )
+
+
+def _unknown_letters(line: str) -> int:
+    """Words that label another amount, as in "$39 (was $59)", say nothing of this one."""
+    first, *later = _DIGITS.split(line)
+    between = (
+        words
+        for words in later[:-1]
+        if not ((named := meaning_of(words)).is_exact and named.concept and named.concept.name in ROLE_CAUSES)
+    )
+    return sum(map(str.isalpha, "".join((first, *between, *later[-1:]))))
 
 
 def _labelled_role(label: Label, place: Place) -> str | None:

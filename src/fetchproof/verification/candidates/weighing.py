@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, islice
 
 from fetchproof.verification.candidates.columns import Columns
+from fetchproof.verification.candidates.evident import evident_value
 from fetchproof.verification.candidates.labels import Fit, fit_at
 from fetchproof.verification.candidates.offers import Offers, Right, best
 from fetchproof.verification.candidates.other_words import in_other_words
@@ -72,6 +73,8 @@ def _offers(field: Field, scope: Scope, mentions: list[Mention], prices: Prices)
         return Offers(other) if other else prices.offers(field, mentions)
     found = (offer_of(field, mention, scope) for mention in mentions)
     claimed = best(found, enough=Right.SHOWN)
+    if kind == "null" and not claimed and (unlabelled := evident_value(field, scope)):
+        return Offers(None, unlabelled)
     if kind in READERS:
         offers = state_offers(field, scope)
         is_copy = kind in ("country", "unit") or not (offers.claimed or offers.rival)

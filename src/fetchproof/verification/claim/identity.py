@@ -120,7 +120,10 @@ def _qualify(record: Record) -> None:
     figures = [field.key for field in record.fields if field.typed.readings]
     ratings = {key.words for key in figures if key.near and key.near.name == "rating"}
     # Beside a `sale_price` the `price` may be the former one, and a hotel's `stars` are not its rating.
-    is_shared = {"price": any(key.is_a("sale_price") for key in figures), "rating": len(ratings) > 1 and {"star"} in ratings}
+    is_shared = {
+        "price": any(key.is_a("sale_price") for key in figures),
+        "rating": len(ratings) > 1 and {"star"} in ratings,
+    }
     outers = Counter(words for words, _ in {(field.key.words, field.key.outer) for field in record.fields})
     for field in record.fields:
         if field.key.outer and (outers[field.key.words] > 1 or field.typed.kind == "null"):

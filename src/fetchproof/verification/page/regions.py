@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 
 from ahocorasick_rs import AhoCorasick
 
+from fetchproof.values.dates import Date
 from fetchproof.values.money import Money
 from fetchproof.verification.page.model import Page
 from fetchproof.verification.page.records import signature
@@ -67,7 +68,10 @@ class Regions:
         names = f"{node.attribute('class')} {node.attribute('id')} {node.attribute('itemprop')}"
         region = _named_region(names)
         is_short = node.end - node.start < _LONGEST_HEADING and not node.attribute("itemprop")
-        if region == "comments" and is_short and any(map(str.isdigit, self._page.text_of(node))):
+        figures = (
+            self._page.values(self._page.main, (node.start, node.end)) if region == "comments" and is_short else []
+        )
+        if figures and not any(isinstance(shown.readings[0], Date) for shown in figures):
             return None  # The rating's summary, or a count of comments.
         if region == "related" and len(self._page.main.pieces_in((node.start, node.end))) < 3 and not node.select("a"):
             return None  # A row such as "Recommended age".

@@ -46,6 +46,8 @@ def print_verification(verification: Verification) -> None:
     totals = f"{verdict_counts(verification.counts)}; {counted(verification.documents, 'document')}"
     if uncited := sum(len(group.findings) for group in groups if group.verdict == "citation"):
         totals = f"{counted(uncited, 'value')} not rightly cited; {totals}"
+    if not verification.ok and not groups:
+        totals = f"{verification.faults[0]} {totals}"
     say(console, f"{'OK' if verification.ok else 'NOT OK'}: {totals}", "green" if verification.ok else "red", gap=True)
 
 
