@@ -4,6 +4,7 @@ import re
 
 from fetchproof.formats.storage import Json
 from fetchproof.replies.building import MAX_DEPTH, Builder, TooDeep
+from fetchproof.replies.equality import amount_of
 
 _SPACE = re.compile(r"[\s\ufeff\u200b]*")
 _COMMENT = re.compile(r"(?://|#\s)[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -20,9 +21,9 @@ _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "\\": "\\", "/": "/", "'": "'", "_": "_"}
 _BARE_KEY = re.compile(r"[\w$][\w$-]*")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?(?!\w)")
-_BARE_VALUE = re.compile(
-    r"(?:[$¢-¥₠-₿]\d++(?:,\d{3}|(?!))*+(?:\.\d++|(?!))?+|[A-Z][A-Z\d]*+(?:-[A-Z\d]++|(?!))++)(?=\s*+[,}\]])"
-)
+_BARE_CODE = re.compile(r"[A-Z][A-Z\d]*+(?:-[A-Z\d]++|(?!))++(?=\s*+[,}\]])")
+# Up to the next delimiter, and no longer than a price can be.
+_BARE_TEXT = re.compile(r"(?:[^,:\"{}\[\]\n]|,(?=\d)){1,40}(?=\s*+[,}\]])")
 _GROUPED_NUMBER = re.compile(r"-?\d++(?:\.\d{3}|(?!))*+(?:,\d++|(?!))++(?:\.\d++|(?!))?+(?=\s*+[,}])")
 _UNDERSCORED_NUMBER = re.compile(r"-?[1-9]\d*+(?:_\d++|(?!))++(?:\.\d++|(?!))?+(?!\w)")
 _WORD = re.compile(r"-?[A-Za-z]+(?:/[Aa])?")
@@ -133,8 +134,13 @@ class Parser:
             self._builder.note("read an escape that JSON does not have")
         return chr(int(escape[1][1:], 16)) if len(escape[1]) > 1 else _ESCAPED.get(escape[1], escape[0])
 
+    def _take_price(self) -> str:
+        found = _BARE_TEXT.match(self._text, self.at)
+        amount = amount_of(found[0]) if found and found[0].strip("0123456789-., ") else None
+        return self._take(_BARE_TEXT).rstrip() if amount and amount.currencies else ""
+
     def _scalar(self) -> Json:
-        if bare := self._take(_BARE_VALUE):
+        if bare := self._take(_BARE_CODE) or self._take_price():
             self._builder.note("read a price or a code without quotes")
             return bare
         if number := self._take(_UNDERSCORED_NUMBER):
