@@ -152,3 +152,14 @@ def test_a_value_named_in_order_to_reject_it_is_no_answer_and_a_hedged_one_is_no
 def test_a_fee_is_recognised_in_any_currency(fee):
     assert read_answer(f"The price is not shown (shipping costs {fee}).", "price").stance == "absent"
     assert read_answer(f"Not listed, probably {fee}", "price").values == (fee.rstrip("."),)
+
+
+@pytest.mark.parametrize("number", ["1,299.50", "1'299.50", "1 299,50", "-12.50", "−12.50", "1.2 million"])
+@pytest.mark.parametrize("sentence", ["The price is {}", "not listed, probably {}"])
+def test_a_number_in_a_sentence_is_offered_whole(sentence, number):
+    assert read_answer(sentence.format(number), "price").values == (number,)
+
+
+@pytest.mark.parametrize("sentence", ["not listed, probably Widget 2 199.50", "Price - 199.50", "Price: 199.50"])
+def test_a_number_takes_in_no_neighbour(sentence):
+    assert read_answer(sentence, "price").values in [("199.50",), (sentence,), ()]

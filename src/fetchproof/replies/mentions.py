@@ -9,8 +9,13 @@ from fetchproof.replies.cues import denies, ends_with, meant, says, searchable, 
 from fetchproof.replies.equality import amount_of, days_of
 from fetchproof.replies.question import PLACE, Question
 from fetchproof.replies.tokens import opens_a_denial
+from fetchproof.values.found import Found
 from fetchproof.values.money import Money
+from fetchproof.values.numbers import Number
 from fetchproof.values.scanning import scan
+
+# Characters enough for the few words that put a value forward: "my best guess would be".
+_LEAD_IN = 30
 
 CLAUSE_END = re.compile(
     r"(?<!approx)(?<!\best)(?<!\be\.g)[.,:!?](?=\s|$)|[;()\[\]\n。，；：（）、→]|\s[-–]+\s|—|[-=]>"
@@ -91,7 +96,7 @@ def find_mentions(text: str, question: Question) -> list[Mention]:
 
 def _runs(text: str, question: Question) -> list[list[tuple[int, int]]]:
     runs: list[list[tuple[int, int]]] = []
-    for start, end in sorted(_spans(text, question)):
+    for start, end in sorted(set(_spans(text, question))):
         if runs and _BETWEEN_ITEMS.fullmatch(text, runs[-1][-1][1], start):
             runs[-1].append((start, end))
         else:
@@ -101,6 +106,7 @@ def _runs(text: str, question: Question) -> list[list[tuple[int, int]]]:
 
 def _spans(text: str, question: Question) -> Iterator[tuple[int, int]]:
     typed = scan(text)
+    numbers = [(found.start, found.end) for found in typed if _is_one_number(text, found)]
     prices = [(start, end) for start, end, readings, _ in typed if isinstance(readings[0], Money)]
     dates = [(start, end) for start, end, _, _ in typed if days_of(text[start:end]) and not text[start:end].isdigit()]
     yield from prices + dates if question.wants("date") else prices
@@ -109,7 +115,19 @@ def _spans(text: str, question: Question) -> Iterator[tuple[int, int]]:
             continue
         is_address = question.wants("url") and found[0].startswith("http")
         if is_address or found["doi"] or (found["word"] and _is_value(found, question)):
-            yield found.span()
+            # With its sign, groups and multiplier: -12.50, 1'299.50, 1.2 million.
+            yield next((span for span in numbers if span[0] <= found.start() < found.end() <= span[1]), found.span())
+
+
+def _is_one_number(text: str, found: Found) -> bool:
+    """`1 299,50` is one after "the price is". After "Widget" it may be two."""
+    if not isinstance(found.readings[0], Number):
+        return False
+    return len(found.readings) == 1 or ends_with(_lead_in(text, found.start), "hedge", "assertion")
+
+
+def _lead_in(text: str, start: int) -> str:
+    return searchable(text[max(0, start - _LEAD_IN) : start]).rstrip(" :'\"*~")
 
 
 def _is_value(found: re.Match[str], question: Question) -> bool:
@@ -137,7 +155,7 @@ def _is_put_forward(found: re.Match[str], question: Question) -> bool:
     """A small number or a word in capitals is a value only in such a place: "maybe 48", "the code is ZEPHYR"."""
     if not _ends_its_clause(found):
         return False
-    before = searchable(found.string[max(0, found.start() - 30) : found.start()]).rstrip(" :'\"*~")
+    before = _lead_in(found.string, found.start())
     subject = _LINKING.sub("", before).rstrip()
     if any(ends_with(one, "hedge", "adoption") for one in (before, subject)):
         return True
