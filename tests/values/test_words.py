@@ -28,6 +28,9 @@ from fetchproof.values.urls import normal_url
         ("en-US", "shop.io", "19,99 € and 5,00 €, rated 4.75", (",", False, "USD")),
         ("de-DE", "", "CHF 19.90", (".", True, "EUR")),
         ("en-US", "", "Regular $3.499", (".", False, "USD")),
+        *[("", "", price, (",", None, None)) for price in ("19,99 ₪", "₸24.990", "zł 19,99", "24.990 Lei", "1.299 Ft")],
+        ("", "", "Peso 1.250 kg, 12.500 ft", (None, None, None)),
+        ("", "", "₹0.125", (".", None, None)),
         ("x-default", "127.0.0.1", "", (None, None, None)),
     ],
 )

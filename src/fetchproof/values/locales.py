@@ -1,6 +1,7 @@
 """What a page's language and country say about its spellings. The facts come from CLDR, through Babel."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
@@ -18,8 +19,8 @@ _SAMPLED_CHARACTERS = 50_000
 
 _TAG = re.compile(r"\s*([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?![a-z])", re.IGNORECASE)
 _DECIMALS = re.compile(r"[.,](?<=\d[.,])\d{2,3}(?![.,]?\d)")
-_SIGN_BEFORE = re.compile(r"(?:[$€£¥₹₽₺₴₫]|\b(?:[A-Z]{3}|kr\.?|Rp\.?))\s?[\d.,]+\Z")
-_SIGN_AFTER = re.compile(r"\s?(?:[$€£₽₺₴₫]|(?:[A-Z]{3}|TL|kr|zł|Kč|lei|Ft|лв|руб|грн|đ)\b)")
+_SIGN_BEFORE = re.compile(r"(?:\b([^\W\d_]{1,3})\.?|([^\w\s.,]))\s?[\d.,]+\Z")
+_SIGN_AFTER = re.compile(r"\s?([^\W\d_]{1,3}\b|[^\w\s])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,14 +76,25 @@ def _shown_mark(text: str, language: str) -> str | None:
     votes = {".": 0, ",": 0}
     for found in _DECIMALS.finditer(text):
         before = _SIGN_BEFORE.search(text, max(0, found.start() - 16), found.start())
-        if not before and not _SIGN_AFTER.match(text, found.end()):
+        sign, after = before[1] or before[2] if before else "", _SIGN_AFTER.match(text, found.end())
+        if not _is_sign(sign) and not (after and _is_sign(after[1])):
             continue
-        if len(found[0]) == 3 or text[max(0, found.start() - 2) : found.start()].lstrip("$€£ ") == "0":
+        whole = text[max(0, found.start() - 2) : found.start()]
+        if len(found[0]) == len(",99") or (whole[-1] == "0" and not whole[:-1].isdecimal()):
             votes[found[0][0]] += 1
-        elif not (language == "en" and before and found[0][0] == "." and before[0][0] in "$£"):  # Fuel: $3.499.
+        elif not (language == "en" and found[0][0] == "." and sign in ("$", "£")):  # Fuel: $3.499.
             votes["," if found[0][0] == "." else "."] += 1
     fewer, more = sorted(votes, key=votes.__getitem__)
     return more if votes[more] and votes[more] >= _CLEAR_MAJORITY * votes[fewer] else None
+
+
+@lru_cache(maxsize=1024)
+def _is_sign(word: str) -> bool:
+    """Whether it marks a price in some locale, since the page's own is not known yet. `ft` is feet."""
+    if len(word) == 1 and unicodedata.category(word) == "Sc":
+        return True
+    spellings = " ".join(toml_file(__package__, "words/money.toml")["spellings"]).split()
+    return bool(re.fullmatch("[A-Z]{3}|Ft", word)) or word.casefold() in spellings
 
 
 @cache
