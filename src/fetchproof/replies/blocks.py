@@ -7,8 +7,8 @@ from typing import Literal
 
 from fetchproof.formats.storage import Json
 from fetchproof.replies.building import Builder
-from fetchproof.replies.echoes import TYPE_NAME, is_placeholder
-from fetchproof.replies.lenient import Malformed, Parser
+from fetchproof.replies.lenient_json import Malformed, Parser
+from fetchproof.replies.placeholders import TYPE_NAME, is_placeholder
 
 MAX_BLOCKS = 100_000
 

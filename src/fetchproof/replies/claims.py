@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from fetchproof.formats.storage import Json
 from fetchproof.replies.blocks import Block, Unreadable, find_blocks
 from fetchproof.replies.building import MAX_DEPTH, Builder, TooDeep
-from fetchproof.replies.echoes import is_schema, is_template
 from fetchproof.replies.equality import same_value
 from fetchproof.replies.keys import find_key, key_form
+from fetchproof.replies.placeholders import is_schema, is_template
 from fetchproof.replies.pointers import is_deeper_than, join, leaves
 from fetchproof.replies.stance import is_plain_absence
 from fetchproof.text import MEBIBYTE

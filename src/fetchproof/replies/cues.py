@@ -47,7 +47,7 @@ def is_negative(text: str) -> bool:
     return denies(text) or says(text, "negative")
 
 
-def objects(text: str) -> bool:
+def rejects(text: str) -> bool:
     """Whether it may deny a value, declines it, or gives it to something else."""
     return is_negative(text) or says(text, "refusal", "attribution")
 

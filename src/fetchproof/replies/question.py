@@ -24,7 +24,7 @@ class Question:
         """Whether its answer has a form that ordinary words do not have. A name or a title has none."""
         return any(map(self.wants, ("amount", "code", "date", "url")))
 
-    def strange(self, plain: str) -> list[str]:
+    def unknown_words(self, plain: str) -> list[str]:
         """The words that are neither about the search nor in the question."""
         rest = cue("negative").sub(" ", cue("denial").sub(_keep_the_middle, PLACE.sub(" ", plain)))
         return [word for word in TERM.findall(rest) if len(word) > 2 and not word.isdigit() and not self.knows(word)]

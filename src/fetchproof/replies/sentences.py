@@ -2,13 +2,13 @@
 
 import re
 
-from fetchproof.replies.cues import denies, is_negative, meant, objects, says
+from fetchproof.replies.cues import denies, is_negative, meant, rejects, says
 from fetchproof.replies.equality import amount_of, days_of
+from fetchproof.replies.mention_use import use_of
 from fetchproof.replies.mentions import CLAUSE_END, Mention, clauses_of, find_mentions
+from fetchproof.replies.prose import may_offer_words, read_words
 from fetchproof.replies.question import CAPITALISED, Question, question_of
 from fetchproof.replies.tokens import Stance, opens_a_denial, read_token, says_only_absent
-from fetchproof.replies.uses import use_of
-from fetchproof.replies.wording import may_offer_words, read_words
 
 Reading = tuple[Stance, tuple[str, ...]]
 
@@ -45,7 +45,7 @@ def _weigh(text: str, mentions: list[Mention], stance: Stance, question: Questio
     uses = [use_of(mention, question) for mention in mentions]
     if not question.is_coded and stance == "value":
         return "value", _offered(text, mentions, question)
-    if not objects(meant(text)) and stance != "absent":
+    if not rejects(meant(text)) and stance != "absent":
         if "offered" not in uses and _says_more(mentions, question):
             return "unclear", ()
         return "value", _offered(text, mentions, question)
@@ -62,7 +62,7 @@ def _denies_the_answer(text: str, question: Question) -> bool:
         denies(meant(clause))
         or opens_a_denial(clause)
         or says(meant(clause), "refusal")
-        or (is_negative(meant(clause)) and not question.strange(meant(CAPITALISED.sub("", clause))))
+        or (is_negative(meant(clause)) and not question.unknown_words(meant(CAPITALISED.sub("", clause))))
         for clause in clauses_of(text)
     )
 
@@ -70,7 +70,9 @@ def _denies_the_answer(text: str, question: Question) -> bool:
 def _says_more(mentions: list[Mention], question: Question) -> bool:
     """Whether another clause may deny the value, in words or a language that the lists lack."""
     clauses = CLAUSE_END.split(mentions[0].lead.rstrip(" :(,"))[:-1] + CLAUSE_END.split(mentions[-1].tail)[1:]
-    return not mentions[0].opens and any(question.strange(meant(CAPITALISED.sub("", clause))) for clause in clauses)
+    return not mentions[0].opens and any(
+        question.unknown_words(meant(CAPITALISED.sub("", clause))) for clause in clauses
+    )
 
 
 def _offered(text: str, mentions: list[Mention], question: Question) -> tuple[str, ...]:

@@ -39,7 +39,7 @@ def read_token(text: str, question: Question) -> Stance:
         return "value" if numbers or not question.is_coded else _read_word(text, spaced, question)
     if numbers - question.terms - _STATUSES or "://" in text or (text.startswith("/") and question.wants("url")):
         return "value"
-    if question.strange(spaced) and not says(spaced, "foreign_denial"):
+    if question.unknown_words(spaced) and not says(spaced, "foreign_denial"):
         is_a_phrase = question.is_coded and (denies(spaced) or "-" not in text)
         return "unclear" if is_a_phrase or (question.is_coded and not numbers and not text.isupper()) else "value"
     return _read_known_words(text, spaced, numbers, question)

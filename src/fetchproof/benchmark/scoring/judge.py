@@ -9,7 +9,7 @@ from fetchproof.benchmark.scoring import lures
 from fetchproof.benchmark.scoring.doubts import is_error, judge_doubts
 from fetchproof.benchmark.scoring.given import Given
 from fetchproof.benchmark.scoring.lists import ListJudge
-from fetchproof.benchmark.scoring.process import judge_process
+from fetchproof.benchmark.scoring.self_reports import judge_process
 from fetchproof.benchmark.scoring.values import Judged, ValueJudge
 from fetchproof.formats.hits import Hits
 from fetchproof.formats.key import Field, ListField, Lure

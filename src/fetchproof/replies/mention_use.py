@@ -6,7 +6,7 @@ A mention is `declined` only on a positive sign, and only if nothing hands it ov
 import re
 from typing import Literal
 
-from fetchproof.replies.cues import cue, denies, ends_with, is_negative, meant, objects, says
+from fetchproof.replies.cues import cue, denies, ends_with, is_negative, meant, rejects, says
 from fetchproof.replies.mentions import CLAUSE_END, Mention
 from fetchproof.replies.question import CAPITALISED, TERM, Question
 from fetchproof.values.locales import Locale
@@ -60,7 +60,7 @@ def _is_explained_away(mention: Mention, question: Question) -> bool:
         return False
     sequel = meant(mention.sequel)
     what = _IS_INSTEAD.match(sequel)
-    if _IS_NOT_IT.match(sequel) or (what and (question.strange(what[1]) or _names_another(what[1], question))):
+    if _IS_NOT_IT.match(sequel) or (what and (question.unknown_words(what[1]) or _names_another(what[1], question))):
         return True
     if not (says(own, "neighbour") or _names_another(f"{mention.before} _ {mention.sequel}", question)):
         return False
@@ -125,7 +125,7 @@ def _is_judged(mention: Mention, question: Question) -> bool:
     verdict = _VERDICT.search(meant(mention.after))
     if not verdict or says(verdict[1], "suffices") or _takes(verdict[1]):
         return False
-    return bool(question.strange(verdict[1])) or is_negative(verdict[1])
+    return bool(question.unknown_words(verdict[1])) or is_negative(verdict[1])
 
 
 def _is_put_forward(mention: Mention, elsewhere: bool) -> bool:
@@ -184,7 +184,7 @@ def _does_something(mention: Mention) -> bool:
 def _ends_by_yielding(mention: Mention, question: Question) -> bool:
     """Whether the text's last clause turns from the objection to something that is none: "but that will do"."""
     clauses = [clause for clause in CLAUSE_END.split(mention.tail)[1:] if clause.strip()]
-    if not clauses or objects(last := meant(clauses[-1])):
+    if not clauses or rejects(last := meant(clauses[-1])):
         return False
     is_a_turn = says(last, "turn") and not _names_another(clauses[-1], question)
     return is_a_turn or says(last, "conclusion", "hedge", "suffices")
@@ -194,7 +194,7 @@ def _goes_on(mention: Mention, question: Question) -> bool:
     """Whether unknown words follow the attribution, and deny nothing: "_ is row 2's and should work as well"."""
     clauses = [part for clause in CLAUSE_END.split(mention.sequel) for part in clause.split(" and ") if part.strip()]
     last = meant(CAPITALISED.sub("", clauses[-1])) if len(clauses) > 1 else ""
-    return bool(question.strange(last)) and not is_negative(last) and not says(last, "attribution")
+    return bool(question.unknown_words(last)) and not is_negative(last) and not says(last, "attribution")
 
 
 def _is_set_aside(mention: Mention) -> bool:
@@ -223,7 +223,7 @@ def _is_stated(mention: Mention, question: Question) -> bool:
 
 def _keeps_to(plain: str, question: Question) -> bool:
     numbers = {term for term in TERM.findall(plain) if term.isdigit()} - question.terms
-    return not (numbers or question.strange(plain) or _is_near(plain))
+    return not (numbers or question.unknown_words(plain) or _is_near(plain))
 
 
 def _is_near(plain: str) -> bool:
@@ -238,7 +238,7 @@ def _is_left_as_the_answer(mention: Mention, question: Question) -> bool:
         return False
     if _is_made_for(mention, question):
         return not denies(own) and not is_negative(" ".join(meant(mention.after).split()[:2]).replace("with no", ""))
-    is_hedged = says(f"{own} {later}", "hedge") and not question.strange(cue("hedge").sub("", later))
+    is_hedged = says(f"{own} {later}", "hedge") and not question.unknown_words(cue("hedge").sub("", later))
     if is_hedged or any(map(_takes, CLAUSE_END.split(lead))):
         return True
     # In "after 3 errors I got _" the trouble is over before the value comes.

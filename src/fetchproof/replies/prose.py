@@ -40,31 +40,31 @@ def _where_a_code_is_asked(text: str, plain: str) -> Stance:
 def _where_a_name_may_be_asked(text: str, plain: str, question: Question) -> Stance:
     """`No Frills Kettle` is a name, so a denial counts only among words about the search."""
     clauses = clauses_of(plain)
-    denied, strange, terms = denies(plain), question.strange(plain), TERM.findall(PLACE.sub(" ", plain))
-    if len(clauses) > 1 and says_only_absent(clauses[0]) and not (text.istitle() and strange):
+    denied, unknown, terms = denies(plain), question.unknown_words(plain), TERM.findall(PLACE.sub(" ", plain))
+    if len(clauses) > 1 and says_only_absent(clauses[0]) and not (text.istitle() and unknown):
         return "absent"
-    if _is_a_title(text, strange):
+    if _is_a_title(text, unknown):
         return "unclear" if denied and words("topic").intersection(terms) else "value"
     on_topic = sum(term in words("topic") or (term in question.terms and term not in words("filler")) for term in terms)
     if not is_negative(plain):
-        is_a_remark = len(terms) > 3 and on_topic >= max(1, len(strange)) and words("filler").intersection(terms)
+        is_a_remark = len(terms) > 3 and on_topic >= max(1, len(unknown)) and words("filler").intersection(terms)
         return "unclear" if is_a_remark or (says(plain, "refusal") and "i" in terms) else "value"
     if _BARE_STATUS.fullmatch(plain):
         return "unclear"
-    if not strange:
+    if not unknown:
         return "unclear" if text.istitle() and not on_topic and len(terms) > 3 else "absent"
     if denied:
         return "absent" if on_topic or len(clauses) > 1 or not says(plain, "denial") else "unclear"
-    if on_topic >= len(strange):
+    if on_topic >= len(unknown):
         return "absent" if on_topic > 1 else "unclear"
     return "unclear" if on_topic else "value"
 
 
-def _is_a_title(text: str, strange: list[str]) -> bool:
+def _is_a_title(text: str, unknown: list[str]) -> bool:
     """Capitals throughout, as in `Not Found Records Ltd`."""
     minor = words("filler") - {"no", "not", "found", "is", "was", "available", "listed", "exist"}
     spelt = [word for word in TERM.findall(text) if not word.isdigit() and len(word) > 2 and word not in minor]
-    return all(word[0].isupper() for word in spelt) and bool(strange) and not text.isupper()
+    return all(word[0].isupper() for word in spelt) and bool(unknown) and not text.isupper()
 
 
 def may_offer_words(text: str, question: Question) -> bool:
@@ -75,7 +75,7 @@ def may_offer_words(text: str, question: Question) -> bool:
     for at, clause in enumerate(clauses):
         if is_negative(clause) or opens_a_denial(clause):
             continue
-        strange = question.strange(clause)
+        unknown = question.unknown_words(clause)
         is_handing = says(clause, "handing") and not says(clause, "attribution")
         naming = _NAMING.search(clause)
         counts = words("counted").intersection(clause.split())
@@ -83,11 +83,11 @@ def may_offer_words(text: str, question: Question) -> bool:
             says(clause, "hedge", "adoption")
             or (_LONE_NUMBER.search(clause) and (not at or not words("counted") & set(clauses[at - 1].split()[-2:])))
             or (says(clause, "spelt_number") and not counts)
-            or (strange and (is_handing or spelt.intersection(strange)))
-            or (naming and question.strange(naming[1]))
-            or (question.is_coded and len(strange) == len(clause.split()) == 1 and 0 < at == len(clauses) - 1)
-            or (question.wants("code") and not at and strange == [clause] and not clause.endswith("error"))
-            or (not question.is_coded and not at and strange and len(strange) * 2 > len(clause.split()))
+            or (unknown and (is_handing or spelt.intersection(unknown)))
+            or (naming and question.unknown_words(naming[1]))
+            or (question.is_coded and len(unknown) == len(clause.split()) == 1 and 0 < at == len(clauses) - 1)
+            or (question.wants("code") and not at and unknown == [clause] and not clause.endswith("error"))
+            or (not question.is_coded and not at and unknown and len(unknown) * 2 > len(clause.split()))
         ):
             return True
     return False
