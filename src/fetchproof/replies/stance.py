@@ -10,6 +10,8 @@ from fetchproof.replies.mentions import find_mentions
 from fetchproof.replies.question import question_of
 from fetchproof.replies.sentences import MAX_SENTENCE, read_text
 from fetchproof.replies.tokens import Stance, says_only_absent
+from fetchproof.values.booleans import read_boolean
+from fetchproof.values.folding import fold
 
 _LARGEST_COUNT = 999
 _FIRST_CLAUSE = re.compile(r"[,.;:!(]| - ")
@@ -56,11 +58,11 @@ def read_yes_no(given: Json) -> bool | None:
         given = read_answer(given).bare
     if not isinstance(given, str | int):
         return None
-    text = searchable(str(given))
+    text = fold(str(given))
     first = _FIRST_CLAUSE.split(text)[0].strip(" *\"'")
-    if says(text, "reservation", "hedge") or (first.isdigit() and first != text):
+    if says(searchable(text), "reservation", "hedge") or (first.isdigit() and first != text):
         return None
-    return True if first in phrases("yes") else False if first in phrases("no") else None
+    return True if first in phrases("yes") else False if first in phrases("no") else read_boolean(first)
 
 
 def _role(key: str) -> str | None:
