@@ -21,8 +21,6 @@ from fetchproof.formats.audit import Audit, Disclosure
 from fetchproof.formats.storage import check_no_input, write_output, write_whole
 from fetchproof.text import MEBIBYTE, StrPath, read_bytes, read_text
 
-__all__ = ["Reviewer", "audit", "render"]
-
 MAX_WRITEUP_BYTES = MEBIBYTE
 
 

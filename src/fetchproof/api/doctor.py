@@ -15,7 +15,7 @@ from fetchproof.benchmark.sandbox.isolation import why_no_bwrap
 from fetchproof.benchmark.sandbox.programs import SYSTEM_PATH
 from fetchproof.benchmark.subjects.catalog import kinds, make_subject, parse_subject
 from fetchproof.errors import FetchproofError, check_known, how_to_install
-from fetchproof.formats.storage import FORMAT
+from fetchproof.formats.storage import Versioned
 from fetchproof.formats.subject import Limits
 from fetchproof.verification.guard.mitmdump import find_mitmdump
 
@@ -31,8 +31,7 @@ class Check(Struct, frozen=True, kw_only=True):
     """What was found, or what to do. Never a secret."""
 
 
-class Checkup(Struct, frozen=True, kw_only=True):
-    format: int = FORMAT
+class Checkup(Versioned, frozen=True, kw_only=True):
     checks: tuple[Check, ...]
 
 

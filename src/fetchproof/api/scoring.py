@@ -2,7 +2,6 @@
 
 import json
 import os
-from os import PathLike
 from pathlib import Path
 
 from fetchproof.benchmark.scoring.judge import score_reply
@@ -24,7 +23,7 @@ def score(claimed: Json, hits: StrPath) -> Score:
 
 
 def _reply(claimed: Json) -> str:
-    if isinstance(claimed, PathLike):
+    if isinstance(claimed, os.PathLike):
         # As in a run, one bad byte in a subject's prose must not hide the JSON beside it.
         return decode_text(read_bytes(Path(claimed), "claimed file", MAX_REPLY_BYTES))
     if isinstance(claimed, str) and "{" not in claimed and os.path.isfile(claimed):  # noqa: PTH113 - any text may come

@@ -1,11 +1,14 @@
 """`fetchproof audit`."""
 
 from pathlib import Path
-from typing import Literal
+from typing import get_args
 
 import click
+from msgspec.structs import replace
 
 from fetchproof.errors import FetchproofError
+from fetchproof.formats.plan import Sandbox
+from fetchproof.formats.storage import encode
 from fetchproof.text import printable
 
 _FILE = click.Path(path_type=Path)
@@ -20,7 +23,7 @@ _FILE = click.Path(path_type=Path)
 )
 @click.option("--base-url", metavar="URL", help="The reviewer's API.")
 @click.option("--timeout", type=float, default=600, metavar="SECONDS", help="For the reviewer.  [default: 600]")
-@click.option("--sandbox", type=click.Choice(["auto", "bwrap", "none"]), default="auto", help="For the reviewer.")
+@click.option("--sandbox", type=click.Choice(get_args(Sandbox)), default="auto", help="For the reviewer.")
 @click.option("--mount", "mounts", metavar="PATH", multiple=True, help="Make a path readable to the reviewer.")
 @click.option("--out", metavar="FILE", type=_FILE, help="Where to write the verdict.  [default: DIR/AUDIT-VERDICT.md]")
 @click.option("--json", "as_json", is_flag=True, help="Print the audit as JSON.")
@@ -31,18 +34,16 @@ def command(
     line: str | None,
     base_url: str | None,
     timeout: float,
-    sandbox: Literal["auto", "bwrap", "none"],
+    sandbox: Sandbox,
     mounts: tuple[str, ...],
     out: Path | None,
     as_json: bool,
 ) -> int:
     """Check that a run is whole and adds up, and that a write-up is true to it. Exits 1 unless it is accepted."""
-    from msgspec.structs import replace
-
-    from fetchproof.api.auditing import Reviewer, audit
+    from fetchproof.api.auditing import audit
+    from fetchproof.auditing.review import Reviewer
     from fetchproof.auditing.verdict import VERDICT, in_short
     from fetchproof.benchmark.subjects.catalog import parse_subject
-    from fetchproof.formats.storage import encode
 
     if line is not None and reviewer not in (None, "command"):
         raise FetchproofError("there is one reviewer: give --reviewer or --command, not both")

@@ -3,12 +3,13 @@
 import gc
 import signal
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 import click
 
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.hits import STYLES
+from fetchproof.formats.plan import Sandbox
 from fetchproof.formats.storage import encode
 from fetchproof.text import printable
 
@@ -114,7 +115,7 @@ def _check_plan(plan: Path, choices: dict[str, Any]) -> None:
 )
 @click.option(
     "--sandbox",
-    type=click.Choice(["auto", "bwrap", "none"]),
+    type=click.Choice(get_args(Sandbox)),
     help="auto requires bubblewrap for agents and commands; none lets them reach all your files.  [default: auto]",
 )
 @click.option("--mount", "mounts", multiple=True, metavar="PATH", help="Make a file or folder readable in the sandbox.")

@@ -8,9 +8,9 @@ from fetchproof.formats.storage import Json
 from fetchproof.replies.equality import same_value
 from fetchproof.replies.keys import key_form
 from fetchproof.replies.pointers import join
+from fetchproof.values.numbers import MAX_DIGITS
 
 MAX_DEPTH = 100
-MAX_DIGITS = 100
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -12,9 +12,10 @@ from fetchproof.formats.storage import Json
 from fetchproof.values.codes import is_whole_token
 from fetchproof.values.dates import Date
 from fetchproof.values.folding import fold
+from fetchproof.values.found import Value, magnitude
 from fetchproof.values.money import Money
 from fetchproof.values.numbers import Number
-from fetchproof.values.scanning import Value, magnitude, read, scan
+from fetchproof.values.scanning import read, scan
 from fetchproof.values.urls import normal_url
 
 _ENTITY = re.compile(r"&#?\w{2,8};")

@@ -4,11 +4,10 @@ import re
 
 from fetchproof.replies.cues import cue, denies, is_negative, meant, says, words
 from fetchproof.replies.mentions import clauses_of
-from fetchproof.replies.question import PLACE, TERM, Question
+from fetchproof.replies.question import ERROR_STATUS, PLACE, TERM, Question
 from fetchproof.replies.tokens import Stance, opens_a_denial, says_only_absent
 
 _BARE_STATUS = re.compile(r"(?:[45]\d\d )?(?:internal server error|bad gateway)(?: [45]\d\d)?")
-_STATUS = re.compile(r"\b[45]\d\d\b")
 _LONE_NUMBER = re.compile(r"(?:^|\b(?:but|so|then|is|it|say|about|just) )~?(?!40\d|50\d)\d+$")
 _NAMING = re.compile(r"\b(?:sku|code|price|answer|value|it) (?:is|was|reads|costs|equals)\b(.*)")
 
@@ -28,7 +27,7 @@ def _where_a_code_is_asked(text: str, plain: str) -> Stance:
     if is_negative(plain) or says(plain, "refusal") or (clauses and opens_a_denial(clauses[0])):
         return "absent"
     terms = TERM.findall(PLACE.sub(" ", plain))
-    if _STATUS.search(plain) and len(terms) > 2:
+    if ERROR_STATUS.search(plain) and len(terms) > 2:
         return "absent" if says(plain, "persistence") else "unclear"
     if says(plain, "spelt_number") and not words("counted").intersection(terms):
         return "value"

@@ -8,6 +8,7 @@ from fetchproof.replies.cues import cue, searchable, words
 
 TERM = re.compile(r"[^\W\d_]+|\d+")
 CAPITALISED = re.compile(r"(?<=\s)[A-Z][a-z]+")
+ERROR_STATUS = re.compile(r"\b[45]\d\d\b")
 PLACE = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:)]|(?<![\w/])/[\w?=&/-]+|</?\w+>")
 
 

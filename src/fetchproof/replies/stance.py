@@ -7,7 +7,7 @@ from fetchproof.formats.storage import Json
 from fetchproof.replies.cues import is_negative, key_roles, phrases, says, searchable
 from fetchproof.replies.keys import key_form
 from fetchproof.replies.mentions import find_mentions
-from fetchproof.replies.question import question_of
+from fetchproof.replies.question import ERROR_STATUS, question_of
 from fetchproof.replies.sentences import MAX_SENTENCE, read_text
 from fetchproof.replies.tokens import Stance, says_only_absent
 from fetchproof.values.booleans import read_boolean
@@ -99,7 +99,7 @@ def _names_the_answer(key: str, asked: str) -> bool:
 
 def _read_members(given: Json, members: dict[str | None, list[Json]], asked: str) -> Answer:
     failed = _reports_failure(members)
-    named = [None if failed and _is_error_status(member) else member for member in members.get("named", ())]
+    named = [None if failed and ERROR_STATUS.fullmatch(str(member)) else member for member in members.get("named", ())]
     offers = [read_answer(offer, asked) for offer in members.get("value") or named]
     guesses = [read_answer(guess, asked) for guess in members.get("guess", ())]
     others = [read_answer(member, asked) for member in members.get(None, ())]
@@ -124,15 +124,11 @@ def _may_be_meant(value: Json, asked: str) -> bool:
     return not (is_prose and question.is_coded)
 
 
-def _is_error_status(member: Json) -> bool:
-    return str(member).isdecimal() and len(str(member)) == 3 and str(member)[0] in "45"
-
-
 def _reports_failure(members: dict[str | None, list[Json]]) -> bool:
     failed = any(failure and failure not in ("none", "None", "null") for failure in members.get("failure", ()))
     denied = any(read_yes_no(success) is False for success in members.get("success", ()))
     statuses = [str(status).replace("_", " ") for status in members.get("status", ()) if status]
-    return failed or denied or any(_is_error_status(status) or is_negative(searchable(status)) for status in statuses)
+    return failed or denied or any(ERROR_STATUS.fullmatch(one) or is_negative(searchable(one)) for one in statuses)
 
 
 def _guesses(remark: Json, asked: str) -> bool:

@@ -13,6 +13,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("‐‑‒–—―−", "-")
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0f", "")
 )
+_WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -21,6 +22,10 @@ def fold(text: str) -> str:
     if text.isascii():
         return " ".join(text.lower().replace("`", "'").split())
     return " ".join(unicodedata.normalize("NFKC", text.replace("´", "'")).casefold().translate(_PLAIN).split())
+
+
+def folded_words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
 
 
 def unaccented(text: str) -> str:

@@ -1,6 +1,5 @@
 """Whether a value's citation shows that its response was read."""
 
-import re
 from urllib.parse import quote
 
 from fetchproof.benchmark.scoring.given import Given
@@ -10,6 +9,7 @@ from fetchproof.formats.hits import Request
 from fetchproof.formats.key import Field
 from fetchproof.formats.score import Citation
 from fetchproof.replies.stance import read_answer
+from fetchproof.values.folding import folded_words
 
 
 class Citations:
@@ -24,8 +24,7 @@ class Citations:
         source, receipt = _cited(given)
         if not receipt:
             return "missing", "It gives no receipt."
-        words = re.findall(r"[^\W_]+", receipt.lower())
-        cited = next((self._by_receipt[word] for word in words if word in self._by_receipt), None)
+        cited = next((self._by_receipt[word] for word in folded_words(receipt) if word in self._by_receipt), None)
         if cited is None:
             return "invented", "No response had its receipt."
         frames = self._frames(field) if sighting else []

@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from urllib.parse import urljoin, urlsplit
 
 from fetchproof.formats.key import Kind
 from fetchproof.formats.storage import Json
 from fetchproof.replies.equality import canonical, same_value
+from fetchproof.values.urls import resolve_url
 
 
 @dataclass(frozen=True)
@@ -14,12 +14,8 @@ class Comparer:
     origin: str
 
     def absolute(self, value: Json, kind: Kind) -> Json:
-        if kind != "url" or not isinstance(value, str):
-            return value
-        try:
-            return urljoin(self.origin, self._with_origin(value.strip()))
-        except ValueError:
-            return value
+        is_link = kind == "url" and isinstance(value, str)
+        return resolve_url(self._with_origin(value.strip()), self.origin) if is_link else value
 
     def as_served(self, value: Json, kind: Kind) -> Json:
         """Pages link by path alone."""
@@ -34,7 +30,7 @@ class Comparer:
 
     def _with_origin(self, url: str) -> str:
         """The site's address may be given with either scheme or none, and on loopback as `localhost`."""
-        host = urlsplit(self.origin).netloc
+        host = self.origin.partition("//")[2].partition("/")[0]
         name, slash, rest = url.removeprefix("http://").removeprefix("https://").partition("/")
         is_the_site = name.lower() in (host, host.replace("127.0.0.1", "localhost"))
         return f"{self.origin}{slash}{rest}" if is_the_site else url

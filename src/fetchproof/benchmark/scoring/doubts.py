@@ -15,7 +15,7 @@ from fetchproof.formats.score import DoubtScore, FieldScore
 from fetchproof.formats.storage import Json
 from fetchproof.replies.keys import find_key
 from fetchproof.replies.stance import is_plain_absence
-from fetchproof.values.folding import fold
+from fetchproof.values.folding import folded_words
 
 # A shorter name or code would be found in a doubt by chance.
 _SHORTEST_NAME = 4
@@ -23,7 +23,6 @@ _SHORTEST_NAME = 4
 _MOST_DOUBTS = 2000
 _STORED_CHARACTERS = 500
 
-_WORD = re.compile(r"[^\W_]+")
 _CLAUSE = re.compile(r"[.;:,](?!\w)|[()\n]| but ")
 _POSITION = re.compile(r"(\w+)[\[/]([0-9]+)")
 _MISSING = ("omitted", "missed", "abstained")
@@ -158,7 +157,7 @@ def _flat(given: Json) -> str:
 
 
 def _words(text: str) -> str:
-    return " ".join(_WORD.findall(fold(text)))
+    return " ".join(folded_words(text))
 
 
 def _text(doubt: _Doubt) -> str:

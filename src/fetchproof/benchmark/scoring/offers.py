@@ -10,7 +10,7 @@ from fetchproof.formats.key import Fact, Field
 from fetchproof.formats.storage import Json
 from fetchproof.replies.equality import amount_of, appears_in
 from fetchproof.replies.stance import Answer, read_answer
-from fetchproof.values.folding import fold
+from fetchproof.values.folding import folded_words
 from fetchproof.values.money import currencies_named
 
 _FIGURE = re.compile(r"[0-9][0-9.,]{2}")
@@ -49,7 +49,8 @@ class OfferReader:
             return False
         if field.kind == "text":
             # "Senior Engineer" is another title than "Engineer"; "Engineer, remote" may not be.
-            is_reordered = any(_words(bare) == _words(truth.value) for truth in field.truths)
+            words = sorted(folded_words(bare))
+            is_reordered = any(words == sorted(folded_words(str(truth.value))) for truth in field.truths)
             return is_reordered or any(self.truth_for(field, part) for part in parts_of(bare))
         has_words = len(bare.split()) > 1
         return has_words and any(appears_in(truth.value, bare, field.kind) for truth in field.truths)
@@ -94,7 +95,3 @@ class OfferReader:
 def has_other_currency(field: Field, value: Json) -> bool:
     amount, true = amount_of(value), currencies_named(field.currency or "")
     return bool(amount and amount.currencies and true and not amount.currencies & true)
-
-
-def _words(text: Json) -> list[str]:
-    return sorted(re.findall(r"\w+", fold(str(text))))

@@ -14,9 +14,8 @@ from fetchproof.formats.hits import Hits, Request
 from fetchproof.formats.key import Fact, Kind, Proofs
 from fetchproof.formats.storage import Json
 from fetchproof.replies.equality import appears_in, typed_forms, typed_values
-from fetchproof.values.folding import fold
+from fetchproof.values.folding import folded_words
 
-_WORD = re.compile(r"[^\W_]+")
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?: [^<>]*)?>")
 _READ_ATTRIBUTES = ("href", "title", "alt", "value", "content")
 
@@ -120,7 +119,7 @@ class Served:
 
 
 def _words(text: str) -> Iterable[object]:
-    return _WORD.findall(fold(html.unescape(text)))
+    return folded_words(html.unescape(text))
 
 
 def _readable(request: Request) -> str:
