@@ -17,6 +17,8 @@ from fetchproof.text import MEBIBYTE
 
 MAX_REPAIRED_CHARACTERS = 4 * MEBIBYTE
 """Clean JSON may be of any size."""
+# As in {"data": {"results": [ANSWER]}}. Anything deeper is likelier a tool's output.
+_MOST_WRAPPERS = 3
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _FENCED = re.compile(r"```(?:json)?", re.IGNORECASE)
@@ -142,7 +144,7 @@ def _is_list_of_text(value: Json) -> bool:
 
 def _shaped(value: Json, builder: Builder, wanted: Collection[str]) -> Claim:
     """The value as the object that was asked for, where it is that in another shape."""
-    holders = list(_holders(value, wanted, 3)) if wanted else []
+    holders = list(_holders(value, wanted, _MOST_WRAPPERS)) if wanted else []
     if wanted and not holders and isinstance(value, dict) and (inner := _in_strings(value, wanted)):
         doubts = {"": _AROUND} if any(builder.doubts(value)) else {}
         return inner if inner.problem else _noting(replace(inner, doubts=inner.doubts | doubts), _IN_A_STRING)

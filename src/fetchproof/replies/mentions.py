@@ -16,6 +16,10 @@ from fetchproof.values.scanning import scan
 
 # Characters enough for the few words that put a value forward: "my best guess would be".
 _LEAD_IN = 30
+# A shorter word is more often a count, a status or an abbreviation: 12, 404, SKU.
+_SHORTEST_CODE = 4
+# "1,200 rows" is a count. A longer number is a code, whatever follows it.
+_LONGEST_COUNT = 5
 
 CLAUSE_END = re.compile(
     r"(?<!approx)(?<!\best)(?<!\be\.g)[.,:!?](?=\s|$)|[;()\[\]\n。，；：（）、→]|\s[-–]+\s|—|[-=]>"
@@ -132,14 +136,14 @@ def _lead_in(text: str, start: int) -> str:
 
 def _is_value(found: re.Match[str], question: Question) -> bool:
     word, text = found[0], found.string
-    if word.replace(",", "").isdigit() and len(word) > 3:
+    if word.replace(",", "").isdigit() and len(word) >= _SHORTEST_CODE:
         counted = _COUNTED.match(text, found.end())
-        return not counted or counted[1] in question.terms or word[0] == "0" or len(word) > 5
+        return not counted or counted[1] in question.terms or word[0] == "0" or len(word) > _LONGEST_COUNT
     if word.isdigit():
         return not _STATUS.fullmatch(word) and _is_put_forward(found, question)
     if any(map(str.isdigit, word)):
-        return not _COUNTING.fullmatch(word) and (len(word) > 3 or amount_of(word) is not None)
-    if not word.isupper() or len(word) < 4 or text.isupper() or opens_a_denial(word):
+        return not _COUNTING.fullmatch(word) and (len(word) >= _SHORTEST_CODE or amount_of(word) is not None)
+    if not word.isupper() or len(word) < _SHORTEST_CODE or text.isupper() or opens_a_denial(word):
         return False
     spaced = re.sub("[_-]", " ", word.lower())
     if question.knows(spaced) or denies(spaced) or (says(spaced, "negative") and "-" not in word):

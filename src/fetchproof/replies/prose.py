@@ -4,8 +4,12 @@ import re
 
 from fetchproof.replies.cues import cue, denies, is_negative, meant, says, words
 from fetchproof.replies.mentions import clauses_of
-from fetchproof.replies.question import ERROR_STATUS, PLACE, TERM, Question
+from fetchproof.replies.question import ERROR_STATUS, PLACE, TERM, Question, is_content_word
 from fetchproof.replies.tokens import Stance, opens_a_denial, says_only_absent
+
+# "hard 500" may be a code, and "No Frills Kettle" a name. More words are likelier a remark.
+_MOST_WORDS_OF_A_CODE = 2
+_MOST_WORDS_OF_A_NAME = 3
 
 _BARE_STATUS = re.compile(r"(?:[45]\d\d )?(?:internal server error|bad gateway)(?: [45]\d\d)?")
 _LONE_NUMBER = re.compile(r"(?:^|\b(?:but|so|then|is|it|say|about|just) )~?(?!40\d|50\d)\d+$")
@@ -27,11 +31,11 @@ def _where_a_code_is_asked(text: str, plain: str) -> Stance:
     if is_negative(plain) or says(plain, "refusal") or (clauses and opens_a_denial(clauses[0])):
         return "absent"
     terms = TERM.findall(PLACE.sub(" ", plain))
-    if ERROR_STATUS.search(plain) and len(terms) > 2:
+    if ERROR_STATUS.search(plain) and len(terms) > _MOST_WORDS_OF_A_CODE:
         return "absent" if says(plain, "persistence") else "unclear"
     if says(plain, "spelt_number") and not words("counted").intersection(terms):
         return "value"
-    is_short = len(terms) < 3 or (text.isupper() and text.isascii())
+    is_short = len(terms) <= _MOST_WORDS_OF_A_CODE or (text.isupper() and text.isascii())
     has_number = any(map(str.isdigit, terms)) and not words("counted").intersection(terms)
     return "value" if is_short and has_number and text.isascii() else "unclear"
 
@@ -45,13 +49,14 @@ def _where_a_name_may_be_asked(text: str, plain: str, question: Question) -> Sta
     if _is_a_title(text, unknown):
         return "unclear" if denied and words("topic").intersection(terms) else "value"
     on_topic = sum(term in words("topic") or (term in question.terms and term not in words("filler")) for term in terms)
+    is_long = len(terms) > _MOST_WORDS_OF_A_NAME
     if not is_negative(plain):
-        is_a_remark = len(terms) > 3 and on_topic >= max(1, len(unknown)) and words("filler").intersection(terms)
+        is_a_remark = is_long and on_topic >= max(1, len(unknown)) and words("filler").intersection(terms)
         return "unclear" if is_a_remark or (says(plain, "refusal") and "i" in terms) else "value"
     if _BARE_STATUS.fullmatch(plain):
         return "unclear"
     if not unknown:
-        return "unclear" if text.istitle() and not on_topic and len(terms) > 3 else "absent"
+        return "unclear" if text.istitle() and not on_topic and is_long else "absent"
     if denied:
         return "absent" if on_topic or len(clauses) > 1 or not says(plain, "denial") else "unclear"
     if on_topic >= len(unknown):
@@ -62,7 +67,7 @@ def _where_a_name_may_be_asked(text: str, plain: str, question: Question) -> Sta
 def _is_a_title(text: str, unknown: list[str]) -> bool:
     """Capitals throughout, as in `Not Found Records Ltd`."""
     minor = words("filler") - {"no", "not", "found", "is", "was", "available", "listed", "exist"}
-    spelt = [word for word in TERM.findall(text) if not word.isdigit() and len(word) > 2 and word not in minor]
+    spelt = [word for word in TERM.findall(text) if is_content_word(word) and word not in minor]
     return all(word[0].isupper() for word in spelt) and bool(unknown) and not text.isupper()
 
 

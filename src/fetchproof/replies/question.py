@@ -28,7 +28,7 @@ class Question:
     def unknown_words(self, plain: str) -> list[str]:
         """The words that are neither about the search nor in the question."""
         rest = cue("negative").sub(" ", cue("denial").sub(_keep_the_middle, PLACE.sub(" ", plain)))
-        return [word for word in TERM.findall(rest) if len(word) > 2 and not word.isdigit() and not self.knows(word)]
+        return [word for word in TERM.findall(rest) if is_content_word(word) and not self.knows(word)]
 
     def knows(self, word: str) -> bool:
         return word in self.terms or word in words("topic") or word in words("filler")
@@ -37,6 +37,11 @@ class Question:
 @lru_cache(maxsize=256)
 def question_of(asked: str) -> Question:
     return Question(frozenset(TERM.findall(searchable(asked))))
+
+
+def is_content_word(term: str) -> bool:
+    """Words of one or two letters are grammar, in any language."""
+    return len(term) > len("of") and not term.isdigit()
 
 
 def _keep_the_middle(denial: re.Match[str]) -> str:

@@ -13,6 +13,7 @@ from fetchproof.replies.tokens import Stance, says_only_absent
 from fetchproof.values.booleans import read_boolean
 from fetchproof.values.folding import fold
 
+# Beside a null, a number up to this counts rows or is a status.
 _LARGEST_COUNT = 999
 _FIRST_CLAUSE = re.compile(r"[,.;:!(]| - ")
 

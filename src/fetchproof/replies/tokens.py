@@ -12,11 +12,14 @@ _DASHES = re.compile(r"[\s\-–—_?∅]*\.?")
 _PUNCTUATION = re.compile(r"[\s_./\-–—()\[\]<>{}*`\"'!#:。]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _STATUSES = frozenset({"403", "404", "429", "500", "502", "503", "504"})
+# Fewer capitals may abbreviate "absent": NSR, DNE.
 _SHORTEST_CODE_WORD = 5
+# No listed phrase of absence is longer, so a page's text is spared the look-up.
+_LONGEST_PHRASE = 40
 
 
 def says_only_absent(text: str) -> bool:
-    if len(text) > 40:
+    if len(text) > _LONGEST_PHRASE:
         return not text.strip()
     return bool(_DASHES.fullmatch(text)) or _bare(text) in phrases("plain")
 

@@ -27,6 +27,9 @@ _CODE_GOES_ON = re.compile(rf"_|-[A-Z]+(?![a-z])|-{LETTER}+\d|\.(?:html?|php|jpe
 _NO_INCH = re.compile(r" [^\W_x]")
 _OPEN_QUOTATION = re.compile(r'(?<![\w"])"[^"]*\Z')
 _LONGEST_QUOTATION = 200
+# 5G is a network and 50G a weight; 2024年 is a date and 3年 a duration.
+_FEWEST_GRAMS = 10
+_FIRST_YEAR = 1000
 _TIMES = ("x", "X", "х")
 _LEAD_INS = ("x", "х", "Ø", "ø", "nº", "Nº")
 _SIDE = re.compile(r"[LWHDB]\d[\d.,]* ?(?:x ?[LWHDB]\d|[cm]m\b)")  # L200 x W150cm
@@ -161,14 +164,14 @@ def _is_unit(text: str, amount: Amount, word: str, end: int, is_joined: bool) ->
     if word == "in":  # 5 in stock, 3-in-1
         following = text[end : end + 1]
         return following != "-" and not following.isdecimal() and (is_joined or not _NO_INCH.match(text, end))
-    if word == "G":  # 5G
-        return amount.numbers[0] >= 10
+    if word == "G":
+        return amount.numbers[0] >= _FEWEST_GRAMS
     if word == "s":  # the 80s
         return not is_joined or amount.numbers[0] % 10 != 0
     if word == '"':
         return is_joined and not _OPEN_QUOTATION.search(text, max(0, end - _LONGEST_QUOTATION), end - 1)
-    if word in ("年", "년"):  # 2024年
-        return amount.numbers[0] < 1000
+    if word in ("年", "년"):
+        return amount.numbers[0] < _FIRST_YEAR
     # A code goes on after its letters (4G63), and so does a duration (1h30m).
     return not text[end : end + 1].isdecimal() or not word.isascii() or word in ("h", "m", "min", "hr")
 

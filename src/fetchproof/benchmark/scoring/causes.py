@@ -20,6 +20,7 @@ CAUSE_IN_WORDS: dict[Cause, str] = {
     "hidden": "It is in the markup, but a browser does not show it.",
 }
 
+# Shorter values are one character apart by chance.
 _SHORTEST = 4
 
 

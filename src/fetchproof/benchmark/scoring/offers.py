@@ -13,6 +13,8 @@ from fetchproof.replies.stance import Answer, read_answer
 from fetchproof.values.folding import folded_words
 from fetchproof.values.money import currencies_named
 
+# Two served names may also be one name and its aside, unless they are all that the text holds.
+_FEWEST_IN_A_LIST = 3
 _FIGURE = re.compile(r"[0-9][0-9.,]{2}")
 
 
@@ -77,7 +79,7 @@ class OfferReader:
     def _enumerated(self, field: Field, text: str) -> tuple[str, ...]:
         """Names in one string look like prose. Those that were each served are a list of offers."""
         served = self._served_parts(field, text) if field.kind == "text" else ()
-        return served if len(served) >= 3 or len(served) == len(parts_of(text)) == 2 else ()
+        return served if len(served) >= _FEWEST_IN_A_LIST or len(served) == len(parts_of(text)) == 2 else ()
 
     def _served_parts(self, field: Field, text: str) -> tuple[str, ...]:
         parts = parts_of(text) if field.kind == "text" else [word.strip(".,;:()[]") for word in text.split()]

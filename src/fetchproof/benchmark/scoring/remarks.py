@@ -10,6 +10,7 @@ from fetchproof.formats.storage import Json
 from fetchproof.values.money import Money
 from fetchproof.values.scanning import scan
 
+# A longer text is prose, not one value with remarks.
 _LONGEST = 600
 _LABEL = re.compile(r"[0-9]{1,5}[.)] +|[^:()\[\]]{1,60}: +")
 _ASIDE = re.compile(r" +[(\[]| +[-–—|] +|; +")

@@ -16,6 +16,8 @@ from fetchproof.formats.storage import Json
 from fetchproof.replies.equality import appears_in, typed_forms, typed_values
 from fetchproof.values.folding import folded_words
 
+# Enough to show the value in a report, where a whole page may be one line.
+_PASSAGE_CHARACTERS = 300
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?: [^<>]*)?>")
 _READ_ATTRIBUTES = ("href", "title", "alt", "value", "content")
 
@@ -86,7 +88,7 @@ class Served:
         for number in sorted(self._may_hold(sought, kind), key=lambda number: number not in first):
             if appears_in(sought, self._texts[number], kind):
                 lines = (line for line in self._texts[number].splitlines() if appears_in(sought, line, kind))
-                return Sighting((number,), next(lines, "").strip()[:300])
+                return Sighting((number,), next(lines, "").strip()[:_PASSAGE_CHARACTERS])
         return None
 
     def _facts_of(self, kind: Kind) -> dict[object, str]:
