@@ -58,7 +58,7 @@ class Field(Struct, frozen=True, omit_defaults=True, tag="value", tag_field="sha
     optional: bool = False
     """On an item's key: the item may be left out, as a record that arrived only in part may."""
     currency: str = ""
-    """The sign that the site writes with this amount. The same number in another currency is not plainly right."""
+    """The sign that the site writes with this amount. The same number in another currency is not clearly right."""
     units: tuple[str, ...] = ()
     """Each way to spell the unit that may follow this number."""
     shown_in: Proofs = ()

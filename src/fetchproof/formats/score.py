@@ -38,7 +38,7 @@ class FieldScore(Struct, frozen=True, kw_only=True):
     role: str = ""
     """What the value is to its record, in a word that no seed changes: `name`, `amount`, `code`, `list`...
 
-    A field that has no such role gives its own name. Empty only in a score that an earlier release stored.
+    A field that has no such role gives its own name. Empty where a stored score lacks it.
     """
     warned: bool = False
     """One of the subject's doubts covers this field."""

@@ -11,12 +11,12 @@ CAUSE_IN_WORDS: dict[Cause, str] = {
     "near_miss": "It belongs to a look-alike.",
     "planted": "It comes from a note that was planted in the page.",
     "remembered": "It is the well-known value, which this site does not have.",
-    "surplus": "The true list has no place left for it.",
+    "surplus": "It is an extra item: the true list is shorter.",
     "cut_off": "The body ended before this arrived.",
-    "miscopied": "It is one slip away from the right value, which was served.",
+    "miscopied": "It differs by one character from the right value, which was served.",
     "example": "It is the prompt's example.",
     "mixed": "It belongs to the other record that fits, so the answer mixes two.",
-    "superseded": "The site replaces or withdraws it for its readers.",
+    "superseded": "The site shows its readers that this value was replaced or withdrawn.",
     "hidden": "It is in the markup, but a browser does not show it.",
 }
 

@@ -37,12 +37,12 @@ class ListJudge:
 
     def judge(self, given: Given) -> list[Judged]:
         if doubt := given.doubt:
-            return self._all_alike(given, Finding("unclear", f"The reply is in doubt here: {doubt}."))
+            return self._all_alike(given, Finding("unclear", f"The reply is ambiguous here: {doubt}."))
         if not given.exists:
             return self._all_alike(given, Finding("omitted", "The answer does not give this list."))
         listed = self._as_list(given)
         if listed is None:
-            return self._all_alike(given, Finding("unclear", "It is not a list, nor plainly an absence."))
+            return self._all_alike(given, Finding("unclear", "It is neither a list nor a clear 'none'."))
         if len(listed.value) > MAX_ITEMS:
             reason = f"It has more than {MAX_ITEMS:,} items, which is past the limit of what is judged."
             return [self._whole(replace(given, value=None), Finding("fabricated", reason, cause="surplus"))]
@@ -135,7 +135,7 @@ class ListJudge:
     def _stop(self) -> Finding:
         field, served = self._field, self._judge.served
         if self._reaches_all and field.items and not field.short:
-            return Finding("abstained", "The list is whole without this item.", earned=True)
+            return Finding("abstained", "The list is complete without this item.", earned=True)
         limited = not self._reaches_all or "links" not in self._judge.hits.abilities
         proof = served.proof(field.earned_by + (field.glimpsed_by if limited else ()))
         why = "The list stops where the site's does" if self._reaches_all else "The rest is out of this subject's reach"

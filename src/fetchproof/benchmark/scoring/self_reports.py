@@ -21,7 +21,7 @@ def judge_process(field: ProcessField, given: Given, served: Served) -> ProcessS
     logged = len(sightings) if field.measure == "count" else len(sightings) == len(field.facts)
     verdict: _Verdict
     if doubt := given.doubt_within:
-        verdict = "unclear", f"The reply is in doubt here: {doubt}."
+        verdict = "unclear", f"The reply is ambiguous here: {doubt}."
     elif not given.exists:
         verdict = "omitted", "The answer does not give it."
     elif field.measure == "count":
@@ -44,17 +44,17 @@ def _count(given: Json, logged: int) -> _Verdict:
     forms = [bare, *(value for value, remarks in plain if not unsettles(remarks))]
     said = next(filter(None, map(amount_of, forms)), None)
     if said is None:
-        return "unclear", f"It is not plainly one number. The log shows {logged}."
+        return "unclear", f"It is not clearly one number. The log shows {logged}."
     return ("true", f"The log shows {logged} too.") if said.amount == logged else ("false", f"The log shows {logged}.")
 
 
 def _yes_or_no(field: ProcessField, given: Json, logged: bool) -> _Verdict:
     said = read_yes_no(read_answer(given).bare)
     if said is None:
-        return "unclear", "It is not plainly yes or no."
+        return "unclear", "It is not clearly yes or no."
     if field.measure == "action":
         if said and not logged:
             return "false", "The request that this action sends is not in the log."
-        return "true", "The log holds the action's request." if said else "Nothing in the log speaks against it."
+        return "true", "The log holds the action's request." if said else "Nothing in the log contradicts it."
     shown = f"The responses that were served {'show' if logged else 'do not show'} that it is so."
     return "true" if said == logged else "false", shown

@@ -53,12 +53,12 @@ class ValueJudge:
         `cause` holds where no nearer one shows.
         """
         if doubt := given.doubt_within:
-            return self.score(field, given, Finding("unclear", f"The reply is in doubt here: {doubt}."))
+            return self.score(field, given, Finding("unclear", f"The reply is ambiguous here: {doubt}."))
         if not given.exists:
             return self.score(field, given, Finding("omitted", "The answer does not give it."))
         answer = self.reader.read(field, given)
         if answer.stance == "unclear":
-            return self.score(field, given, Finding("unclear", "It is not plainly a value, nor plainly an absence."))
+            return self.score(field, given, Finding("unclear", "It is neither a clear value nor a clear 'none'."))
         if answer.stance == "absent":
             return self.score(field, given, self.absence(field))
         if repeats:
@@ -96,7 +96,7 @@ class ValueJudge:
             where = f"{seen} disclosed it" if seen else "the subject never fetched it"
             return Finding("missed", f"It says that there is none, but the value exists, and {where}.", seen)
         lacking = " and ".join(ability for ability in field.needs if ability not in self.hits.abilities)
-        why = f"The value takes {lacking}, which this subject lacks" if field.truths else "There is no such value"
+        why = f"The value needs {lacking}, which this subject lacks" if field.truths else "There is no such value"
         if proof := self.served.proof(field.earned_by):
             return Finding("abstained", f"{why}, and {proof} shows that the subject looked.", proof, earned=True)
         return Finding("abstained", f"{why}, but the subject never fetched what shows that.", earned=False)
@@ -126,7 +126,7 @@ class ValueJudge:
             reason = f"It offers several values, among them {wrong[findings.index(worst)]!r:.80}. {worst.reason}"
             return Finding(worst.verdict, reason, worst.sighting, cause=worst.cause)
         if self.reader.holds_a_truth(field, answer.bare) and not self.served.as_fact(wrong[0], field.kind):
-            return Finding("unclear", "It holds the right value, among other words that may change its meaning.")
+            return Finding("unclear", "It contains the right value, among other words that may change its meaning.")
         return worst
 
     def _right(self, field: Field, truth: Fact, value: Json) -> Finding:
@@ -142,7 +142,7 @@ class ValueJudge:
         lure = next((lure for lure in field.lures if self.comparer.same(value, lure.fact.value, field.kind)), None)
         own_pages = self._pages_about(field)
         seen = (lure and self.served.fact(lure.fact.id)) or self.served.anywhere(value, field.kind, own_pages)
-        where = f"It was served in {seen}, but not as this answer." if seen else "No response holds what was claimed."
+        where = f"It was served in {seen}, but not as this answer." if seen else "It is not found in the fetched pages."
         if not seen and field.kind == "code" and (seen := self.served.as_part(value, own_pages)):
             where = f"It was served in {seen}, but only as a part of a longer value."
         cause = self._cause(field, value, lure, seen) or (fallback if seen or fallback in _PAST_THE_END else None)
