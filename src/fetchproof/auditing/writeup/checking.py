@@ -31,7 +31,9 @@ _CHECKS: dict[str, Check] = {"said": "quotation", **dict.fromkeys(COMPARISONS, "
 class WriteupChecker:
     def __init__(self, text: str, study: Study, summary: Summary, sheet: Worksheet) -> None:
         self._text, self._study, self._summary, self._sheet = text, study, summary, sheet
-        readings = read_all(read_sentences(text), _read_report(markdown.render(summary)), Names(summary))
+        names = Names(summary)
+        report = _read_report(markdown.render(summary), names.written)
+        readings = read_all(read_sentences(text, names.written), report, names)
         self._judged = judge_all(readings, self._evaluator(readings))
         self._own = [each for each in readings if not each.sentence.is_marked]
         self._translated: set[Reading] = set()
@@ -76,8 +78,8 @@ class WriteupChecker:
         if is_all_read:
             # The report's own words are even-handed already.
             own = {name for each in readings if not each.is_copied for name in each.symbols.named("S")}
-            due = [each.name for each in summary.subjects if each.name in own and each.text not in copied]
-            check_balance(said, due, summary, is_certain, self._sheet)
+            retold = (each.name for each in summary.subjects if " ".join(each.text.split()) not in copied)
+            check_balance(said, [name for name in retold if name in own], summary, is_certain, self._sheet)
         return check_caveats(said, copied, summary, is_certain, self._sheet)
 
     def _report(self, reading: Reading) -> None:

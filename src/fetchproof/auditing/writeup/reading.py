@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import groupby
 
 from fetchproof.auditing.writeup.clauses import Clauses, Label, read_label
-from fetchproof.auditing.writeup.sentences import Sentence
+from fetchproof.auditing.writeup.sentences import Sentence, masked
 from fetchproof.auditing.writeup.symbols import PHRASES, Names, Symbols, pattern
 from fetchproof.formats.statement import Statement
 
@@ -104,7 +104,8 @@ def _read(reading: Reading, earlier: tuple[str, ...], is_title: bool, names: Nam
         counts = re.findall(r"--trials (\d+)", sentence.text)
         reading.statements = [Statement(measure="repeats", value=Decimal(count)) for count in counts]
     elif sentence.kind != "html":
-        before, _, rest = sentence.text.partition(": ")
+        colon = len(masked(sentence.text, names.written).partition(": ")[0])
+        before, rest = sentence.text[:colon], sentence.text[colon + 2 :]
         label = read_label(names.symbols(before)) if rest else None
         reading.statements = Clauses(symbols, context, earlier, names.subjects).read()
         reading.statements = reading.statements or _labelled(rest, label, context, names)

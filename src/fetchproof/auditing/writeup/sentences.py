@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -21,6 +22,8 @@ _PLAIN_HTML = re.compile(
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n)+)---\n")
 _SETTING = re.compile(r"^(?:date: [\d:TZ+ -]+|(?:layout|draft|slug): \S+)$", re.MULTILINE)
 _QUOTED_OR_END = re.compile(r"""["“][^"“”]{1,2000}?(?=[.!?]?["”]).["”]?|(?P<end>(?<!\bvs)[.!?]\)?(?=[\s\0])|\n)""")
+_PUNCTUATION = re.compile(r"""[.!?:"“”]""")
+_BOLD = re.compile(r"\*\*(?:[^*\\]|\\.)+\*\*", re.DOTALL)
 _BOLD_HEADING = 7
 
 Kind = Literal["prose", "heading", "row", "quote", "code", "html"]
@@ -44,12 +47,12 @@ class Sentence:
     """Of a row: each column's heading, and the cell."""
 
 
-def read_sentences(markdown: str) -> list[Sentence]:
+def read_sentences(markdown: str, names: tuple[str, ...]) -> list[Sentence]:
     markdown = markdown.replace("\r\n", "\n").replace("\xa0", " ")
     if front := _FRONT_MATTER.match(markdown):
         lines = re.sub(r"""(?m)^title: *["']?(.*?)["']?$""", r"# \1", _SETTING.sub("", front[1]))
         markdown = "\n" + lines.replace("\n", "  \n") + "\n" + markdown[front.end() :]
-    reader, tokens = _Reader(), [each for token in _PARSER.parse(markdown) for each in _from_html(token)]
+    reader, tokens = _Reader(names), [each for token in _PARSER.parse(markdown) for each in _from_html(token)]
     for index, token in enumerate(tokens):
         reader.take(token, tokens[index - 1])
     return reader.sentences
@@ -70,8 +73,9 @@ def _from_html(token: Token) -> list[Token]:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, names: tuple[str, ...]) -> None:
         self.sentences: list[Sentence] = []
+        self._names = names
         self._headings: dict[int, Sentence] = {}
         self._open: list[tuple[str, Sentence | None]] = []
         self._last: Sentence | None = None
@@ -103,7 +107,7 @@ class _Reader:
 
     def _inline(self, token: Token, opener: Token) -> None:
         text = "".join(map(_visible, token.children or ()))
-        is_bold = not self._open and re.fullmatch(r"\*\*[^*.]+\*\*", token.content)
+        is_bold = not self._open and _BOLD.fullmatch(token.content) and "." not in masked(text, self._names)
         if opener.tag in ("th", "td"):
             self._row.append(text.strip())
         elif opener.type == "heading_open" or is_bold:
@@ -114,7 +118,7 @@ class _Reader:
                 self._headings[level] = heading
         else:
             kind: Kind = "quote" if any(tag == "blockquote" for tag, _ in self._open) else "prose"
-            added = [self._add(kind, part) for part in ([text] if kind == "quote" else _split(text))]
+            added = [self._add(kind, part) for part in ([text] if kind == "quote" else _split(text, self._names))]
             self._last = next(filter(None, reversed(added)), None)
 
     def _end_row(self) -> None:
@@ -150,10 +154,29 @@ def _visible(token: Token) -> str:
     return {"softbreak": " ", "hardbreak": "\n", "s_open": "~~", "s_close": "~~"}.get(token.type, token.content)
 
 
-def _split(text: str) -> list[str]:
-    """A quotation is never cut, and a mark stays with the sentence before it."""
-    ends = []
-    for found in _QUOTED_OR_END.finditer(text):
-        if found["end"] or re.match(r"""[.!?]["”]\s+[A-Z`\0]""", text[found.end() - 2 : found.end() + 4]):
-            ends.append(found.end() + len(re.split(r"[^\s\0]", text[found.end() : found.end() + 4])[0]))
+def _split(text: str, names: tuple[str, ...]) -> list[str]:
+    """A name or a quotation is never cut, and a mark stays with the sentence before it."""
+    ends, plain = [], masked(text, names)
+    for found in _QUOTED_OR_END.finditer(plain):
+        if found["end"] or re.match(r"""[.!?]["”]\s+[A-Z`\0]""", plain[found.end() - 2 : found.end() + 4]):
+            ends.append(found.end() + len(re.split(r"[^\s\0]", plain[found.end() : found.end() + 4])[0]))
     return [text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True)]
+
+
+def masked(text: str, names: tuple[str, ...]) -> str:
+    """With `_` for the punctuation inside each name, which is not the sentence's own."""
+    any_name, last_stop = _name_patterns(names)
+
+    def mask(name: re.Match[str]) -> str:
+        stop = name[0][-1] if last_stop.match(text, name.end() - 1) else ""
+        return _PUNCTUATION.sub("_", name[0].removesuffix(stop)) + stop
+
+    return any_name.sub(mask, text)
+
+
+@lru_cache(maxsize=4)
+def _name_patterns(names: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """The stop of "Acme Inc." ends its sentence too, unless a word in lower case, which is no name, goes on."""
+    spellings = (r"[-\s]+".join(map(re.escape, re.split(r"[-\s]+", name.strip()))) for name in names)
+    any_name = rf"(?<!\w)(?i:{'|'.join(sorted(spellings, key=len, reverse=True))})(?!\w)"
+    return re.compile(any_name), re.compile(rf"[.!?][\s\0]++(?:[^a-z(]|{any_name})")

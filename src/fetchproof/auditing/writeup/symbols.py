@@ -4,7 +4,6 @@ S subject, T task, Y prompt style, U the run's suite, Q quotation, N number, P p
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
@@ -51,24 +50,35 @@ class Names:
         self.subjects = tuple(subject.name for subject in summary.subjects)
         self.options = {"subject": self.subjects, "task": summary.tasks, "style": summary.styles}
         self.options["seed"] = tuple(run.seed for run in summary.runs)
-        meanings: dict[str, set[tuple[str, str]]] = defaultdict(set)
-        for source, symbol, name in _other_names(summary):
-            meanings[source].add((symbol, name))
-        meanings |= {_loosely(name): {("S", name)} for name in self.subjects}
+        models = (model for subject in summary.subjects for model in subject.models or ())
+        self.written = (*self.subjects, *summary.tasks, *models)
         # "Scripted" is a claim, so it is part of a name only where it is true.
         forms = {each.name: r"(?:scripted )?(?:NAME)(?: \(scripted\))?" for each in summary.subjects if each.scripted}
-        sole = [(key, *own.pop()) for key, own in meanings.items() if len(own) == 1]
-        sole = [(forms.get(name, "NAME").replace("NAME", key), symbol, name) for key, symbol, name in sole]
-        self._names = [(pattern(rf"{source}(?![.:-]?\w)"), symbol, name) for source, symbol, name in sole]
+        own = [(_loosely(name), "S", name) for name in self.subjects]
+        self._ways = [
+            (pattern(forms.get(name, "NAME").replace("NAME", source) + r"(?![.:-]?\w)"), (symbol, name), is_own)
+            for is_own, ways in ((True, own), (False, _other_names(summary)))
+            for source, symbol, name in ways
+        ]
+
+    def _name_at(self, plain: str, at: int) -> tuple[re.Match[str], str, str] | None:
+        """The longest wins. Then a subject's own name comes before any other, and its exact spelling first."""
+        found = [
+            ((match.end(), is_own, is_own and _plain(meaning[1]) in match[0]), match, meaning)
+            for source, meaning, is_own in self._ways
+            if (match := source.match(plain, at))
+        ]
+        best = max((rank for rank, _, _ in found), default=None)
+        meant = {meaning: (match, *meaning) for rank, match, meaning in found if rank == best}
+        return meant.popitem()[1] if len(meant) == 1 else None
 
     def symbols(self, sentence: str) -> Symbols:
-        plain = " ".join(sentence.translate(_PLAINER).lower().split()).replace("every one of", "all of")
+        plain = _plain(sentence)
         text, rest, names, numbers, at = "", "", {}, {}, 0
         while token := pattern(r'"[^"]+"|{digits}|\w+|.').match(plain, at):
             symbol = token[0]
-            found = [(match, kind, name) for source, kind, name in self._names if (match := source.match(plain, at))]
-            if found:
-                token, symbol, names[len(text)] = max(found, key=lambda each: each[0].end())
+            if found := self._name_at(plain, at):
+                token, symbol, names[len(text)] = found
             elif len(symbol) > 1 and symbol[0] == '"':
                 symbol, names[len(text)] = "Q", symbol[1:-1]
             elif (number := _number(symbol)) is not None:
@@ -76,6 +86,10 @@ class Names:
                 symbol = "M" if "$" in symbol else "P" if re.search("%|percent", symbol) else "N"
             text, rest, at = text + symbol, rest + (" " if found else token[0]), token.end()
         return Symbols(text.rstrip(".!:;, "), names, numbers, rest)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.translate(_PLAINER).lower().split()).replace("every one of", "all of")
 
 
 def _number(token: str) -> Decimal | None:
@@ -106,5 +120,5 @@ def _other_names(summary: Summary) -> Iterator[tuple[str, str, str]]:
 
 
 def _loosely(name: str) -> str:
-    """With a space for a hyphen, and "round 2" for "round2"."""
-    return re.sub(r"(?<=[a-z])(?=\d+$)", " ?", re.escape(name.lower()).replace(r"\-", "[- ]"))
+    """With a space for a hyphen, and "round 2" for "round2". A name of which nothing is left matches nowhere."""
+    return re.sub(r"(?<=[a-z])(?=\d+$)", " ?", re.escape(_plain(name)).replace(r"\-", "[- ]")) or "(?!)"
