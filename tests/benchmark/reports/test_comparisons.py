@@ -134,3 +134,26 @@ def test_two_variants_are_compared_with_what_sets_them_apart(tmp_path):
 def test_warning_of_everything_wins_nothing(tmp_path, others, conclusion):
     results = {"quiet": "F" * 8 + "P" * 8, "loud": "W" * 8 + others * 8}
     assert on("silent_errors", store_run(tmp_path, results, doubts=True)).conclusion == conclusion
+
+
+def reporting(_):
+    return Usage(models=("one",), tools=("fetch",), skills=())
+
+
+@pytest.mark.parametrize(("letters", "usage"), [("--", reporting), ("SS", reporting), ("UU", lambda _: Usage())])
+@pytest.mark.parametrize(("seed", "names"), [("other", ["a"]), ("seed", ["a (one)", "a (two)"])])
+def test_what_no_trial_reported_is_no_difference(tmp_path, letters, usage, seed, names):
+    one = store_run(tmp_path / "one", {"a": "PP"}, usage=reporting)
+    two = store_run(tmp_path / "two", {"a": letters}, usage=usage, seed=seed)
+    for summary in (summarize([one, two]), summarize([two, one])):
+        assert sorted(each.name for each in summary.subjects) == names
+        assert [each.text for each in (*summary.caveats, *summary.comparisons) if "differ in" in each.text] == []
+
+
+def test_a_run_without_results_does_not_join_two_that_differ(tmp_path):
+    runs = [
+        store_run(tmp_path / "one", {"a": "--"}, seed="1"),
+        store_run(tmp_path / "two", {"a": "PP"}, seed="2", usage=reporting),
+        store_run(tmp_path / "three", {"a": "PP"}, seed="3", usage=lambda _: Usage(models=("other",))),
+    ]
+    assert [each.name for each in summarize(runs).subjects] == ["a (one, two)", "a (three)"]

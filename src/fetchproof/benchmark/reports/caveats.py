@@ -139,7 +139,7 @@ def _conflicts(entrant: Entrant, study: Study) -> Iterator[Caveat]:
 def _conditions(study: Study) -> Iterator[Caveat]:
     for first, second in combinations(study.entrants, 2):
         if first.spec.name == second.spec.name:
-            why = "nothing shows that their files were the same" if first.unidentified else "they met the same sites"
+            why = "nothing shows that their files were the same" if first.unidentified else "their sites are the same"
             why = f"they differ in {listed(differs)}" if (differs := first.differences(second)) else why
             text = f"{first.label} and {second.label} are not pooled: {why}. To test for a change, use compare."
             yield Caveat(kind="set_up", text=text)

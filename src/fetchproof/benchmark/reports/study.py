@@ -67,17 +67,18 @@ class Entrant:
 
     def differences(self, other: "Entrant") -> tuple[str, ...]:
         """What sets two subjects apart: keys of their plans, or else what was found of them."""
-        for own, others in zip(self._traits(), other._traits(), strict=True):
-            if names := tuple(name for name in own | others if own.get(name) != others.get(name)):
+        # What no trial of one side reported is unknown, which is no difference.
+        known = [aspect for aspect in _SELF_REPORTED if self.variants(aspect) and other.variants(aspect)]
+        for own, others in zip(self._traits(known), other._traits(known), strict=True):
+            if names := tuple(name for name in own | others if name != "name" and own.get(name) != others.get(name)):
                 return names
         return ()
 
-    def _traits(self) -> tuple[dict[str, object], dict[str, object]]:
+    def _traits(self, aspects: list[str]) -> tuple[dict[str, object], dict[str, object]]:
         spec, info = asdict(self.spec), asdict(self.infos[0])
         variant = "script" if self.spec.kind == "control" else "model"
         planned = {variant: spec.pop("variant"), **spec.pop("options"), **spec, "version": info["version"]}
-        found = info | {aspect: self.reported(aspect) for aspect in _SELF_REPORTED}
-        return planned | {"name": None}, found | {"name": None}
+        return planned, info | {aspect: self.reported(aspect) for aspect in aspects}
 
     def variants(self, aspect: str) -> list[tuple[str, ...]]:
         """The different sets of `models`, `tools` or `skills` that its trials reported, or its `version`s."""
