@@ -1,7 +1,10 @@
 import pytest
 
+from fetchproof.benchmark.runs.differences import edited_files
+from fetchproof.formats.manifest import MID_RUN, History, Start
 from fetchproof.formats.plan import Primary
-from fetchproof.formats.subject import Limits, Usage
+from fetchproof.formats.storage import encode
+from fetchproof.formats.subject import Limits, SubjectInfo, Usage
 from tests.support.stored_runs import store_run, summarize
 
 
@@ -157,3 +160,12 @@ def test_a_run_without_results_does_not_join_two_that_differ(tmp_path):
         store_run(tmp_path / "three", {"a": "PP"}, seed="3", usage=lambda _: Usage(models=("other",))),
     ]
     assert [each.name for each in summarize(runs).subjects] == ["a (one, two)", "a (three)"]
+
+
+def test_an_edit_of_one_scraper_in_mid_run_leaves_the_others_ranked(tmp_path):
+    run = store_run(tmp_path, {"a": "P" * 9, "b": "F" * 9, "edited": "P" * 9})
+    was = SubjectInfo(name="edited", scripted=False, abilities=(), files={"scrape.py": "1"})
+    changes = tuple(MID_RUN + change for change in edited_files(was, {"scrape.py": "2"}))
+    (run / "history.json").write_bytes(encode(History(starts=(Start(time="", pending=27, jobs=1, changes=changes),))))
+    obstacles = [each.obstacles for each in summarize(run).comparisons if each.measure == "passed"]
+    assert obstacles == [(), *[("the set-up of edited changed midway",)] * 2]

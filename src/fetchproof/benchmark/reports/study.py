@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict
 
 from fetchproof.benchmark.reports.observations import Observation, Site, Unit
+from fetchproof.benchmark.runs.differences import is_about
 from fetchproof.display.wording import listed
 from fetchproof.formats.changes import Tracked
 from fetchproof.formats.hits import Style
@@ -117,9 +118,10 @@ class Entrant:
 
     def _was_updated(self, run: Run) -> bool:
         """Its program, or something that all subjects share, was found changed after the last trial."""
-        others = tuple(f"{MID_RUN}{info.name}'s " for info in run.manifest.subjects if info.name != self.spec.name)
+        others = [info.name for info in run.manifest.subjects if info.name != self.spec.name]
         changes = (change for start in run.history.starts for change in start.changes)
-        return any(change.startswith(MID_RUN) and not change.startswith(others) for change in changes)
+        updates = (change.removeprefix(MID_RUN) for change in changes if change.startswith(MID_RUN))
+        return any(not any(is_about(name, update) for name in others) for update in updates)
 
     @cached_property
     def _conditions(self) -> dict[_Aspect, set[Hashable]]:

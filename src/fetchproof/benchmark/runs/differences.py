@@ -71,6 +71,11 @@ def edited_files(was: SubjectInfo, now: dict[str, str]) -> list[str]:
     return [f"{was.name} runs files that changed: {_shown(edited)}"] if edited else []
 
 
+def is_about(subject: str, change: str) -> bool:
+    """Whether a grave difference of two set-ups concerns this subject alone."""
+    return change.startswith((f"{subject}'s ", f"{subject} runs files "))
+
+
 def _plain(record: object, name: str) -> Json:
     return msgspec.to_builtins(getattr(record, name))
 
