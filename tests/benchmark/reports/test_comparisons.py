@@ -169,3 +169,8 @@ def test_an_edit_of_one_scraper_in_mid_run_leaves_the_others_ranked(tmp_path):
     (run / "history.json").write_bytes(encode(History(starts=(Start(time="", pending=27, jobs=1, changes=changes),))))
     obstacles = [each.obstacles for each in summarize(run).comparisons if each.measure == "passed"]
     assert obstacles == [(), *[("the set-up of edited changed midway",)] * 2]
+
+
+def test_merged_runs_never_share_a_name(tmp_path):
+    runs = [store_run(tmp_path / folder, {"a": "P"}) for folder in ("x/run", "y/run", "run-1")]
+    assert len({each.name for each in summarize(runs).subjects}) == 3

@@ -48,7 +48,10 @@ def _names(folders: Sequence[Path]) -> list[str]:
     if len(folders) == 1:
         return [""]
     names = [folder.resolve().name for folder in folders]
-    return [name if names.count(name) == 1 else f"{name}-{number}" for number, name in enumerate(names, 1)]
+    numbered = [f"{name}-{number}" for number, name in enumerate(names, 1)]
+    short = [name if names.count(name) == 1 else longer for name, longer in zip(names, numbered, strict=True)]
+    # A folder may itself be called what another's number makes of it.
+    return short if len(set(short)) == len(short) else numbered
 
 
 def _run(folder: RunFolder, name: str, rescorer: Rescorer | None) -> Run:
