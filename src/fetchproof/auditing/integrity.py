@@ -7,7 +7,7 @@ from pathlib import Path
 from fetchproof.auditing.attempts import AttemptChecker
 from fetchproof.auditing.worksheet import Worksheet
 from fetchproof.benchmark.runs.folder import HISTORY, MANIFEST, SEAL, SPOILED, TRIALS, RunFolder
-from fetchproof.benchmark.runs.schedule import Planned, planned_trials
+from fetchproof.benchmark.runs.schedule import Planned, count_trials, planned_trials
 from fetchproof.benchmark.runs.seal import check_seal
 from fetchproof.benchmark.server import adversarial
 from fetchproof.errors import FetchproofError
@@ -71,7 +71,7 @@ def check_trials(folder: RunFolder, sheet: Worksheet) -> Manifest | None:
         sheet.block("plan", "The manifest is missing or cannot be read.", str(error))
         return None
     unplanned = {place: set(folder.ids(place)) for place in (TRIALS, SPOILED)}
-    expected = _count(manifest)
+    expected = count_trials(manifest.plan, manifest.tasks)
     if expected > sum(map(len, unplanned.values())) + _MOST_MISSING:
         sheet.block("plan", "Nearly all of the planned trials are missing.", f"{expected:,} are planned")
         return None
@@ -87,13 +87,6 @@ def check_trials(folder: RunFolder, sheet: Worksheet) -> Manifest | None:
     sheet.checked.append(f"{expected:,} planned trials were looked for, each twin on its own.")
     checker.conclude()
     return manifest
-
-
-def _count(manifest: Manifest) -> int:
-    """From the manifest alone, since its tasks need not be installed."""
-    plan = manifest.plan
-    sites = sum(len(plan.sizes.get(task) or [None]) * (1 + manifest.tasks[task].twins) for task in plan.tasks)
-    return sites * len(plan.styles) * plan.trials * len(plan.subjects)
 
 
 def _history(folder: RunFolder, expected: int, sheet: Worksheet) -> History:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from fetchproof.benchmark.runs.folder import ANSWER, HITS, PROMPT, SPOILED, TRANSCRIPT, TRIALS, RunFolder, StoredTrial
 from fetchproof.benchmark.runs.ledger import Ledger
-from fetchproof.benchmark.runs.plan_checks import trials_for_each_subject
-from fetchproof.benchmark.runs.schedule import Planned, planned_trials
+from fetchproof.benchmark.runs.schedule import Planned, count_trials, planned_trials
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.manifest import Manifest
 
@@ -22,8 +21,8 @@ class Backlog:
 
 
 def find_backlog(folder: RunFolder, manifest: Manifest) -> Backlog:
-    plan, seal = manifest.plan, folder.seal()
-    backlog = Backlog([], {}, [], Ledger([subject.name for subject in plan.subjects], trials_for_each_subject(plan)))
+    names, seal = [subject.name for subject in manifest.plan.subjects], folder.seal()
+    backlog = Backlog([], {}, [], Ledger(names, count_trials(manifest.plan, manifest.tasks) // len(names)))
     on_disk, spoiled = set(folder.ids(TRIALS)), set(folder.ids(SPOILED))
     sealed = {path.split("/")[1] for path in (seal.files if seal else ()) if path.startswith(f"{TRIALS}/")}
     for planned in planned_trials(manifest):

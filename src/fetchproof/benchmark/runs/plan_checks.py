@@ -2,9 +2,10 @@
 
 from collections import Counter
 
+from fetchproof.benchmark.runs.schedule import count_trials
 from fetchproof.benchmark.runs.secrets import without_secrets
 from fetchproof.benchmark.subjects.redaction import REDACTED
-from fetchproof.benchmark.traps.catalog import check_setting, find_task
+from fetchproof.benchmark.traps.catalog import all_tasks, check_setting, find_task
 from fetchproof.errors import FetchproofError, check_known
 from fetchproof.formats.hits import Setting
 from fetchproof.formats.plan import MAX_TRIALS, Plan
@@ -34,14 +35,8 @@ def check_plan(plan: Plan) -> None:
             raise FetchproofError(f"{name} must be above 0 and at most {most:,}, not {value}")
     if not 0 <= plan.retry.backoff <= 3600:
         raise FetchproofError(f"backoff must be from 0 to 3,600 seconds, not {plan.retry.backoff}")
-    if (total := trials_for_each_subject(plan) * len(plan.subjects)) > MAX_TRIALS:
+    if (total := count_trials(plan, all_tasks())) > MAX_TRIALS:
         raise FetchproofError(f"the plan comes to {total:,} trials, and the limit is {MAX_TRIALS:,}; split it")
-
-
-def trials_for_each_subject(plan: Plan) -> int:
-    """Each twin on its own."""
-    sites = sum((2 if find_task(task).twins else 1) * (len(plan.sizes.get(task, ())) or 1) for task in plan.tasks)
-    return sites * len(plan.styles) * plan.trials
 
 
 def _check_subjects(plan: Plan) -> None:

@@ -11,9 +11,10 @@ from fetchproof.benchmark.runs.differences import subject_differences
 from fetchproof.benchmark.runs.folder import RunFolder
 from fetchproof.benchmark.runs.hosts import open_host
 from fetchproof.benchmark.runs.intent import Intent, changes_on_record
-from fetchproof.benchmark.runs.plan_checks import trials_for_each_subject
 from fetchproof.benchmark.runs.redaction import RedactingSubject
+from fetchproof.benchmark.runs.schedule import count_trials
 from fetchproof.benchmark.runs.secrets import stored_plan
+from fetchproof.benchmark.traps.catalog import all_tasks
 from fetchproof.display.wording import counted
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.manifest import Setup
@@ -73,7 +74,7 @@ async def make_preview(intent: Intent, out: Path | None, scheduler: str | None) 
     plan = intent.plan
     for subject in plan.subjects if scheduler is None else ():
         RedactingSubject.make(subject)
-    pending = trials = trials_for_each_subject(plan) * len(plan.subjects)
+    pending = trials = count_trials(plan, all_tasks())
     if out and intent.resumes:
         pending = len(find_backlog(RunFolder(out), intent.resumes).pending)
     try:

@@ -1,14 +1,16 @@
 """The trials that a manifest calls for: their seeds, their ids and their order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from hashlib import sha256
 from itertools import product
 from typing import NamedTuple
 
+from fetchproof.benchmark.traps.task import Task
 from fetchproof.formats.hits import TWINS, Setting
-from fetchproof.formats.manifest import Manifest
+from fetchproof.formats.manifest import Manifest, TaskInfo
+from fetchproof.formats.plan import Plan
 
 _PLAIN_NAME = re.compile(r"[a-z0-9]+(?:[-.:][a-z0-9]+)*")
 _LONGEST_NAME = 60
@@ -31,6 +33,12 @@ def planned_trials(manifest: Manifest) -> Iterator[Planned]:
             first = (number - 1 + place) % len(names)
             for name in names[first:] + names[:first]:
                 yield Planned(trial_id(name, setting, number), name, setting, number)
+
+
+def count_trials(plan: Plan, tasks: Mapping[str, Task | TaskInfo]) -> int:
+    """Each twin on its own. `tasks` are the installed ones, or a manifest's."""
+    sites = sum((1 + tasks[task].twins) * (len(plan.sizes.get(task, ())) or 1) for task in plan.tasks)
+    return sites * len(plan.styles) * plan.trials * len(plan.subjects)
 
 
 def trial_seed(run_seed: str, number: int) -> str:
