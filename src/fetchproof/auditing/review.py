@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from fetchproof.auditing.worksheet import Worksheet
@@ -59,7 +58,7 @@ class Reviewing:
     def ask(self, manifest: Manifest, summary: Summary, sheet: Worksheet, prompt: str) -> Sequence[Json]:
         """The reviewer gets the prompt alone. It sees nothing of the run, since it translates and does not judge."""
         outcome, launches = block_on(self._outcome(prompt)), self._subject.launches_program
-        folder = next(path for number in count(1) if not (path := self._run / REVIEWS / str(number)).exists())
+        folder = names.next_numbered(self._run / REVIEWS)
         review = Review(
             reviewer=self._info,
             folder=f"{REVIEWS}/{folder.name}",

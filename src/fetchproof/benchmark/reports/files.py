@@ -1,12 +1,11 @@
 """Where a report goes, and writing it there."""
 
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
 from fetchproof.benchmark.reports import markdown, run_page, spreadsheet
 from fetchproof.benchmark.reports.study import Study
-from fetchproof.benchmark.runs.folder import MANIFEST, check_outside_seal
+from fetchproof.benchmark.runs.folder import MANIFEST, check_outside_seal, next_numbered
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import encode, write_whole
 from fetchproof.formats.summary import Summary
@@ -19,8 +18,7 @@ RESCORED = "rescored"
 def choose_destination(folders: Sequence[Path], out: Path | None, rescore: bool) -> Path:
     """A run's own report always sums up that run alone, with the scores under its seal."""
     if out is None and len(folders) == 1:
-        unused = (folder for number in count(1) if not (folder := folders[0] / RESCORED / str(number)).exists())
-        return next(unused) if rescore else folders[0]
+        return next_numbered(folders[0] / RESCORED) if rescore else folders[0]
     out = out or MERGED
     is_own = not rescore and [folder.resolve() for folder in folders] == [out.resolve()]
     if (out / MANIFEST).exists() and not is_own:

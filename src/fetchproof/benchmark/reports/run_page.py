@@ -14,7 +14,7 @@ from fetchproof.benchmark.reports.observations import Observation, Unit
 from fetchproof.benchmark.reports.study import Entrant, Study
 from fetchproof.benchmark.reports.tables import condition_tables, figure_tables
 from fetchproof.benchmark.reports.trial_details import Bodies, in_brief, in_full
-from fetchproof.benchmark.runs.folder import SPOILED, TRIALS
+from fetchproof.benchmark.runs.folder import place_of
 from fetchproof.benchmark.traps.catalog import find_task
 from fetchproof.display.pages import embedded, render_page
 from fetchproof.display.wording import counted
@@ -76,7 +76,7 @@ def _row(entrant: Entrant, unit: Unit, half: Observation) -> list[Json]:
     spec = half.trial.spec
     result = "unanchored" if half.unanchored else half.result or "spoiled"
     place = [entrant.name, unit.site.task, unit.style, spec.setting.twin, spec.setting.size, spec.index, unit.site.seed]
-    folder = f"{TRIALS}/{half.trial.id}" if half.result else f"{SPOILED}/{half.trial.id}/{spec.attempt}"
+    folder = place_of(half.trial, scored=half.result is not None)
     marks = [name for name in ("silent_errors", "needless_warnings") if half.figures[name, "True"]]
     return [half.address, *place, result, marks, half.flaws, f"{half.run}/{folder}" if half.run else folder]
 

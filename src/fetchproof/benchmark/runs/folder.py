@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from fetchproof.benchmark.runs.schedule import planned_trials
@@ -26,6 +27,14 @@ def check_outside_seal(out: Path) -> None:
     for path in (out.resolve(), *out.resolve().parents):
         if path.name in (MANIFEST, HISTORY, SEAL, TRIALS, SPOILED) and (path.parent / MANIFEST).exists():
             raise FetchproofError(f"{out} lies among a run's sealed files; give another --out")
+
+
+def place_of(trial: Trial, *, scored: bool) -> str:
+    return f"{TRIALS}/{trial.id}" if scored else f"{SPOILED}/{trial.id}/{trial.spec.attempt}"
+
+
+def next_numbered(parent: Path) -> Path:
+    return next(path for number in count(1) if not (path := parent / str(number)).exists())
 
 
 @dataclass(frozen=True)
@@ -105,7 +114,7 @@ class RunFolder:
         folders = [parent / name for name in sorted(filter(str.isdecimal, _names_in(parent)), key=int)]
         return [StoredTrial(folder, load(folder / TRIAL, Trial, "trial record"), None) for folder in folders]
 
-    def ids(self, place: str = TRIALS) -> list[str]:
+    def ids(self, place: str) -> list[str]:
         """The folders in `trials` or in `spoiled`, planned or not."""
         return sorted(name for name in _names_in(self.path / place) if not name.startswith("."))
 

@@ -6,13 +6,13 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import sha256
-from itertools import count, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from fetchproof.benchmark.runs import folder as names
-from fetchproof.benchmark.runs.folder import RunFolder
+from fetchproof.benchmark.runs.folder import RunFolder, next_numbered, place_of
 from fetchproof.benchmark.runs.seal import make_seal
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.manifest import History, Manifest, Start
@@ -48,7 +48,7 @@ class Store:
     def keep(self, result: TrialResult) -> None:
         """An attempt's folder appears whole, by one rename. Syncing each file would cost more than a quick trial."""
         trial = result.trial
-        place = f"{names.TRIALS}/{trial.id}" if result.score else f"{names.SPOILED}/{trial.id}/{trial.spec.attempt}"
+        place = place_of(trial, scored=result.score is not None)
         staged, final = self.path.joinpath(_STAGING, trial.id), self.path / place
         try:
             staged.mkdir()
@@ -83,7 +83,7 @@ class Store:
         if damaged.exists():
             parent = self.path / _DAMAGED / trial_id
             parent.mkdir(parents=True, exist_ok=True)
-            damaged.rename(next(path for number in count(1) if not (path := parent / str(number)).exists()))
+            damaged.rename(next_numbered(parent))
 
 
 @contextmanager
