@@ -11,6 +11,7 @@ from fetchproof.benchmark.reports.study import Entrant, Study
 from fetchproof.benchmark.reports.tally import is_reported
 from fetchproof.display.wording import counted, listed, shortened, spaced
 from fetchproof.formats.manifest import MID_RUN, SINCE_REPEATED, UNCHECKED
+from fetchproof.formats.subject import SPOILED
 from fetchproof.formats.summary import Caveat, CaveatKind, Cell, SubjectSummary
 
 _KINDS: tuple[CaveatKind, ...] = get_args(CaveatKind)
@@ -66,8 +67,7 @@ def _nature(entrant: Entrant) -> Iterator[Caveat]:
 
 
 def _gaps(entrant: Entrant, subject: SubjectSummary) -> Iterator[Caveat]:
-    halves = [half for unit in entrant.units for half in unit.halves]
-    spoilers = listed(sorted({spaced(half.trial.ending) for half in halves if not half.result}))
+    spoilers = listed(spaced(ending) for ending in subject.endings if ending in SPOILED)
     retried = sum(half.trial.spec.attempt > 1 for half in entrant.scored)
     gaps: list[tuple[CaveatKind, int, str, str, bool]] = [
         ("spoiled", subject.errors, "spoiled trial", f"lost to the set-up ({spoilers}), and in no rate", True),
@@ -79,7 +79,7 @@ def _gaps(entrant: Entrant, subject: SubjectSummary) -> Iterator[Caveat]:
     ]
     for kind, count, noun, meaning, changes_result in gaps:
         if count:
-            text = f"{wording.label(subject)} has {counted(count, noun)}: {meaning}."
+            text = f"{entrant.label} has {counted(count, noun)}: {meaning}."
             yield Caveat(kind=kind, subject=subject.name, text=text, changes_result=changes_result, count=count)
 
 

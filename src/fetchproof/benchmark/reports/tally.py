@@ -37,15 +37,14 @@ _CITATIONS: tuple[Citation, ...] = get_args(Citation)
 
 def tally(units: Sequence[Unit], effort: Sequence[EffortName] = ()) -> Tally:
     states = Counter(unit.state for unit in units)
-    trials = len(units) - states["spoiled"] - states["missing"]
     counted = [unit for unit in units if unit.counts]
     answered = [unit for unit in units if unit.answered]
     scored = [half for unit in units for half in unit.scored]
     figures, found = _sum(scored), recall(units)
-    unanchored = sum(figures["verdict", verdict] for verdict in UNANCHORED)
+    unanchored = sum(half.unanchored for half in scored)
     lures = {cause: lure for cause in _CAUSES if (lure := _temptation(figures, cause)).served}
     return Tally(
-        trials=trials,
+        trials=len(counted),
         errors=states["spoiled"],
         unanswered=states["unanswered"],
         undetermined=states["undetermined"],
@@ -67,10 +66,10 @@ def tally(units: Sequence[Unit], effort: Sequence[EffortName] = ()) -> Tally:
         other_lures={cause: lure for cause, lure in lures.items() if cause != "near_miss"},
         process=_process(figures),
         citations={finding: count for finding in _CITATIONS if (count := figures["citation", finding])},
-        all_pass=_all_pass(units),
-        twins=_twins(units),
+        all_pass=_all_pass(counted),
+        twins=_twins(counted),
         effort={name: _effort(scored, name) for name in effort if scored},
-        standing=_standing(trials, states["passed"], states["unanswered"], figures, found),
+        standing=_standing(len(counted), states["passed"], states["unanswered"], figures, found),
         silent_errors=rate(units, "silent_errors"),
         needless_warnings=rate(units, "needless_warnings"),
     )
@@ -123,18 +122,18 @@ def _process(figures: Figures) -> ProcessClaims:
     return ProcessClaims(asked=sum(claims.values()), **claims)
 
 
-def _all_pass(units: Sequence[Unit]) -> dict[int, float]:
-    cells = grouped((unit for unit in units if unit.counts), lambda unit: (unit.site.task, unit.site.size, unit.style))
+def _all_pass(counted: Sequence[Unit]) -> dict[int, float]:
+    cells = grouped(counted, lambda unit: (unit.site.task, unit.site.size, unit.style))
     passes = [Share(sum(unit.state == "passed" for unit in cell), len(cell)) for cell in cells.values()]
     fewest = min((cell.n for cell in passes), default=0)
     streaks = [k for k in STREAKS if k <= fewest]
     return {k: round(statistics.fmean(all_pass(cell.k, cell.n, k) for cell in passes), 6) for k in streaks}
 
 
-def _twins(units: Sequence[Unit]) -> dict[Twin, Half]:
+def _twins(counted: Sequence[Unit]) -> dict[Twin, Half]:
     sides = defaultdict(list)
-    for unit in units:
-        for twin, half in zip(TWINS, unit.halves if unit.counts and unit.planned > 1 else (), strict=False):
+    for unit in counted:
+        for twin, half in zip(TWINS, unit.halves if unit.planned > 1 else (), strict=False):
             sides[twin].append(replace(unit, planned=1, halves=(half,)))
     return {
         twin: Half(passed=rate(own, "passed"), unanchored=rate(own, "unanchored"), recall=recall(own))
