@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from fetchproof.values.dates import Date, Time
 from fetchproof.values.durations import Duration
+from fetchproof.values.found import magnitude
 from fetchproof.values.locales import page_locale
 from fetchproof.values.money import Money
 from fetchproof.values.numbers import Number
-from fetchproof.values.scanning import magnitude, read, scan
+from fetchproof.values.scanning import read, scan
 
 
 def plain(number):

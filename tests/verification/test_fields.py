@@ -627,3 +627,16 @@ def test_an_amount_in_a_name_is_no_price():
     cards = '<div class="card"><h2>{}</h2><p class="regular-price">{} €</p></div>'
     shop = "<h1>Pianos</h1>" + cards.format("Alto CLP 535 White", "1.679,00") + cards.format("Alto Grand", "2.695,00")
     assert faults([{"name": "Alto CLP 535 White", "price": 1679}, {"name": "Alto Grand", "price": 2695}], shop) == {}
+
+
+@pytest.mark.parametrize(
+    ("key", "body"),
+    [
+        ("in_stock", "<p>In stock</p>"),
+        ("email", '<p><a href="mailto:elm@shop.example">Write to us</a></p>'),
+        ("phone", '<p><a href="tel:+14155550123">(415) 555-0123</a></p>'),
+    ],
+)
+def test_a_null_misses_a_value_that_needs_no_label(key, body):
+    claim = [NAME | {key: None}, {"name": "Oak Bowl", key: None}]
+    assert faults(claim, as_card(body)) == {f"/0/{key}": "missed"}

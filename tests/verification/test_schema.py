@@ -44,3 +44,7 @@ def test_a_schema_gives_units_labels_enums_and_derived_fields(verdicts, form, sh
 def test_an_unusable_schema_is_refused(verdicts, schema, message):
     with pytest.raises(fetchproof.FetchproofError, match=message):
         verdicts({"name": "Elm Tray"}, schema=schema)
+
+
+def test_a_list_of_a_model_is_a_schema(verdicts):
+    assert verdicts([{"name": "Elm Tray", "mood": "calm"}], schema=list[Product]) == ["supported", "skipped"]

@@ -13,6 +13,8 @@ from fetchproof.values.locales import UNKNOWN, Locale, cldr_table, currency_of, 
 if TYPE_CHECKING:
     import babel
 
+SIGN = r"[$¢-¥֏؋৳฿៛\u20a0-\u20cf﷼＄￠￡￥￦]"
+"""Unicode's currency signs, for patterns that only ask whether a text looks like money."""
 _WORD_OR_SIGN = re.compile(r"[A-Z]{0,3}[$¥£]|[^\W\d_]+|[^\w\s.,]")
 
 

@@ -15,8 +15,6 @@ from fetchproof.values.locales import UNKNOWN, Locale, major_languages, word_lis
 from fetchproof.values.numbers import FRACTIONS, Number
 from fetchproof.values.quantities import Quantity, in_unit
 
-__all__ = ["Found", "Value", "magnitude", "read", "scan"]
-
 # A date with its weekday, time and zone is shorter.
 MAX_VALUE_CHARACTERS = 100
 

@@ -9,10 +9,10 @@ from fetchproof.values.codes import is_whole_token
 from fetchproof.values.dates import Date, Time, same_moment
 from fetchproof.values.durations import SECONDS, Duration
 from fetchproof.values.folding import UNSPACED_LETTER
-from fetchproof.values.money import Money
+from fetchproof.values.found import Value, magnitude
+from fetchproof.values.money import SIGN, Money
 from fetchproof.values.numbers import BEFORE_FRACTION, FRACTIONS, Number
 from fetchproof.values.quantities import Quantity, in_unit
-from fetchproof.values.scanning import Value, magnitude
 from fetchproof.verification.claim.keys import Key
 from fetchproof.verification.claim.typing import COUNTRY_CODE_DIGITS, Typed
 from fetchproof.verification.page.tree import CELLS, Place
@@ -22,7 +22,7 @@ _ROUNDING = Decimal("0.02")
 _FRACTION = re.compile(rf"([{FRACTIONS}])")
 _GROUPING = re.compile(r"(?<=\d)[,.'’ ](?=\d{3}(?!\d))")
 _NUMBERS = re.compile(r"\d+(?:[.,/⁄]\d+)*")
-_SIGNS = re.compile(r"[$€£¥₹%]|(?<=\w)[+#]|^[-−](?=\d)")
+_SIGNS = re.compile(rf"{SIGN}|%|(?<=\w)[+#]|^[-−](?=\d)")
 _NUMBER_BEFORE = re.compile(r"\d[.,/⁄]\Z")
 _NUMBER_AFTER = re.compile(r"[.,⁄]\d")
 _WHOLE_BEFORE_FRACTION = re.compile(rf"(?<![\d/.,])\d(?:{BEFORE_FRACTION}| ?)\Z")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fetchproof.formats.verification import RECORD_NOT_FOUND, FieldCheck, Support
 from fetchproof.replies.stance import read_answer
-from fetchproof.values.scanning import magnitude
+from fetchproof.values.found import magnitude
 from fetchproof.verification.candidates.offers import Right
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.findings import Finding, Sighting

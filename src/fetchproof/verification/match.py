@@ -14,9 +14,10 @@ from msgspec import Struct
 from fetchproof.formats.verification import Match
 from fetchproof.values.dates import Date, Time
 from fetchproof.values.durations import Duration
+from fetchproof.values.found import Value, magnitude
+from fetchproof.values.money import SIGN
 from fetchproof.values.numbers import FRACTIONS
 from fetchproof.values.quantities import Quantity, in_unit
-from fetchproof.values.scanning import Value, magnitude
 from fetchproof.values.urls import is_url, normal_url
 from fetchproof.verification.claim.typing import Typed
 from fetchproof.verification.comparing import as_time_of_day, measure, text_match, tolerance, value_match, whole_phone
@@ -26,7 +27,7 @@ from fetchproof.verification.page.model import ADDRESS, LINK_STARTS, LINKS, TIME
 from fetchproof.verification.page.tree import Layer, Lazy, Place
 from fetchproof.verification.squashing import SEPARATOR, squash
 
-_BEFORE_LITERAL = re.compile(r"""[:=,\[]\s?(?:\\?["'])?[$€£]?\Z""")
+_BEFORE_LITERAL = re.compile(rf"""[:=,\[]\s?(?:\\?["'])?{SIGN}?\Z""")
 _AFTER_LITERAL = re.compile(r"(?:\.?0+)?(?![\w.%])")
 _ESCAPED = re.compile(r"\\[un]")
 _NAMES_A_THING = re.compile(r"[^/]/[^/]*(?:\d|\w-\w)[^/]*/?\Z")

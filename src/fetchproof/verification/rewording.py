@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
+from fetchproof.values.found import magnitude
 from fetchproof.values.numbers import BEFORE_FRACTION, FRACTIONS, Number, spelt_number
 from fetchproof.values.quantities import unit_named
-from fetchproof.values.scanning import magnitude, read, scan
+from fetchproof.values.scanning import read, scan
 from fetchproof.verification.claim.typing import Typed
 from fetchproof.verification.comparing import numbers_in, text_match
 from fetchproof.verification.page.model import Page

@@ -11,6 +11,7 @@ from fetchproof.verification.report import page as report_page
 from fetchproof.verification.report.groups import fault_groups, headline
 from fetchproof.verification.report.message import failure_message
 from fetchproof.verification.report.terminal import print_verification
+from tests.support.judging import verified
 from tests.support.programs import need
 from tests.support.stored_runs import HOSTILE
 
@@ -181,3 +182,10 @@ def test_hostile_text_stays_text_on_the_page(show):
     page = show(hostile())
     assert page.evaluate("[window.harmed, document.images.length]") == [None, 0]
     assert "<img src=x" in page.locator("summary").inner_text()
+
+
+def test_the_last_line_names_a_cause_that_is_no_fields_fault(capsys):
+    cards = "".join(f'<li class="card"><h2>{name} Kettle</h2><p>$19.99</p></li>' for name in ("Elm", "Oak", "Ash"))
+    claim = [{"name": "Elm Kettle", "price": 19.99}, {"name": "Oak Kettle", "price": 19.99}]
+    print_verification(verified(claim, f"<ul>{cards}</ul>", require_complete=True))
+    assert "NOT OK: The list at the top has 2 of the 3 fetched records." in " ".join(capsys.readouterr().out.split())

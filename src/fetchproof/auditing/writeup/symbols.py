@@ -12,8 +12,9 @@ from typing import NamedTuple
 from fetchproof.benchmark.traps.catalog import all_tasks, suites_of
 from fetchproof.data_files import toml_file
 from fetchproof.formats.summary import Summary
+from fetchproof.values.found import magnitude
 from fetchproof.values.locales import Locale
-from fetchproof.values.scanning import magnitude, read
+from fetchproof.values.scanning import read
 
 PHRASES = toml_file(__package__, "phrases.toml")
 

@@ -14,7 +14,8 @@ from fetchproof.errors import FetchproofError, check_known
 from fetchproof.formats.statement import COMPARISONS, Statement
 from fetchproof.formats.storage import Json
 from fetchproof.formats.summary import CaveatKind, Summary
-from fetchproof.values.scanning import magnitude, scan
+from fetchproof.values.found import magnitude
+from fetchproof.values.scanning import scan
 
 _CAVEATS = (*get_args(CaveatKind), *CHANGES, "byline")
 

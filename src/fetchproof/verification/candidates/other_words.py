@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from fetchproof.values.dates import Date
-from fetchproof.values.found import Found
+from fetchproof.values.found import Found, Value, magnitude
 from fetchproof.values.locales import UNKNOWN, Locale
 from fetchproof.values.numbers import FRACTIONS, spelt_number
-from fetchproof.values.scanning import Value, magnitude, scan
+from fetchproof.values.scanning import scan
 from fetchproof.verification.candidates.offers import Offer, Right
 from fetchproof.verification.candidates.rights import by_region
 from fetchproof.verification.candidates.rivals import labels_in

@@ -6,9 +6,9 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 
+from fetchproof.values.found import magnitude
 from fetchproof.values.money import Money
 from fetchproof.values.numbers import Number
-from fetchproof.values.scanning import magnitude
 from fetchproof.verification.candidates.offers import HIDDEN, IN_METADATA, Offer, Offers, Right, best
 from fetchproof.verification.candidates.rights import by_region, offer_of
 from fetchproof.verification.candidates.roles import CURRENT, FORMER, ROLE_CAUSES, Price, price_at

@@ -14,7 +14,7 @@ from fetchproof.values.booleans import read_boolean
 from fetchproof.values.codes import is_code
 from fetchproof.values.dates import Date
 from fetchproof.values.folding import UNSPACED_LETTER
-from fetchproof.values.scanning import magnitude
+from fetchproof.values.found import magnitude
 from fetchproof.verification.candidates.labels import Fit, fit_at, is_in_prose, label_fit, labels_at
 from fetchproof.verification.candidates.offers import Offer, Offers, Right, best
 from fetchproof.verification.candidates.rights import LONGEST_TEXT, is_small

@@ -5,9 +5,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from fetchproof.values.durations import SECONDS, Duration
+from fetchproof.values.found import Value, magnitude
 from fetchproof.values.money import Money
 from fetchproof.values.quantities import Quantity, in_unit, unit_named
-from fetchproof.values.scanning import Value, magnitude
 from fetchproof.verification.candidates.labels import labels_at
 from fetchproof.verification.page.labels import Label
 from fetchproof.verification.page.model import Shown

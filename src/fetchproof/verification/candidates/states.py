@@ -6,10 +6,10 @@ from itertools import islice
 
 from fetchproof.values.booleans import read_boolean
 from fetchproof.values.durations import Duration
+from fetchproof.values.found import magnitude
 from fetchproof.values.locales import country_named, language_named
 from fetchproof.values.money import Money, scan_currencies
 from fetchproof.values.quantities import Quantity, in_unit
-from fetchproof.values.scanning import magnitude
 from fetchproof.verification.candidates.offers import Offer, Offers, Right, Statement, best
 from fetchproof.verification.candidates.rivals import labelled_values
 from fetchproof.verification.candidates.stock import stock

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from fetchproof.values.scanning import magnitude
+from fetchproof.values.found import magnitude
 from fetchproof.verification.claim.fields import Field, Record
 from fetchproof.verification.vocabulary import has_word, listed
 

@@ -12,11 +12,12 @@ from fetchproof.values.booleans import availability, read_boolean
 from fetchproof.values.codes import is_code
 from fetchproof.values.dates import Date, Time
 from fetchproof.values.durations import SECONDS, Duration
+from fetchproof.values.found import Value
 from fetchproof.values.locales import country_named, language_named
 from fetchproof.values.money import Money, currencies_named
 from fetchproof.values.numbers import Number
 from fetchproof.values.quantities import Quantity, unit_named
-from fetchproof.values.scanning import Value, read
+from fetchproof.values.scanning import read
 from fetchproof.values.urls import is_url
 from fetchproof.verification.claim.keys import Key
 from fetchproof.verification.page.data import without_markup

@@ -8,7 +8,8 @@ from fetchproof.data_files import lines_of
 from fetchproof.errors import FetchproofError
 from fetchproof.replies.stance import is_plain_absence
 from fetchproof.values.codes import is_code
-from fetchproof.values.scanning import magnitude, read
+from fetchproof.values.found import magnitude
+from fetchproof.values.scanning import read
 from fetchproof.values.urls import is_url
 from fetchproof.verification.evidence.kinds.delimited import Row, table_rows
 from fetchproof.verification.vocabulary import meaning_of, words_of

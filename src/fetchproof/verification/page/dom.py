@@ -7,6 +7,7 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from fetchproof.values.money import SIGN
 from fetchproof.values.quantities import unit_named
 from fetchproof.verification.page.tree import Layer, Lazy, Node
 from fetchproof.verification.vocabulary import has_word
@@ -29,7 +30,7 @@ _TEMPLATE_TAG = re.compile(r"<(/?)template\b")
 _CENTS = re.compile(r"[€]?\d\d(?![\d.,%]|\s?[^\W\d])")
 _REST_OF_NUMBER = re.compile(r"[.,](?:\d|$)")
 _LAST_NUMBER = re.compile(r"[\d.,]+$")
-_ENDS_AN_AMOUNT = re.compile(r"\d ?[$€£¥₽]$")
+_ENDS_AN_AMOUNT = re.compile(rf"\d ?{SIGN}$")
 _STARTS_AN_AMOUNT = re.compile(r"[A-Z]{3} ?\d")
 _UNIT_OF_LENGTH = re.compile(r"(?<![^\W\d])(?:[ck]?m|ft|м)$")
 _BETWEEN_COLUMNS = re.compile(r"(?<=\d)(?:\t| {2,})(?=\d)")

@@ -17,10 +17,11 @@ from msgspec import Struct
 from selectolax.lexbor import LexborNode
 
 from fetchproof.values.dates import Date, Time
+from fetchproof.values.found import Found, Value, magnitude
 from fetchproof.values.locales import Locale, page_locale
 from fetchproof.values.money import Money
 from fetchproof.values.numbers import FRACTIONS, Number
-from fetchproof.values.scanning import Found, Value, magnitude, scan
+from fetchproof.values.scanning import scan
 from fetchproof.values.urls import resolve_url
 from fetchproof.verification.evidence.document import Document
 from fetchproof.verification.page.data import read_literals, read_xml, without_markup, wrapped_markup

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise, takewhile
 from statistics import median
 
+from fetchproof.values.money import SIGN
 from fetchproof.verification.page.data import KEY
 from fetchproof.verification.page.dom import LOCATION
 from fetchproof.verification.page.listings import Listing, Unit
@@ -31,7 +32,7 @@ _RUNS = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*|\d+")
 _LONGEST_FIGURE = 40
 _GENERATED = re.compile(r"\d[A-Za-z]|[A-Za-z]\d\d")
 _DIGIT = re.compile(r"\d")
-_CURRENCY = re.compile(r"[$€£¥₹₽]")
+_CURRENCY = re.compile(SIGN)
 
 
 def shape_of(text: str) -> str:

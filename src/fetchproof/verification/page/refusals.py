@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from fetchproof.values.money import SIGN
 from fetchproof.verification.page.model import Page
 from fetchproof.verification.page.tree import Place
 from fetchproof.verification.squashing import squash
@@ -13,7 +14,7 @@ _MOST_PROSE = 600
 _SHORTEST_SENTENCE = 40
 _SHORT_PAGE = 1200
 _TITLE_PARTS = re.compile(r"\s[-–—|·]\s|[|:!]")
-_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[$€£¥₹]")
+_PRICE = re.compile(rf"{SIGN} ?\d|\d ?{SIGN}")
 _NOT_MODIFIED = 304
 _BESIDE_AN_ERROR = frozenset(("message", "code", "status", "success", "ok", "detail", "details", "query", "data"))
 _EMPTY_DATA = re.compile(

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from html import escape
 from io import BytesIO
 from itertools import groupby, pairwise
@@ -32,14 +33,21 @@ _BULLETS = ("•", "·", "▪", "\uf0b7")
 _MEANT_BREAK = re.compile(r"(?m)^(.{0,35})\n|\n(?=[^:\n]{1,25}: |[•·*–-] |\d+[.)] )")
 _HYPHENATION = re.compile(r"(?<=[a-zà-ÿ])-\n(?=[a-zà-ÿ])|(?<=\w-)\n")
 
-# Without a handler, Python prints pdfminer's remarks on sloppy files to stderr.
-logging.getLogger("pdfminer").addHandler(logging.NullHandler())
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Without a handler, Python prints pdfminer's remarks on sloppy files to stderr."""
+    logging.getLogger("pdfminer").addHandler(handler := logging.NullHandler())
+    try:
+        yield
+    finally:
+        logging.getLogger("pdfminer").removeHandler(handler)
 
 
 def to_html(file: BytesIO) -> tuple[str, str | None]:
     # pdfminer reads what it can of a file that is cut off, and says nothing.
     html, problem, tables = [], None if b"%%EOF" in file.getvalue()[-_TRAILER_BYTES:] else DAMAGED, Tables()
-    with pdfplumber.open(file) as document:
+    with _quietly(), pdfplumber.open(file) as document:
         if len(document.pages) > MAX_PDF_PAGES:
             raise too_large()
         for page in document.pages:
