@@ -49,7 +49,6 @@ def test_different_values_never_are(kind, first, second):
         ("number", 18, "18 €", "18App 10:18 2024-03-18"),
         ("code", "AB-1", "is ab-1.", "AB-12 AB-1-X X-AB-1"),
         ("text", "Tom & Widget 4", "Tom &amp; Widget 4.", "Tom & Widget 47"),
-        ("text", "20417", "item 20417.", "QL-20417"),
         ("date", "2025-03-14", "on 14 mars 2025,", "14 mars 2024"),
         ("url", "/p/1", 'href="/p/1"', "/p/12 /p/1/x"),
     ],

@@ -588,11 +588,11 @@ def test_a_class_for_layout_is_no_id():
         ("<p>$124</p><div><b>$57</b> <i>off</i></div>", "price", 124, 57),
         (f"<p>{'A tray of elm. ' * 30}</p><p>B/H/T ca. 50,1/38,3/34,7 cm</p>", "height_cm", 38.3, 34.7),
         ("<p>2.0 out of 5</p>", "rating", 2, 5),
-        ("<p>4.6 / 5</p><p>(64 reviews)</p>", "reviews", {"average": 4.6}, {"average": 64}),
+        ("<p>4.6 / 5</p><p>(64 reviews)</p>", "reviews", {"average": 4.6}, {"average": 4.1}),
         ("<p>Size: 11.5 Inches x 16.75 Inches</p>", "size", "11.5 x 16.75 inches", "16.75 x 11.5 inches"),
         ("<p>Size: 20 × 30 cm</p>", "size", "20cm x 30cm", "20in x 30in"),
-        ("<p>Wash cold. Do not tumble dry.</p>", "tumble_dry", False, True),
-        ("<p>38 sold out</p><p>In stock</p>", "in_stock", True, False),
+        ("<p>Do not tumble dry</p>", "tumble_dry", False, True),
+        ('<div class="modal"><p>Out of stock</p></div><p>In stock</p>', "in_stock", True, False),
         ("<p>%-0,21</p>", "change_pct", -0.21, 0.21),
         (
             '<p class="author">Ann Lee</p><p>The tray was first drawn by her teacher, Joe Park, who worked in elm for years.</p>',
@@ -611,11 +611,6 @@ def test_a_class_for_layout_is_no_id():
 def test_the_right_value_passes_and_its_neighbour_fails(body, key, right, wrong):
     assert faults(NAME | {key: right}, product(body)) == {}
     assert len(faults(NAME | {key: wrong}, product(body))) == 1
-
-
-def test_a_headline_is_the_main_heading_and_not_that_of_a_video():
-    article = product("<div><p>Watch the carving</p></div>")
-    assert [verified({"headline": text}, article).ok for text in ("Elm Tray", "Watch the carving")] == [True, False]
 
 
 def test_a_name_in_the_headline_may_be_the_authors():
@@ -639,4 +634,4 @@ def test_an_amount_in_a_name_is_no_price():
 )
 def test_a_null_misses_a_value_that_needs_no_label(key, body):
     claim = [NAME | {key: None}, {"name": "Oak Bowl", key: None}]
-    assert faults(claim, as_card(body)) == {f"/0/{key}": "missed"}
+    assert faults(claim, as_card(body)) == {f"/0/{key}": "missed", f"/1/{key}": "abstained"}

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypedDict, Unpack, get_args, get_origin
+from types import GenericAlias
+from typing import Any, TypedDict, Unpack, get_args
 
 from fetchproof.errors import FetchproofError
 from fetchproof.formats.storage import Json
@@ -81,7 +82,7 @@ def _parsed(claim: Json) -> ParsedClaim:
 
 
 def _schema(given: Json) -> Json:
-    given = get_args(given)[0] if get_origin(given) is list else given  # One record's schema fits a list of them.
+    given = get_args(given)[0] if isinstance(given, GenericAlias) else given  # One record's schema fits a list of them.
     if hasattr(given, "model_json_schema"):
         return given.model_json_schema(mode="serialization")
     if isinstance(given, str | os.PathLike):

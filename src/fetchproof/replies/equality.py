@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from fetchproof.formats.key import Kind
 from fetchproof.formats.storage import Json
-from fetchproof.values.codes import is_code, is_whole_token
+from fetchproof.values.codes import is_whole_token
 from fetchproof.values.dates import Date
 from fetchproof.values.folding import fold
 from fetchproof.values.found import Value, magnitude
@@ -94,8 +94,7 @@ def appears_in(value: Json, text: str, kind: Kind) -> bool:
     spans = (found.span() for found in re.finditer(re.escape(sought), folded))
     if kind == "url":
         return any(not _URL_GOES_ON.match(folded, end) for _, end in spans)
-    is_a_code = kind == "code" or is_code(sought)
-    return any(is_whole_token(folded, *span, hyphens_join=is_a_code) for span in spans)
+    return any(is_whole_token(folded, *span, hyphens_join=kind == "code") for span in spans)
 
 
 def _unescaped(text: str) -> str:

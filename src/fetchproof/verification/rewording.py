@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import LCSseq
 
 from fetchproof.values.found import magnitude
-from fetchproof.values.numbers import BEFORE_FRACTION, FRACTIONS, Number, spelt_number
+from fetchproof.values.numbers import BEFORE_FRACTION, FRACTIONS, spelt_number
 from fetchproof.values.quantities import unit_named
 from fetchproof.values.scanning import read, scan
 from fetchproof.verification.claim.typing import Typed
@@ -125,19 +125,18 @@ def _in_one_line(typed: Typed, layer: Layer, spans: Sequence[Span]) -> Place | N
 
 
 def rearranged(typed: Typed, layer: Layer, spans: Sequence[Span]) -> Place | None:
-    """A line that has each of the text's words, and just its numbers: "Capacity of 2 litres" for "2 litre capacity"."""
-    words = _stems(typed.text)
-    for line in lines_like(typed, layer, spans) if 1 < words.total() <= _SHORTEST_PARAPHRASE else ():
-        more = (shown := _stems(line.text)) - words
-        is_plain = not any(word[:1].isdigit() or word in listed("negation") for word in more)
-        if words <= shown and is_plain and more.total() <= words.total() + 1:
+    """A line that has the text's words together, in any order: "Capacity of 2 litres" for "2 litre capacity"."""
+    words = sorted(_telling_words(typed.text))
+    for line in lines_like(typed, layer, spans) if 2 < len(words) <= _SHORTEST_PARAPHRASE else ():
+        shown = _telling_words(line.text)
+        is_plain = listed("negation").isdisjoint(shown) and numbers_in(line.text) == numbers_in(typed.text)
+        if is_plain and any(sorted(shown[at : at + len(words)]) == words for at in range(len(shown))):
             return layer.trimmed(line.start, line.end)
     return None
 
 
-def _stems(text: str) -> Counter[str]:
-    telling = (word for word in _words(text) if word not in listed("filler"))
-    return Counter(word[:_SHORTEST_STEM] if word.isalpha() else word for word in telling)
+def _telling_words(text: str) -> list[str]:
+    return [word for word in _words(text) if word not in listed("filler") and word != "with"]
 
 
 def inflected(typed: Typed, layer: Layer, spans: Sequence[Span]) -> Place | None:
@@ -213,14 +212,12 @@ def reworded(typed: Typed, page: Page, spans: Sequence[Span], *, is_summary: boo
     known = {magnitude(reading) for span in spans for found in page.values(main, span) for reading in found.readings}
     known |= {spelt_number(word, page.locale) for word in set(_LETTERS.findall(shown))}
     numbers = [(typed.text[found.start : found.end], found.readings) for found in scan(typed.text)]
-    counts = ((word, spelt_number(word, page.locale)) for word in _LETTERS.findall(typed.text))
-    numbers += [(word, (Number(count),)) for word, count in counts if count and count > 2]
     spelt = set(numbers_in(shown))
     invented = [token for token in tokens if singular(squash(token)) not in squashed]
     invented += [
         text
         for text, read in numbers
-        if not (known - {None}) & set(map(magnitude, read)) and not spelt.issuperset(numbers_in(text) or [text])
+        if not (known - {None}) & set(map(magnitude, read)) and not spelt.issuperset(numbers_in(text))
     ]
     return Reworded(
         main.trimmed(lines[0].start, lines[0].end) if lines else None, len(tokens) + len(numbers), tuple(invented)

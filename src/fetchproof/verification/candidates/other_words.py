@@ -50,7 +50,7 @@ def _places(field: Field, scope: Scope) -> Iterator[Place]:
         alike = (pair for pair in pairs if [magnitude(one.readings[0]) for one in pair] == ends)
         rows = (Place(scope.home, first.place.start, last.place.end) for first, last in alike)
         yield from (row for row in rows if _is_same_run(run, _run_of(row.text, page.locale)))
-    elif typed.kind in ("text", "code") and not typed.squashed:  # Signs alone, such as ££.
+    if typed.kind in ("text", "code") and not typed.squashed:  # Signs alone, such as ££.
         signs = re.escape(typed.text)
         yield from _matches(rf"(?<![\d{signs}]){signs}(?![\d{signs}])", scope)
     elif typed.kind == "text":

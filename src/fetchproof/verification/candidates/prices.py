@@ -1,6 +1,5 @@
 """Which of a record's amounts a reader takes for its price, and which for its former price."""
 
-import re
 from bisect import bisect_left
 from decimal import Decimal
 from functools import cached_property
@@ -28,7 +27,6 @@ _NEAR_HEADING = 1500
 _AMOUNTS_BEFORE, _AMOUNTS_AFTER = 3, 10
 """How many amounts around the main heading may be the price."""
 _MOST_BARE_NUMBERS = 40
-_PER_PIECE = re.compile(r"\A\W{0,2}/ ?\w+")
 _MOST_TAX = Decimal("1.3")
 _DEEPEST_CUT = Decimal("0.25")
 """Below this share of the price, an amount is a fee or an instalment sooner than an offer."""
@@ -132,11 +130,13 @@ class Prices:
         if not is_together:
             return price.is_named and not (lead.label or is_declared)
         if price.amount < lead.amount:  # An offer, but not a table of prices by quantity.
-            is_offered = price.is_plain and (not price.place.node.within("td") or lead.place.node.within("td"))
-            return not is_a_part and bool(is_offered or not is_stated or price.place.start < lead.place.start)
+            is_a_tier = is_stated and price.place.node.within("td") and not lead.place.node.within("td")
+            return not is_a_tier
         # Of two amounts with no word between them the higher is the former price, unless a label says what it is.
-        is_apart = bool(price.label) or (price.is_plain and not _adjoin(price, lead))
-        return price.is_named or (is_apart and not is_stated)
+        is_apart = bool(price.label) or price.is_named or not price.is_plain or not _adjoin(price, lead)
+        return bool(price.label and lead.label) or (
+            is_apart and not is_declared and (price.is_plain or not lead.is_named)
+        )
 
     def _may_differ(self, price: Price, lead: Price) -> bool:
         """Each variant of a thing has a price of its own, and so has each of its cards."""
@@ -242,13 +242,9 @@ class Prices:
 
 
 def _is_in_the_name(place: Place, scope: Scope) -> bool:
-    """As in "$50 Gift Card", or a model called CLP 535."""
+    """A model may be called CLP 535."""
     name = scope.record.name
-    return (
-        name is not None
-        and place.text in name.typed.text
-        and squash(place.piece.text) == name.typed.squashed != squash(place.text)
-    )
+    return name is not None and place.text[0].isalpha() and squash(place.piece.text) == name.typed.squashed
 
 
 def _first_copy(shown: Shown, scope: Scope) -> Shown:
@@ -261,11 +257,11 @@ def _first_copy(shown: Shown, scope: Scope) -> Shown:
 
 
 def _adjoin(one: Price, other: Price) -> bool:
-    """No word but a unit or the other's label, and no cell's border, is between them."""
+    """No word but the other's label, and no cell's border, is between them."""
     if not _together(one, other):
         return False
     first, second = sorted((one.place, other.place), key=lambda place: place.start)
-    between = _PER_PIECE.sub("", first.layer.text[first.end : second.start].replace(other.label, ""))
+    between = first.layer.text[first.end : second.start].replace(other.label, "")
     return not any(map(str.isalpha, between)) and first.node.within("td") is second.node.within("td")
 
 

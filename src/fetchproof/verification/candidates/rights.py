@@ -59,7 +59,7 @@ def offer_of(field: Field, mention: Mention, scope: Scope) -> Offer | None:
 def by_region(field: Field, offer: Offer, scope: Scope) -> Offer:
     owner, key = scope.owner(offer.place), field.key
     is_asked_for = owner in ("related", "comments") and (
-        has_word(field.column, owner) or has_word(field.column, "reply")
+        has_word(field.column, owner) or has_word(field.column.rpartition("/")[0], "reply")
     )
     if owner == "own" or is_asked_for:
         return offer

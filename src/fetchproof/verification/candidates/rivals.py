@@ -14,7 +14,6 @@ from fetchproof.values.booleans import read_boolean
 from fetchproof.values.codes import is_code
 from fetchproof.values.dates import Date
 from fetchproof.values.folding import UNSPACED_LETTER
-from fetchproof.values.found import magnitude
 from fetchproof.verification.candidates.labels import Fit, fit_at, is_in_prose, label_fit, labels_at
 from fetchproof.verification.candidates.offers import Offer, Offers, Right, best
 from fetchproof.verification.candidates.rights import LONGEST_TEXT, is_small
@@ -26,7 +25,7 @@ from fetchproof.verification.page.tree import CELLS, Layer, Lazy, Place, Span
 from fetchproof.verification.rewording import copies
 from fetchproof.verification.scope import Scope
 from fetchproof.verification.squashing import squash
-from fetchproof.verification.vocabulary import entries, has_word, meaning_of, phrases_of, stems_of, words_of
+from fetchproof.verification.vocabulary import entries, meaning_of, phrases_of, stems_of, words_of
 
 _SMALL_RECORD = 400
 """In characters. Every value of such a record is looked at; in a larger one, only those near the field's label."""
@@ -35,8 +34,6 @@ _MOST_LABELS = 40
 _LONGEST_PLACEHOLDER = 50
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _UNIT_AND_BRACKET = re.compile(r" \w+\)")
-_OF_MORE = re.compile(r" ?(?:/|[^\W\d]{1,3}) ?\d")
-_TOP_RATING = 10
 _NEXT_FIELD = re.compile(r" [|·•] |[.,;] (?=[^\W\d]+: )")
 _BYLINE = 200
 """In characters after the main heading: a date there with no label is the date of publication."""
@@ -98,12 +95,9 @@ def _akin(field: Field, scope: Scope, claimed: Offer, mentioned: list[Place]) ->
 
 
 def _is_no_rival(field: Field, place: Place) -> bool:
-    """ "2024 estimate" dates a figure, a rating of 0 is none, "412 rating" is a count, and "Page 1 of 9" no total."""
-    if has_word(field.key.name, "counting") and _OF_MORE.match(place.layer.text, place.end):
+    """ "2024 estimate" dates a figure, a rating of 0 is none, and "412 rating" is a count."""
+    if field.key.is_a("rating") and place.text.isdecimal() and place.layer.text.startswith(" rating", place.end):
         return True
-    is_a_count = place.text.isdecimal() and place.piece.end > place.end and int(place.text[:9]) > _TOP_RATING
-    if field.key.is_a("rating") and is_a_count:
-        return not any((magnitude(reading) or 0) > _TOP_RATING for reading in field.typed.readings)
     if field.typed.kind == "null":
         return (field.key.is_a("rating") and not place.text.strip("0.,")) or _is_a_placeholder(place.text)
     if field.typed.kind == "url" and "." not in place.text and "/" not in place.text:
@@ -300,11 +294,7 @@ def _in_heading(field: Field, scope: Scope, claimed: Offer | None, mentioned: li
     words, seen = stems_of(page.text_of(heading)[:LONGEST_TEXT]), [at for at in mentioned if at.layer is page.main]
     is_titled = 2 * len(words & stems_of(page.title)) > len(words) > 1
     is_linked = seen and all(at.node.within("a") and not at.node.within("h1") for at in seen)
-    is_another = (
-        is_titled
-        and (is_linked or "headline" in field.key.words)
-        and not stems_of(field.typed.text) <= words | stems_of(page.title)
-    )
+    is_another = is_titled and is_linked and not stems_of(field.typed.text) <= words | stems_of(page.title)
     return Offer(page.main.trimmed(heading.start, heading.end), Right.EXACT) if is_another else None
 
 

@@ -13,7 +13,8 @@ from fetchproof.verification.page.labels import Label
 from fetchproof.verification.page.model import Shown
 from fetchproof.verification.page.tree import Place
 from fetchproof.verification.scope import Scope
-from fetchproof.verification.vocabulary import has_word, meaning_of
+from fetchproof.verification.squashing import squash
+from fetchproof.verification.vocabulary import has_word, listed, meaning_of
 
 CURRENT, FORMER = "current", "former_price"
 ROLE_CAUSES = {
@@ -56,7 +57,7 @@ def price_at(shown: Shown, scope: Scope) -> Price:
     place, value = shown.place, shown.readings[0]
     roles, label, is_named = _evident_roles(shown, scope), "", False
     seen = (found.meaning for found in labels_at(place, scope) if found.form != "markup")
-    names = {one.concept.name for one in seen if one.is_exact and one.concept}
+    names = {one.concept.name for one in seen if one.concept and (one.is_exact or one.concept.name == "gross_price")}
     for found in labels_at(place, scope):
         concept = found.meaning.concept
         if role := _labelled_role(found, place):
@@ -68,7 +69,7 @@ def price_at(shown: Shown, scope: Scope) -> Price:
     is_qualified = not label and line[: place.start - place.line.start].rstrip().endswith(":")
     is_alone = isinstance(value, Money) and _unknown_letters(line) <= 2 * sum(map(str.isalpha, place.text)) + 2
     *earlier, last = _DIGITS.split(line[: place.start - place.line.start])
-    is_now = bool(earlier) and has_word(last, "now") and has_word(earlier[0], "once")
+    is_now = bool(earlier) and has_word(last, "now") and squash(earlier[0].strip().partition(" ")[0]) in listed("once")
     is_struck = scope.view.regions.is_struck(place)
     return Price(
         place=place,

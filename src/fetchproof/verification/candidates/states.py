@@ -15,16 +15,11 @@ from fetchproof.verification.candidates.rivals import labelled_values
 from fetchproof.verification.candidates.stock import stock
 from fetchproof.verification.claim.fields import Field
 from fetchproof.verification.page.model import stated
-from fetchproof.verification.page.tree import HEADINGS, Place
+from fetchproof.verification.page.tree import Place
 from fetchproof.verification.scope import Scope
-from fetchproof.verification.vocabulary import has_word, singular, words_of
+from fetchproof.verification.vocabulary import has_word, stems_of
 
-_LONGEST_CLAUSE = 60
-_CLAUSE_END = re.compile(r"[.,;!|•·]\s|[()]")
-_NEGATION_REACH, _MOST_WITH_A_DENIAL = 3, 4
-"""In words. A longer denial has a condition: "no free shipping on orders to the islands"."""
-_NEAR_HEADING = 200
-_LABELS = ("th", "dt", "label", "td", "a", "button")
+_LONGEST_BADGE = 60
 _FEW_WORDS = 1000
 _NAME = re.compile(r"[A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)*")
 _NORWEGIAN = {"no", "nb", "nn"}
@@ -45,31 +40,20 @@ def _yes_or_no(field: Field, scope: Scope) -> Iterator[Statement]:
 
 
 def _badges(field: Field, scope: Scope) -> Iterator[Statement]:
-    """ "Remote" or "Do not tumble dry" is an answer too. Far from the name, a badge only confirms."""
+    """ "Remote" or "No pets" is an answer too. In a whole page such words may be a filter's, so they only confirm."""
     main = scope.view.page.main
     words = frozenset(word for word in field.key.words if not has_word(word, "permitted")) or field.key.words
     for span in scope.spans(main) if words and not main.is_data else ():
-        for place in islice(main.occurrences(max(sorted(words), key=len), span), 20):
-            piece = place.piece
-            before = _CLAUSE_END.split(main.text[max(piece.start, place.start - _LONGEST_CLAUSE) : place.start])[-1]
-            after = _CLAUSE_END.split(main.text[place.start : min(piece.end, place.start + _LONGEST_CLAUSE)])[0]
-            said = [singular(word) for word in words_of(before + after) if not has_word(word, "permitted")]
-            is_label = piece.line.text.rstrip().endswith((":", "?")) or piece.node.within(*_LABELS)
-            if not words <= set(said) or is_label or not scope.shows(piece):
-                continue
-            rest = [word for word in said if word not in words]
-            lead = said[: min(map(said.index, words))][-_NEGATION_REACH:]
-            is_denied = any(has_word(word, "negation") for word in (rest if len(rest) == 1 else lead))
-            is_a_badge = not rest and (before + after).strip() == piece.text.strip()
-            is_telling = is_a_badge and (_is_by_its_name(piece, scope) or "True" in field.typed.names)
-            if is_telling or (is_denied and len(rest) <= _MOST_WITH_A_DENIAL):
+        for piece in (at.piece for at in islice(main.occurrences(max(sorted(words), key=len), span), 20)):
+            stems = stems_of(piece.text[:_LONGEST_BADGE])
+            rest = [word for word in stems - words if not has_word(word, "permitted")]
+            is_denied = len(rest) == 1 and has_word(rest[0], "negation")
+            is_label = piece.line.text.rstrip().endswith(":") or piece.node.within(
+                "th", "dt", "label", "td", "a", "button"
+            )
+            is_telling = is_denied or (not rest and (not scope.is_whole_page or "True" in field.typed.names))
+            if words <= stems and is_telling and not is_label and scope.shows(piece):
                 yield Offer(piece, Right.SHOWN), {str(not is_denied)}
-
-
-def _is_by_its_name(badge: Place, scope: Scope) -> bool:
-    heading = scope.view.regions.heading
-    is_near = heading is not None and 0 <= badge.start - heading.end < _NEAR_HEADING
-    return not scope.is_whole_page or (is_near and not badge.node.within(*HEADINGS, "li"))
 
 
 def _currencies(_field: Field, scope: Scope) -> Iterator[Statement]:

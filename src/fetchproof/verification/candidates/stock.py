@@ -27,10 +27,11 @@ def stock(_field: Field, scope: Scope) -> Iterator[Statement]:
     stated = {state for _, state in declared}
     button = next((place for place in lines if _sells(place) and scope.shows(place)), None)
     is_on_sale = button is not None and "in_stock" in stated
-    plain = [state for place, state in shown if _is_plain_status(place, state, scope, is_on_sale=is_on_sale)]
-    # A page often holds the words for each state, and its style sheet shows one. Metadata or the button tells which.
-    likely = stated or {state for at, state in shown if button and state == "in_stock" and at.text.count(" ") < 2}
-    lead = next((state for state in plain if state in likely), next(iter(plain), None))
+    plain = [(at, state) for at, state in shown if _is_plain_status(at, scope, is_on_sale=is_on_sale)]
+    # A page often holds the words for each state, and its style sheet shows one. Metadata then tells which,
+    # or the button, where the first is only one of a row of badges.
+    likely = stated or {"in_stock" for at, _ in plain[:1] if button and at.piece.end < at.end}
+    lead = next((state for _, state in plain if state in likely), plain[0][1] if plain else None)
     yield from ((Offer(at, Right.LABELLED if state == lead else Right.NEARBY), {state}) for at, state in shown)
     yield from ((Offer(at, Right.DECLARED), {state}) for at, state in declared)
     if button:
@@ -55,11 +56,11 @@ def _sells(place: Place) -> bool:
     return "disabled" not in button.attributes and "disabled" not in button.attribute("class")
 
 
-def _is_plain_status(place: Place, state: str, scope: Scope, *, is_on_sale: bool) -> bool:
-    """Not "Collection not available", "38 sold out" or a notice far from the product."""
+def _is_plain_status(place: Place, scope: Scope, *, is_on_sale: bool) -> bool:
+    """Not "Collection not available", a closed dialog or a notice far from the product."""
     if place.layer.is_data or not scope.is_whole_page:
         return True
-    if state != "in_stock" and place.text[0] in "123456789":
+    if any("modal" in node.attribute("class").split() for node in place.node.lineage()):
         return False
     heading = scope.view.regions.heading
     is_near = (abs(place.start - heading.end) if heading else place.layer.length) < _NEAR_HEADING

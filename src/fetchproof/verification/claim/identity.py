@@ -121,7 +121,7 @@ def _qualify(record: Record) -> None:
     ratings = {key.words for key in figures if key.near and key.near.name == "rating"}
     # Beside a `sale_price` the `price` may be the former one, and a hotel's `stars` are not its rating.
     is_shared = {
-        "price": any(key.is_a("sale_price") for key in figures),
+        "price": any(key.is_a("sale_price", "gross_price") for key in figures),
         "rating": len(ratings) > 1 and {"star"} in ratings,
     }
     outers = Counter(words for words, _ in {(field.key.words, field.key.outer) for field in record.fields})

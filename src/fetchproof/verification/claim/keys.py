@@ -71,7 +71,7 @@ def key_of(name: str, above: str, declared: Declared) -> Key:
         scale=next(scales, 1),
         range_end=next(iter(ends), None),
         declared=declared,
-        needs_outer=is_nested and own.is_exact,
+        needs_outer=is_nested and (own.is_exact or has_word(name, "generic")),
     )
 
 

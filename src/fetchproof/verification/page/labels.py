@@ -19,13 +19,8 @@ _BREAK = re.compile(r"[|•·;!?]|,\s|(?<=[^\W\d]{5})\.\s|\s[-–—/]\s")
 _OPENS = re.compile(r"[(（][^)）]*$")
 _LETTER = re.compile(r"[^\W\d_]")
 _OUT_OF = re.compile(r"\s*(?:/|out of|of|von|sur|de|su|van|av|z|из)\s*", re.IGNORECASE)
-_RATED = re.compile(rf"\d[.,]\d\d?(?:{_OUT_OF.pattern})(?:5|10)\b", re.IGNORECASE)
 _HEDGE = re.compile(r":\s*(?:[^\W\d]{2,6}\.|~|≈|about|approx)$", re.IGNORECASE)
-_INITIALS = re.compile(r"\b[WBHDTLP](?: ?[x×/] ?[WBHDTLP]){1,2}\b")
-_SIDE_BY_SIDE = re.compile(
-    r"\b([WBHDL])[.:]? ?\d[^x×\n]{0,8}[x×] ?[WBHDL]|\d[^x×\n]{0,6}[WHDL] ?[x×] ?\d[^x×\n]{0,8}[WHDL]\b"
-)
-_OWN_INITIAL = re.compile(r"[A-Z]")
+_INITIALS = re.compile(r"\b[WBHDTLP](?:(?: ?[x×] ?[WBHDTLP]){1,2}|(?: ?/ ?[WBHDTLP]){2})\b")
 _SIDES = {"W": "width", "B": "width", "H": "height", "D": "depth", "T": "depth", "P": "depth"}
 """L is a length in English and a width in French."""
 _AFTER_A_SIDE = re.compile(r"[\d.,]+(?: \d/\d+)? ?\w{0,2}? ?[x×/]")
@@ -112,15 +107,9 @@ class Labels:
         yield from self._markup(node, place.end - place.start + node.start)
 
     def _by_initials(self, place: Place) -> Iterator[Label]:
-        """In "W x H: 40 x 75 cm" and in "W 40 x H 75", each number has the label of its initial."""
+        """In "W x H: 40 x 75 cm" each number has the label whose initial is in its position."""
         text = place.layer.text
-        if run := _SIDE_BY_SIDE.search(
-            text, max(place.line.start, place.start - 30), min(place.line.end, place.end + 30)
-        ):
-            own = _OWN_INITIAL.search(text, *((place.start - 3, place.start) if run[1] else (place.end, place.end + 2)))
-            if own and (side := _SIDES.get(own[0])):
-                yield _label(side, "pair")
-        elif initials := _INITIALS.search(text, max(0, place.start - 60), place.start):
+        if initials := _INITIALS.search(text, max(0, place.start - 60), place.start):
             letters, between = re.findall("[A-Z]", initials[0]), text[initials.end() : place.start]
             position = len(_AFTER_A_SIDE.findall(between))
             is_in_the_run = not any(map(str.isdigit, _AFTER_A_SIDE.sub("", between)))
@@ -142,8 +131,6 @@ class Labels:
         if earlier and _OUT_OF.fullmatch(before):
             yield SCALE
             return
-        if start == line.start and _RATED.match(text, start):
-            yield _label("rating", "after")
         is_next_element = earlier and 0 < start - earlier[-1].place.piece.end < 3
         if is_next_element and ":" not in before and place.piece.end > end:
             before = ""  # Those words end the element of the last value, and this one has its own.

@@ -21,7 +21,7 @@ _Trait = TypeVar("_Trait")
 
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _STRIKING = re.compile(r"line-through")
-_HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "u-hidden", "invisible", "displaynone", "modal"))
+_HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "u-hidden", "invisible", "displaynone"))
 _SHOWN_WHEN_WIDE = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?:block|flex|inline|grid|table)")
 _SIMPLE_SELECTOR = re.compile(r"\w*([.#][\w-]+)")
 _LONGEST_CARD = 600
