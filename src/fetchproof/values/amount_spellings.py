@@ -202,7 +202,7 @@ def take_minus(text: str, reversed_text: str, amount: Amount, floor: int, words:
     currencies = words.currencies.get(word) if start >= floor and not amount.currencies else None
     if currencies and not (word.isalpha() and previous != " "):
         amount.currencies, dash = currencies, start
-    elif previous.strip() and previous not in ",;|([:=~≈<>\"'" and not _opens_with_percent(text, dash):
+    elif previous.strip() and previous not in ",;|/([:=~≈<>\"'" and not _opens_with_percent(text, dash):
         is_told_apart = not text[amount.start].isalnum() or (amount.unit and word.islower())  # Kettle-$39, tea-50g
         if not is_told_apart and (previous.isalnum() or previous == "_"):
             amount.numbers = ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from fetchproof.values.dates import Date
+from fetchproof.values.dates import Date, Time
 from fetchproof.values.found import Found, Value, magnitude
 from fetchproof.values.locales import UNKNOWN, Locale
 from fetchproof.values.numbers import FRACTIONS, spelt_number
@@ -30,6 +30,8 @@ _SCORE = re.compile(r"^(?![012]?\d:[0-5]\d$)(\d{1,3}):(\d{1,3})$", re.MULTILINE)
 _FRACTION = re.compile(rf"[{FRACTIONS}]|\d[/⁄]\d")
 _INITIALS = range(3, 6)
 _WORD_AND_NEXT = re.compile(r"(\w+)(?=(?:[ -]([^\W\d]+))?)")
+_AT = r" ?[(\[{](?i:at)[)\]}] ?"
+_PREFIXES = {"version": "[vV]", "postcode": "[A-Z]{1,2}-"}
 _ROUNDED = 0.007
 """⅔ is written 0.66 or 0.67."""
 _STARS = re.compile("[★⭐]{1,5}")
@@ -43,6 +45,10 @@ def in_other_words(field: Field, scope: Scope) -> Offer | None:
 def _places(field: Field, scope: Scope) -> Iterator[Place]:
     typed, page = field.typed, scope.view.page
     main, spans = page.main, scope.spans(page.main)
+    if typed.text.isdecimal() and (
+        prefix := next((at for name, at in _PREFIXES.items() if has_word(field.key.name, name)), "")
+    ):
+        yield from _matches(rf"(?<![\w-]){prefix}{typed.text}(?![\w-]|\.\d)", scope)
     yield from _in_markup(field, scope) if field.key.near and field.key.near.name == "id" else ()
     if typed.kind in ("text", "code") and (run := _run_of(typed.text)):
         values, ends = list(scope.values()), [magnitude(one.readings[0]) for one in (run[0], run[-1])]
@@ -53,6 +59,8 @@ def _places(field: Field, scope: Scope) -> Iterator[Place]:
     if typed.kind in ("text", "code") and not typed.squashed:  # Signs alone, such as ££.
         signs = re.escape(typed.text)
         yield from _matches(rf"(?<![\d{signs}]){signs}(?![\d{signs}])", scope)
+    elif "@" in typed.text[1:] and " " not in typed.text:  # Hidden from spammers.
+        yield from _matches(rf"(?<![\w.-]){_AT.join(map(re.escape, typed.text.split('@')))}(?![\w-]|\.\w)", scope)
     elif typed.kind == "text":
         yield from filter(None, (restated(typed, layer, scope.spans(layer)) for layer in (main, page.metadata)))
         yield from filter(None, [rearranged(typed, main, spans)] if field.in_list else [])
@@ -115,8 +123,10 @@ def _in_markup(field: Field, scope: Scope) -> Iterator[Place]:
 
 
 def _short_dates(claimed: Value, scope: Scope) -> Iterator[Place]:
-    """Spellings that could as well be numbers: `2031.09`, `3.10.`, or `12/08` on a line of its own."""
-    if isinstance(claimed, Date) and not claimed.time:
+    """Spellings that could as well be numbers: `2031.09`, `3.10.`, or `12/08` or `06.20` on a line of its own."""
+    if isinstance(claimed, Time):
+        yield from _matches(rf"^{claimed.hour:02}\.{claimed.minute:02}$", scope)
+    elif isinstance(claimed, Date) and not claimed.time:
         month, day = f"0?{claimed.month}", f"0?{claimed.day}"
         in_a_year = rf"^(?=.{{5}}$)(?:{month}[/-]{day}|{day}[/-]{month})$|(?<![\d.]){day}\.{month}\.(?!\d)"
         yield from _matches(in_a_year if claimed.day else rf"(?<![\d.,]){claimed.year}\.{month}(?![.,]?\d)", scope)

@@ -251,7 +251,7 @@ def _first_copy(shown: Shown, scope: Scope) -> Shown:
     """Shops print an amount twice, once for screen readers, and only the first follows its label."""
     place = shown.place
     line = scope.view.page.values_of_line(place.layer, place.start)
-    copies = (one for one in line if 0 <= place.start - one.place.end < 2 and one.readings[0] == shown.readings[0])
+    copies = (one for one in line if 0 <= place.start - one.place.end < 3 and one.readings[0] == shown.readings[0])
     is_struck = scope.view.regions.is_struck
     return next((copy for copy in copies if is_struck(copy.place) == is_struck(place)), shown)
 

@@ -35,6 +35,7 @@ _LONGEST_PLACEHOLDER = 50
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _UNIT_AND_BRACKET = re.compile(r" \w+\)")
 _NEXT_FIELD = re.compile(r" [|·•] |[.,;] (?=[^\W\d]+: )")
+_RATINGS = re.compile(r"\d+(?:[.,]\d{3})* rating")
 _BYLINE = 200
 """In characters after the main heading: a date there with no label is the date of publication."""
 
@@ -96,7 +97,7 @@ def _akin(field: Field, scope: Scope, claimed: Offer, mentioned: list[Place]) ->
 
 def _is_no_rival(field: Field, place: Place) -> bool:
     """ "2024 estimate" dates a figure, a rating of 0 is none, and "412 rating" is a count."""
-    if field.key.is_a("rating") and place.text.isdecimal() and place.layer.text.startswith(" rating", place.end):
+    if field.key.is_a("rating") and _RATINGS.match(place.layer.text, place.start):
         return True
     if field.typed.kind == "null":
         return (field.key.is_a("rating") and not place.text.strip("0.,")) or _is_a_placeholder(place.text)

@@ -27,11 +27,12 @@ def stock(_field: Field, scope: Scope) -> Iterator[Statement]:
     stated = {state for _, state in declared}
     button = next((place for place in lines if _sells(place) and scope.shows(place)), None)
     is_on_sale = button is not None and "in_stock" in stated
-    plain = [(at, state) for at, state in shown if _is_plain_status(at, scope, is_on_sale=is_on_sale)]
-    # A page often holds the words for each state, and its style sheet shows one. Metadata then tells which,
-    # or the button, where the first is only one of a row of badges.
-    likely = stated or {"in_stock" for at, _ in plain[:1] if button and at.piece.end < at.end}
-    lead = next((state for _, state in plain if state in likely), plain[0][1] if plain else None)
+    # Beside a button that sells, a badge is likely to be one that a style sheet hides.
+    aside = ("modal", "badge") if button else ("modal",)
+    shown = [(at, state) for at, state in shown if state == "in_stock" or not _is_set_aside(at, aside, scope)]
+    plain = [state for at, state in shown if _is_plain_status(at, scope, is_on_sale=is_on_sale)]
+    # A page often holds the words for each state, and its style sheet shows one. Metadata then tells which.
+    lead = next((state for state in plain if state in stated), next(iter(plain), None))
     yield from ((Offer(at, Right.LABELLED if state == lead else Right.NEARBY), {state}) for at, state in shown)
     yield from ((Offer(at, Right.DECLARED), {state}) for at, state in declared)
     if button:
@@ -49,6 +50,12 @@ def _short_lines(scope: Scope, layer: Layer) -> Iterator[Place]:
         yield from (layer.trimmed(line.start, line.end) for line in lines if len(line.text) <= _LONGEST_STATUS)
 
 
+def _is_set_aside(status: Place, classes: tuple[str, ...], scope: Scope) -> bool:
+    last = Place(status.layer, status.end - 1, status.end)
+    names = (name for node in last.node.lineage() for name in node.attribute("class").split())
+    return scope.is_whole_page and (scope.hides(last) or any(name in classes for name in names))
+
+
 def _sells(place: Place) -> bool:
     if squash(place.text) not in listed("buy"):
         return False
@@ -57,11 +64,9 @@ def _sells(place: Place) -> bool:
 
 
 def _is_plain_status(place: Place, scope: Scope, *, is_on_sale: bool) -> bool:
-    """Not "Collection not available", a closed dialog or a notice far from the product."""
+    """Not "Collection not available", nor a notice far from the product."""
     if place.layer.is_data or not scope.is_whole_page:
         return True
-    if any("modal" in node.attribute("class").split() for node in place.node.lineage()):
-        return False
     heading = scope.view.regions.heading
     is_near = (abs(place.start - heading.end) if heading else place.layer.length) < _NEAR_HEADING
     concepts = (label.meaning.concept for label in scope.view.labels.of(place))

@@ -69,8 +69,9 @@ def _offers(field: Field, scope: Scope, mentions: list[Mention], prices: Prices)
     is_price = field.key.concept and field.key.concept.name in ("price", "sale_price", "former_price")
     if is_price and not field.in_list and (kind in ("number", "money") or (kind == "null" and not mentions)):
         # "Free", or "95p".
-        other = in_other_words(field, scope) if (field.value == 0 or not mentions) and prices.current is None else None
-        return Offers(other) if other else prices.offers(field, mentions)
+        other = in_other_words(field, scope) if field.value == 0 or not (mentions or prices.current) else None
+        is_first = other and not (prices.current and prices.current.place.start < other.place.start)
+        return Offers(other) if is_first else prices.offers(field, mentions)
     found = (offer_of(field, mention, scope) for mention in mentions)
     claimed = best(found, enough=Right.SHOWN)
     if kind == "null" and not claimed and (unlabelled := evident_value(field, scope)):

@@ -31,7 +31,7 @@ _CENTS = re.compile(r"[€]?\d\d(?![\d.,%]|\s?[^\W\d])")
 _REST_OF_NUMBER = re.compile(r"[.,](?:\d|$)")
 _LAST_NUMBER = re.compile(r"[\d.,]+$")
 _ENDS_AN_AMOUNT = re.compile(rf"\d ?{SIGN}$")
-_STARTS_AN_AMOUNT = re.compile(r"[A-Z]{3} ?\d")
+_STARTS_AN_AMOUNT = re.compile(rf"[A-Z]{{3}} ?\d|(?!€\d\d$){SIGN}\d")
 _UNIT_OF_LENGTH = re.compile(r"(?<![^\W\d])(?:[ck]?m|ft|м)$")
 _BETWEEN_COLUMNS = re.compile(r"(?<=\d)(?:\t| {2,})(?=\d)")
 
@@ -165,10 +165,13 @@ def _joint(pieces: list[str], last_node: LexborNode, node: LexborNode, text: str
     if last[-1].isdigit():
         if _REST_OF_NUMBER.match(text) and (not spaced or len(text) < 6):
             return ""
-        if _CENTS.match(text) and (holder.tag == "sup" or has_word(holder.attrs.get("class") or "", "cents")):
+        is_in_parts = len(text) == 2 and last.isdecimal() and re.fullmatch(SIGN, "".join(pieces[-2:-1])) and not spaced
+        if _CENTS.match(text) and (
+            is_in_parts or holder.tag == "sup" or has_word(holder.attrs.get("class") or "", "cents")
+        ):
             whole = _LAST_NUMBER.search(last)
             return "" if text[0] == "€" else "," if whole and "." in whole[0] else "."
-        if text[:3].isdigit() and before.tag != holder.tag and before.parent == holder.parent:
+        if text[:3].isdigit() and before.parent == holder.parent and _are_unlike(before, holder, text):
             return "  "  # Two numbers, and not the thousands of one.
         if _STARTS_AN_AMOUNT.match(text) and before.mem_id != holder.mem_id:
             return "  "  # The currency is the next number's.
@@ -183,9 +186,15 @@ def _joint(pieces: list[str], last_node: LexborNode, node: LexborNode, text: str
     elif text[0] == last[0] and _repeats_unit(pieces, text):
         return None
     if spaced or not (last[-1].isalnum() and text[0].isalnum()):
-        return " " * (spaced or (text[0].isalpha() and last[-1] in "-.:%" and before.mem_id != holder.mem_id))
+        starts_anew = (text[0].isalpha() and last[-1] in "-.:%") or (text[0] in "-−" and text[-1] == "%")
+        return " " * (spaced or (starts_anew and before.mem_id != holder.mem_id))
     continues = text[0].islower() if last[-1].isalpha() else text[0].isdigit()
     return "" if continues and (_formats(holder, before) or _formats(before, holder)) else " "
+
+
+def _are_unlike(before: LexborNode, holder: LexborNode, text: str) -> bool:
+    is_counted = text[3:4] == " " and len(text) > len("999 EUR")
+    return before.tag != holder.tag or (is_counted and before.attrs.get("class") != holder.attrs.get("class"))
 
 
 def _block_of(element: LexborNode) -> int:

@@ -276,7 +276,10 @@ class Records:
     def _runs(self, parent: Node, kin: list[int], looks: Sequence[Hashable]) -> Listing:
         """Each of the kin with the siblings that come with it."""
         children = parent.children
-        length = int(median(after - before for before, after in pairwise(kin)))
+        gaps = [after - before for before, after in pairwise(kin)]
+        # Headings that only some of them follow are those of groups.
+        between = {child.tag for before, after in pairwise(kin) for child in children[before + 1 : after]}
+        length = 1 if min(gaps) == 1 and between <= set(HEADINGS) else int(median(gaps))
         is_titled = children[kin[0]].tag in (*HEADINGS, "dt")
         # What comes before the first of them as before the second is its own, unless the last one ends with the like.
         lead = _common(looks[: kin[0]][::-1], looks[: kin[1]][::-1], length - 1)
