@@ -30,6 +30,8 @@ _LONGEST_QUOTATION = 200
 # 5G is a network and 50G a weight; 2024年 is a date and 3年 a duration.
 _FEWEST_GRAMS = 10
 _FIRST_YEAR = 1000
+# Turkish writes %-0,21, and a forecast 2°/-6°. In 5%-10% and +/-5 the dash is no minus.
+_OPENS_A_NUMBER = re.compile(r"(?<!\d)(?<!\d )%\Z|[^+]/\Z")
 _TIMES = ("x", "X", "х")
 _LEAD_INS = ("x", "х", "Ø", "ø", "nº", "Nº")
 _SIDE = re.compile(r"[LWHDB]\d[\d.,]* ?(?:x ?[LWHDB]\d|[cm]m\b)")  # L200 x W150cm
@@ -189,11 +191,6 @@ def _ends_here(text: str, amount: Amount, joined_word: str, end: int, words: Lex
     return is_counted or not text[amount.start].isalnum()  # $39each
 
 
-def _opens_with_percent(text: str, dash: int) -> bool:
-    """Turkish writes %-0,21. In 5%-10% the sign ends another number."""
-    return text[dash - 1] == "%" and not text[max(0, dash - 3) : dash - 1].strip()[-1:].isdigit()
-
-
 def take_minus(text: str, reversed_text: str, amount: Amount, floor: int, words: Lexicon) -> None:
     """A dash against a number is a minus where it opens a token. After a word it joins a code: QL-20417."""
     dash = amount.start - 1
@@ -202,7 +199,11 @@ def take_minus(text: str, reversed_text: str, amount: Amount, floor: int, words:
     currencies = words.currencies.get(word) if start >= floor and not amount.currencies else None
     if currencies and not (word.isalpha() and previous != " "):
         amount.currencies, dash = currencies, start
-    elif previous.strip() and previous not in ",;|/([:=~≈<>\"'" and not _opens_with_percent(text, dash):
+    elif (
+        previous.strip()
+        and previous not in ",;|([:=~≈<>\"'"
+        and not _OPENS_A_NUMBER.search(text, max(0, dash - 3), dash)
+    ):
         is_told_apart = not text[amount.start].isalnum() or (amount.unit and word.islower())  # Kettle-$39, tea-50g
         if not is_told_apart and (previous.isalnum() or previous == "_"):
             amount.numbers = ()

@@ -32,7 +32,7 @@ ROLE_CAUSES = {
     "opening_bid": "is the opening bid",
     "high_price": "is the top of a range of prices",
 }
-_PER = re.compile(r"\*?\s?(?:/|per |pro |je |par |por )\s?(?:\d+\s?)?([^\W\d_]+)")
+_PER = re.compile(r"(?:\*(?= / \d))?\s?(?:/|per |pro |je |par |por )\s?(?:\d+\s?)?([^\W\d_]+)")
 _DIGITS = re.compile(r"\d[\d.,]*")
 _TIMES = re.compile(r"\d ?[x×] ?(?:de )?\Z")
 

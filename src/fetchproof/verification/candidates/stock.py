@@ -27,9 +27,7 @@ def stock(_field: Field, scope: Scope) -> Iterator[Statement]:
     stated = {state for _, state in declared}
     button = next((place for place in lines if _sells(place) and scope.shows(place)), None)
     is_on_sale = button is not None and "in_stock" in stated
-    # Beside a button that sells, a badge is likely to be one that a style sheet hides.
-    aside = ("modal", "badge") if button else ("modal",)
-    shown = [(at, state) for at, state in shown if state == "in_stock" or not _is_set_aside(at, aside, scope)]
+    shown = [(at, state) for at, state in shown if state == "in_stock" or not _is_unseen(at, scope, button)]
     plain = [state for at, state in shown if _is_plain_status(at, scope, is_on_sale=is_on_sale)]
     # A page often holds the words for each state, and its style sheet shows one. Metadata then tells which.
     lead = next((state for state in plain if state in stated), next(iter(plain), None))
@@ -50,10 +48,12 @@ def _short_lines(scope: Scope, layer: Layer) -> Iterator[Place]:
         yield from (layer.trimmed(line.start, line.end) for line in lines if len(line.text) <= _LONGEST_STATUS)
 
 
-def _is_set_aside(status: Place, classes: tuple[str, ...], scope: Scope) -> bool:
-    last = Place(status.layer, status.end - 1, status.end)
-    names = (name for node in last.node.lineage() for name in node.attribute("class").split())
-    return scope.is_whole_page and (scope.hides(last) or any(name in classes for name in names))
+def _is_unseen(status: Place, scope: Scope, button: Place | None) -> bool:
+    """A dialog is closed. Beside a button that sells, a style sheet hides the last of a row of badges."""
+    first, last = status.node, Place(status.layer, status.end - 1, status.end)
+    is_in_a_row = first is not last.node and all("badge" in node.attribute("class") for node in (first, last.node))
+    is_in_a_dialog = any("modal" in node.attribute("class").split() for node in first.lineage())
+    return scope.is_whole_page and (scope.hides(last) or is_in_a_dialog or (is_in_a_row and button is not None))
 
 
 def _sells(place: Place) -> bool:

@@ -70,7 +70,10 @@ def _offers(field: Field, scope: Scope, mentions: list[Mention], prices: Prices)
     if is_price and not field.in_list and (kind in ("number", "money") or (kind == "null" and not mentions)):
         # "Free", or "95p".
         other = in_other_words(field, scope) if field.value == 0 or not (mentions or prices.current) else None
-        is_first = other and not (prices.current and prices.current.place.start < other.place.start)
+        lead = other and prices.current
+        is_first = other and (
+            not lead or (other.place.start < lead.place.start and other.place.text == other.place.line.text.strip())
+        )
         return Offers(other) if is_first else prices.offers(field, mentions)
     found = (offer_of(field, mention, scope) for mention in mentions)
     claimed = best(found, enough=Right.SHOWN)

@@ -31,7 +31,7 @@ _CENTS = re.compile(r"[€]?\d\d(?![\d.,%]|\s?[^\W\d])")
 _REST_OF_NUMBER = re.compile(r"[.,](?:\d|$)")
 _LAST_NUMBER = re.compile(r"[\d.,]+$")
 _ENDS_AN_AMOUNT = re.compile(rf"\d ?{SIGN}$")
-_STARTS_AN_AMOUNT = re.compile(rf"[A-Z]{{3}} ?\d|(?!€\d\d$){SIGN}\d")
+_STARTS_AN_AMOUNT = re.compile(rf"[A-Z]{{3}} ?\d|(?!€\d\d(?![\d.,])){SIGN}\d")
 _UNIT_OF_LENGTH = re.compile(r"(?<![^\W\d])(?:[ck]?m|ft|м)$")
 _BETWEEN_COLUMNS = re.compile(r"(?<=\d)(?:\t| {2,})(?=\d)")
 
@@ -165,10 +165,7 @@ def _joint(pieces: list[str], last_node: LexborNode, node: LexborNode, text: str
     if last[-1].isdigit():
         if _REST_OF_NUMBER.match(text) and (not spaced or len(text) < 6):
             return ""
-        is_in_parts = len(text) == 2 and last.isdecimal() and re.fullmatch(SIGN, "".join(pieces[-2:-1])) and not spaced
-        if _CENTS.match(text) and (
-            is_in_parts or holder.tag == "sup" or has_word(holder.attrs.get("class") or "", "cents")
-        ):
+        if _CENTS.match(text) and (holder.tag == "sup" or _holds_cents(holder, before, pieces)):
             whole = _LAST_NUMBER.search(last)
             return "" if text[0] == "€" else "," if whole and "." in whole[0] else "."
         if text[:3].isdigit() and before.parent == holder.parent and _are_unlike(before, holder, text):
@@ -190,6 +187,13 @@ def _joint(pieces: list[str], last_node: LexborNode, node: LexborNode, text: str
         return " " * (spaced or (starts_anew and before.mem_id != holder.mem_id))
     continues = text[0].islower() if last[-1].isalpha() else text[0].isdigit()
     return "" if continues and (_formats(holder, before) or _formats(before, holder)) else " "
+
+
+def _holds_cents(holder: LexborNode, before: LexborNode, pieces: list[str]) -> bool:
+    """By its class, or as the last of three like elements: the sign, the whole amount and two digits."""
+    is_after_a_sign = len(pieces) > 1 and re.fullmatch(SIGN, pieces[-2]) and before.text() == pieces[-1]
+    is_third = is_after_a_sign and holder.tag == before.tag and holder.prev == before and len(holder.text()) == 2
+    return bool(is_third) or has_word(holder.attrs.get("class") or "", "cents")
 
 
 def _are_unlike(before: LexborNode, holder: LexborNode, text: str) -> bool:

@@ -278,8 +278,9 @@ class Records:
         children = parent.children
         gaps = [after - before for before, after in pairwise(kin)]
         # Headings that only some of them follow are those of groups.
-        between = {child.tag for before, after in pairwise(kin) for child in children[before + 1 : after]}
-        length = 1 if min(gaps) == 1 and between <= set(HEADINGS) else int(median(gaps))
+        between = (child for before, after in pairwise(kin) for child in children[before + 1 : after])
+        is_grouped = min(gaps) == 1 and all(c.tag in HEADINGS and _kind(self._page.text_of(c)) == "a" for c in between)
+        length = 1 if is_grouped else int(median(gaps))
         is_titled = children[kin[0]].tag in (*HEADINGS, "dt")
         # What comes before the first of them as before the second is its own, unless the last one ends with the like.
         lead = _common(looks[: kin[0]][::-1], looks[: kin[1]][::-1], length - 1)
