@@ -593,6 +593,7 @@ def test_a_class_for_layout_is_no_id():
         ("<p>Size: 20 × 30 cm</p>", "size", "20cm x 30cm", "20in x 30in"),
         ("<p>Do not tumble dry</p>", "tumble_dry", False, True),
         ('<div class="modal"><p>Out of stock</p></div><p>In stock</p>', "in_stock", True, False),
+        ("<p>44.412°N 122.731°W</p>", "longitude", -122.731, -44.412),
         ("<p>%-0,21</p>", "change_pct", -0.21, 0.21),
         (
             '<p class="author">Ann Lee</p><p>The tray was first drawn by her teacher, Joe Park, who worked in elm for years.</p>',
@@ -616,6 +617,11 @@ def test_the_right_value_passes_and_its_neighbour_fails(body, key, right, wrong)
 def test_a_name_in_the_headline_may_be_the_authors():
     article = product("<p>Ann Lee</p>", {"headline": "Elm Tray, a column of Ann Lee", "author": "The Wood Times"})
     assert faults(NAME | {"author": "Ann Lee"}, article) == {}
+
+
+def test_a_year_in_a_labels_brackets_is_not_its_value():
+    table = "<table><tr><th colspan=2>Population (2020)<tr><th>Total<td>28,417</table>"
+    assert faults(NAME | {"population": 28417}, product(table)) == {}
 
 
 def test_an_amount_in_a_name_is_no_price():

@@ -9,19 +9,19 @@ OWN = PROJECT / "tests" / "verification" / "corpus"
 REAL = PROJECT.parent / "shared" / "data"
 """Saved public pages, which are not in the repository."""
 FLOORS = {
-    OWN: {"reports": 50},
+    OWN: {"reports": 51},
     REAL: {
         "supported": 1897,
         "unsupported": 1404,
         "misattributed": 286,
         "extractors wrong": 35,
         "extractors right": 275,
-        "typed right": 292,
-        "typed wrong": 154,
-        "natural values": 2102,
-        "natural claims": 123,
-        "natural mistakes": 269,
-        "natural catches": 269,
+        "typed right": 296,
+        "typed wrong": 156,
+        "natural values": 2103,
+        "natural claims": 124,
+        "natural mistakes": 284,
+        "natural catches": 284,
         "reports": 7,
     },
 }

@@ -82,6 +82,8 @@ def _numbers(field: Field, scope: Scope) -> Iterator[Place]:
     main, spans = page.main, scope.spans(page.main)
     number = magnitude(field.typed.readings[0])
     yield from (place for place, stars in _stars(field, scope) if stars == number)
+    if number and number < 0 and field.key.is_a("latitude", "longitude"):
+        yield from _matches(rf"(?<![\d.]){re.escape(str(-number))}0* ?° ?[SW]\b", scope)
     if number and number % 1:
         fractions = (shown for shown in scope.values() if _FRACTION.search(shown.place.text))
         yield from (s.place for s in fractions if abs((magnitude(s.readings[0]) or 0) - number) < _ROUNDED)

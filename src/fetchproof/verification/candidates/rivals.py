@@ -33,7 +33,7 @@ _BEFORE_LABEL, _AFTER_LABEL = 30, 120
 _MOST_LABELS = 40
 _LONGEST_PLACEHOLDER = 50
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_UNIT_AND_BRACKET = re.compile(r" \w+\)")
+_UNIT_AND_BRACKET = re.compile(r" \w+\)|(?<=\((?:19|20)\d\d)\)")
 _NEXT_FIELD = re.compile(r" [|·•] |[.,;] (?=[^\W\d]+: )")
 _RATINGS = re.compile(r"\d+(?:[.,]\d{3})* rating")
 _BYLINE = 200
@@ -169,7 +169,7 @@ def _values(
 
 
 def _is_in_a_label(place: Place) -> bool:
-    """As the year is in "Revenue 2024", and the number in "Calories (1 serving)"."""
+    """As the year is in "Revenue 2024" and "Population (2020)", and the number in "Calories (1 serving)"."""
     piece = place.piece
     is_last = piece.end == place.end and (place.node.within("dt", "th") or _YEAR.fullmatch(place.text))
     is_in_brackets = place.layer.text[place.start - 1] == "(" and _UNIT_AND_BRACKET.match(place.layer.text, place.end)
