@@ -35,11 +35,11 @@ class DirectConnections:
     def sample(self, pid: int) -> None:
         with suppress(psutil.Error):
             for process in (command := psutil.Process(pid), *command.children(recursive=True)):
-                for connection in process.net_connections("tcp"):
-                    if connection.status == psutil.CONN_LISTEN:
-                        self._own_ports.add(connection.laddr.port)
-                    elif connection.raddr and connection.laddr.port not in self._own_ports:
-                        self._peers.add((connection.raddr.ip, connection.raddr.port))
+                # They come in no order, and one that a listener accepted is not the command's doing.
+                found = process.net_connections("tcp")
+                self._own_ports.update(one.laddr.port for one in found if one.status == psutil.CONN_LISTEN)
+                opened = (one.raddr for one in found if one.raddr and one.laddr.port not in self._own_ports)
+                self._peers.update((peer.ip, peer.port) for peer in opened)
 
     def note_gaps(self) -> None:
         """In the capture, each once. A port of the command's own, such as a browser's for its driver, is no site."""
