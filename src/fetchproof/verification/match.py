@@ -125,9 +125,10 @@ def _runs(value: Value) -> set[str]:
         return {str(number).strip("0") for number in parts if number} | (_runs(value.time) if value.time else set())
     number = abs(Decimal(value.hour) if isinstance(value, Time) else magnitude(value) or Decimal())
     whole, _, fraction = f"{number:f}".partition(".")
-    last_group = next((group for group in reversed(f"{int(whole):,}".split(",")) if int(group)), "")
-    last_myriad = whole[-((len(whole) - len(whole.rstrip("0"))) // 4 + 1) * 4 :]  # 108.5万
-    runs = {whole, whole + fraction, last_group, last_myriad, str(int(whole) % 12) * isinstance(value, Time) or whole}
+    zeros = len(whole) - len(whole.rstrip("0"))
+    # The last group that is not all zeros, of three digits as in 1.2M, and of four as in 108.5万.
+    last_groups = (whole[-(zeros // size + 1) * size :] for size in (3, 4))
+    runs = {whole, whole + fraction, *last_groups, str(int(whole) % 12) * isinstance(value, Time) or whole}
     if fraction.strip("0") and number < 100:
         runs |= {"2", "3", "4", "8", fraction} if (number * 24) % 1 < Decimal("0.1") or number < 1 else set()
     return {run.strip("0") for run in runs if run}

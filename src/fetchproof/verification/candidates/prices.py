@@ -28,6 +28,7 @@ _AMOUNTS_BEFORE, _AMOUNTS_AFTER = 3, 10
 """How many amounts around the main heading may be the price."""
 _MOST_BARE_NUMBERS = 40
 _MOST_TAX = Decimal("1.3")
+"""A price with tax is less than this many times the one without."""
 _DEEPEST_CUT = Decimal("0.25")
 """Below this share of the price, an amount is a fee or an instalment sooner than an offer."""
 

@@ -75,11 +75,11 @@ def _akin(field: Field, scope: Scope, claimed: Offer, mentioned: list[Place]) ->
     if not (key.concept and key.concept.name in ("sku", "author") and scope.is_whole_page):
         return None
     is_named = fit_at(key, claimed.place, scope)[0] is Fit.EXACTLY
+    if is_named and (claimed.right is Right.DECLARED or key.kind != "code"):
+        return None
     marked = page.elements(f"[class*={key.concept.name} i]")[:_MOST_LABELS]
     spans = [page.main.trimmed(node.start, node.end) for node in marked]
-    if (is_named and (claimed.right is Right.DECLARED or key.kind != "code")) or any(
-        span.overlaps(place) for span in spans for place in mentioned
-    ):
+    if any(span.overlaps(place) for span in spans for place in mentioned):
         return None
     labelled = map(_after, labels_in(key, page.main, (0, page.main.length)))
     for place in (*labelled, *spans):

@@ -55,19 +55,21 @@ class Price(NamedTuple):
 
 def price_at(shown: Shown, scope: Scope) -> Price:
     place, value = shown.place, shown.readings[0]
-    roles, label, is_named = _evident_roles(shown, scope), "", False
-    seen = (found.meaning for found in labels_at(place, scope) if found.form != "markup")
+    roles, label, is_marked = _evident_roles(shown, scope), "", False
+    labels = labels_at(place, scope)
+    seen = (found.meaning for found in labels if found.form != "markup")
     names = {one.concept.name for one in seen if one.concept and (one.is_exact or one.concept.name == "gross_price")}
-    for found in labels_at(place, scope):
+    for found in labels:
         concept = found.meaning.concept
         if role := _labelled_role(found, place):
             roles += [role] if found.form == "markup" or not label else []
         elif concept and concept.family == "price" and concept.name not in ROLE_CAUSES:
-            is_named, label = True, label or (found.text if found.form in ("pair", "before") else "")
+            is_marked, label = True, label or (found.text if found.form in ("pair", "before") else "")
     line = place.line.text[:200]
-    # "Without tax:" is a price too, but not the plain one.
+    # After a label that we do not know, a class alone does not make it the plain price.
     is_qualified = not label and line[: place.start - place.line.start].rstrip().endswith(":")
     is_alone = isinstance(value, Money) and _unknown_letters(line) <= 2 * sum(map(str.isalpha, place.text)) + 2
+    # "De R$ 59 por R$ 39"
     *earlier, last = _DIGITS.split(line[: place.start - place.line.start])
     is_now = bool(earlier) and has_word(last, "now") and squash(earlier[0].strip().partition(" ")[0]) in listed("once")
     is_struck = scope.view.regions.is_struck(place)
@@ -77,7 +79,7 @@ def price_at(shown: Shown, scope: Scope) -> Price:
         currencies=value.currencies if isinstance(value, Money) else frozenset(),
         role=FORMER if is_struck else next(iter(roles), CURRENT),
         label=label,
-        is_plain=(is_named and not is_qualified) or is_alone or is_now or "net_price" in names,
+        is_plain=(is_marked and not is_qualified) or is_alone or is_now or "net_price" in names,
         is_alone=is_alone,
         is_struck=is_struck,
         is_named=is_now or not names.isdisjoint(("price", "sale_price", "low_price", "gross_price")),

@@ -50,10 +50,12 @@ def _short_lines(scope: Scope, layer: Layer) -> Iterator[Place]:
 
 def _is_unseen(status: Place, scope: Scope, button: Place | None) -> bool:
     """A dialog is closed. Beside a button that sells, a style sheet hides the last of a row of badges."""
+    if not scope.is_whole_page:
+        return False
     first, last = status.node, Place(status.layer, status.end - 1, status.end)
     is_in_a_row = first is not last.node and all("badge" in node.attribute("class") for node in (first, last.node))
     is_in_a_dialog = any("modal" in node.attribute("class").split() for node in first.lineage())
-    return scope.is_whole_page and (scope.hides(last) or is_in_a_dialog or (is_in_a_row and button is not None))
+    return scope.hides(last) or is_in_a_dialog or (is_in_a_row and button is not None)
 
 
 def _sells(place: Place) -> bool:

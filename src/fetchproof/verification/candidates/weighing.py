@@ -68,13 +68,7 @@ def _offers(field: Field, scope: Scope, mentions: list[Mention], prices: Prices)
     kind = field.typed.kind
     is_price = field.key.concept and field.key.concept.name in ("price", "sale_price", "former_price")
     if is_price and not field.in_list and (kind in ("number", "money") or (kind == "null" and not mentions)):
-        # "Free", or "95p".
-        other = in_other_words(field, scope) if field.value == 0 or not (mentions or prices.current) else None
-        lead = other and prices.current
-        is_first = other and (
-            not lead or (other.place.start < lead.place.start and other.place.text == other.place.line.text.strip())
-        )
-        return Offers(other) if is_first else prices.offers(field, mentions)
+        return _price_offers(field, scope, mentions, prices)
     found = (offer_of(field, mention, scope) for mention in mentions)
     claimed = best(found, enough=Right.SHOWN)
     if kind == "null" and not claimed and (unlabelled := evident_value(field, scope)):
@@ -96,6 +90,16 @@ def _offers(field: Field, scope: Scope, mentions: list[Mention], prices: Prices)
     if offers.claimed and offers.rival and offers.rival.right > offers.claimed.right:
         return offers._replace(claimed=best(chain([offers.claimed], found), enough=offers.rival.right))
     return _explained(field, scope, mentions, offers)
+
+
+def _price_offers(field: Field, scope: Scope, mentions: list[Mention], prices: Prices) -> Offers:
+    """ "Free" or "95p" is the price where no amount is. "Free" is too, on a line of its own before the amount."""
+    other = in_other_words(field, scope) if field.value == 0 or not (mentions or prices.current) else None
+    if other:
+        place, lead = other.place, prices.current
+        if lead is None or (place.start < lead.place.start and place.text == place.line.text.strip()):
+            return Offers(other)
+    return prices.offers(field, mentions)
 
 
 def _explained(field: Field, scope: Scope, mentions: list[Mention], offers: Offers) -> Offers:
